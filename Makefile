@@ -1,0 +1,40 @@
+# A thin layer over the CMake presets.
+PRESET ?= release
+BUILD := $(if $(filter release,$(PRESET)),build,build/$(PRESET))
+JOBS ?= $(shell nproc)
+
+.PHONY: all demo test lint format install package clean
+
+all: $(BUILD)/build.ninja node_modules/.package-lock.json
+	@cmake --build --preset $(PRESET) --parallel $(JOBS)
+
+$(BUILD)/build.ninja: cmake/packages.txt
+	@cmake/install-packages.sh
+	cmake --preset $(PRESET)
+
+node_modules/.package-lock.json: package-lock.json | $(BUILD)/build.ninja
+	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+
+demo: all
+	build/bin/evpack build samples/hello -o build/hello
+	build/hello world
+
+test: all
+	@cmake --build --preset $(PRESET) --parallel $(JOBS) --target unit-tests
+	ctest --preset $(PRESET) --parallel $(JOBS)
+
+lint: all
+	.ci/lint
+
+format: node_modules/.package-lock.json
+	git ls-files -co --exclude-standard '*.cc' '*.h' | xargs clang-format-22 -i
+	node_modules/.bin/biome format --write
+
+install: all
+	cmake --install build $(if $(PREFIX),--prefix $(PREFIX))
+
+package: all
+	cmake --build --preset release --target package
+
+clean:
+	rm -rf build

@@ -1,0 +1,35 @@
+# The static runtime that apps ship, and the evpack tool, which carries it and the stdlib in its payload.
+
+function(evpack_objects name)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER files EXCLUDE REGEX "/main\\.cc$")
+  add_library(${name} OBJECT ${files})
+  target_link_libraries(${name} PUBLIC evpack_options evpack_libraries)
+  set(${name}_FILES ${files} PARENT_SCOPE)
+endfunction()
+
+evpack_objects(runtime_objects runtime/*.cc compiler/resolve/*.cc)
+evpack_objects(tool_objects packer/*.cc compiler/*.cc)
+list(FILTER tool_objects_FILES EXCLUDE REGEX "/compiler/resolve/")
+set_target_properties(tool_objects PROPERTIES SOURCES "${tool_objects_FILES}")
+
+add_executable(static-runtime runtime/main.cc)
+target_link_libraries(static-runtime PRIVATE runtime_objects)
+# A sanitizer needs the dynamic loader.
+target_link_options(static-runtime PRIVATE $<$<NOT:$<BOOL:${EVPACK_SANITIZE}>>:-static>)
+
+# Linked to glibc, so that it can load addons. It is also the runtime of the apps that have some.
+add_executable(bare-tool packer/main.cc)
+target_link_libraries(bare-tool PRIVATE runtime_objects tool_objects)
+target_link_options(bare-tool PRIVATE "LINKER:--export-dynamic-symbol=napi_*,--export-dynamic-symbol=node_api_*"
+                    "LINKER:--export-dynamic-symbol=uv_*")
+
+file(GLOB_RECURSE stdlib_files CONFIGURE_DEPENDS stdlib/*.js stdlib/*.json)
+set(EVPACK_TOOL "${PROJECT_BINARY_DIR}/bin/evpack")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_custom_command(
+  OUTPUT "${EVPACK_TOOL}"
+  COMMAND bare-tool --assemble "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:static-runtime> "${EVPACK_TOOL}"
+  DEPENDS bare-tool static-runtime ${stdlib_files} package-lock.json
+  COMMENT "Assembling bin/evpack")
+add_custom_target(evpack ALL DEPENDS "${EVPACK_TOOL}")

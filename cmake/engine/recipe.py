@@ -1,0 +1,181 @@
+#!/usr/bin/env python3
+"""Writes the build.ninja for a static V8 with ICU, on Linux x86-64: recipe.py CHROMIUM_SOURCE BUILD_DIR"""
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+ROOT, OUT = (Path(arg).resolve() for arg in sys.argv[1:3])
+V8, THIRD_PARTY, GEN = ROOT / "v8", ROOT / "third_party", OUT / "gen"
+BATCH = 50  # sources per unity file
+
+# Every file that includes a V8 header needs the same defines, the embedder's too.
+DEFINES = """
+NDEBUG V8_TARGET_ARCH_X64 V8_HAVE_TARGET_OS V8_TARGET_OS_LINUX V8_TLS_USED_IN_LIBRARY
+V8_COMPRESS_POINTERS V8_COMPRESS_POINTERS_IN_SHARED_CAGE V8_31BIT_SMIS_ON_64BIT_ARCH
+V8_CONTIGUOUS_COMPRESSED_RO_SPACE V8_CONTIGUOUS_COMPRESSED_RO_SPACE_SIZE_MB=16
+V8_EXTERNAL_CODE_SPACE V8_SHORT_BUILTIN_CALLS V8_STATIC_ROOTS V8_INTL_SUPPORT
+V8_ENABLE_SPARKPLUG V8_ENABLE_SPARKPLUG_PLUS V8_ENABLE_MAGLEV V8_ENABLE_TURBOFAN V8_ENABLE_WEBASSEMBLY
+V8_ENABLE_JAVASCRIPT_PROMISE_HOOKS V8_ENABLE_CONTINUATION_PRESERVED_EMBEDDER_DATA
+V8_ENABLE_BLACK_ALLOCATED_PAGES V8_ENABLE_UNDEFINED_DOUBLE
+V8_ENABLE_LAZY_SOURCE_POSITIONS V8_ADVANCED_BIGINT_ALGORITHMS V8_ATOMIC_OBJECT_FIELD_WRITES
+V8_ENABLE_REGEXP_INTERPRETER_THREADED_DISPATCH V8_USE_DEFAULT_HASHER_SECRET=true V8_LOGGING_LEVEL=0
+V8_ARRAY_BUFFER_INTERNAL_FIELD_COUNT=0 V8_ARRAY_BUFFER_VIEW_INTERNAL_FIELD_COUNT=0 V8_PROMISE_INTERNAL_FIELD_COUNT=0
+U_USING_ICU_NAMESPACE=0 U_ENABLE_DYLOAD=0 USE_CHROMIUM_ICU=1 U_STATIC_IMPLEMENTATION U_CHARSET_IS_UTF8=1
+ICU_UTIL_DATA_IMPL=ICU_UTIL_DATA_STATIC UNISTR_FROM_CHAR_EXPLICIT=
+""".split()
+INCLUDES = [V8, V8 / "include", GEN, GEN / "shims", ROOT] + [
+    THIRD_PARTY / part
+    for part in "abseil-cpp icu/source/common icu/source/i18n highway/src fp16/src/include dragonbox/src/include".split()
+]
+# The select() branches of V8's BUILD.bazel that hold for this build.
+CONDITIONS = """
+is_linux is_posix is_clang v8_target_x64 is_inline_asm_x64 enable_maglev enable_maglev_x64
+is_v8_enable_turbofan is_v8_enable_webassembly webassembly_on_posix is_v8_enable_pointer_compression
+""".split()
+LEFT_OUT = re.compile(r"snapshot-compression|wasm/fuzzing|js-temporal-(?!helpers)|builtins-temporal")
+# These clash with their neighbours in a unity file, beside those that BUILD.gn lists.
+ALONE = """
+src/compiler/backend/instruction-selector.cc src/compiler/backend/x64/instruction-selector-x64.cc
+src/regexp/experimental/experimental-compiler.cc src/wasm/turboshaft-graph-interface.cc src/wasm/wasm-serialization.cc
+""".split()
+for listed in re.findall(r"exclude_from_\w*cluster = \[(.*?)\n\s*\]", (V8 / "BUILD.gn").read_text(), re.S):
+    ALONE += re.findall(r'^\s*"(src/[^"]+)"', listed, re.M)
+
+
+def read_filegroups():
+    def select(branches, **_):
+        held = [value for key, value in branches.items() if key.split(":")[-1] in CONDITIONS]
+        return held[0] if held else branches.get("//conditions:default", [])
+
+    groups = {}
+    scope = {"select": select, "glob": lambda *_, **__: [], "filegroup": lambda name, srcs, **_: groups.update({name: srcs})}
+    for rule in re.findall(r"^filegroup\(.*?^\)", (V8 / "BUILD.bazel").read_text(), re.S | re.M):
+        exec(rule, scope)
+    return groups
+
+
+GROUPS = read_filegroups()
+ninja = []
+
+
+def files(*groups):
+    for group in groups:
+        for name in GROUPS.get(group, []):
+            yield from files(name[1:]) if name.startswith(":") else [name]
+
+
+def sources(*groups):
+    return [V8 / name for name in dict.fromkeys(files(*groups)) if name.endswith(".cc") and not LEFT_OUT.search(name)]
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or path.read_text() != text:
+        path.write_text(text)
+    return path
+
+
+def step(rule, outputs, inputs, after="", **variables):
+    ninja.append(f"build {' '.join(map(str, outputs))}: {rule} {' '.join(map(str, inputs))} || {after}")
+    ninja.extend(f"  {name} = {value}" for name, value in variables.items())
+    return outputs
+
+
+def compile_all(label, paths, flags="-O2", after="", unity=True):
+    units, by_folder = [], defaultdict(list)
+    for path in paths:
+        if not unity or str(path).endswith(tuple(ALONE)):
+            units.append(path)
+        else:
+            by_folder[path.parent].append(path)
+    for folder, members in by_folder.items():
+        for start in range(0, len(members), BATCH):
+            text = "".join(f'#include "{member}"\n' for member in members[start : start + BATCH])
+            units.append(write(OUT / "unity" / label / str(folder)[1:].replace("/", "_") / f"{start}.cc", text))
+    return [step("cxx", [f"obj/{label}{unit}.o"], [unit], after, flags=flags)[0] for unit in units]
+
+
+def generate(outputs, tool, objects, arguments):
+    return step("run", outputs, step("link", [tool], objects), line=f"./{tool} {arguments}")
+
+
+# Headers that the source package lacks. Math comes from fdlibm, as in Node, in place of LLVM's libc.
+SHIMS = {
+    "third_party/llvm-libc/src/shared/math.h": '#include "third_party/fdlibm/ieee754.h"\n'
+    "namespace fdlibm { namespace shared = ::fdlibm; }\n#define LIBC_NAMESPACE fdlibm",
+    "base/bit_cast.h": "#include <bit>\nnamespace base { using std::bit_cast; }",
+    "base/compiler_specific.h": "#define ALWAYS_INLINE inline\n#define UNSAFE_TODO(...) __VA_ARGS__",
+    "build/build_config.h": "#define BUILDFLAG(name) 0",
+    "third_party/googletest/src/googletest/include/gtest/gtest_prod.h": "#define FRIEND_TEST(a, b) friend class a##_##b##_Test",
+}
+for name, text in SHIMS.items():
+    write(GEN / "shims" / name, text + "\n")
+write(OUT / "flags.rsp", "\n".join([f"-D{name}" for name in DEFINES] + [f"-I{path}" for path in INCLUDES]) + "\n")
+ninja.append(f"""
+rule cxx
+  command = clang++-22 -ffile-prefix-map={ROOT}/= -ffile-prefix-map={OUT}/= -std=gnu++20 -stdlib=libc++ -w -fno-pie -fno-exceptions -fno-rtti -fno-strict-aliasing $
+    -fno-math-errno -fvisibility=hidden -fno-asynchronous-unwind-tables $
+    -ffunction-sections -fdata-sections @flags.rsp $flags -MD -MF $out.d -c $in -o $out
+  depfile = $out.d
+  deps = gcc
+  description = CXX $out
+rule link
+  command = clang++-22 -ffile-prefix-map={ROOT}/= -ffile-prefix-map={OUT}/= -stdlib=libc++ -fuse-ld=lld-22 -static -no-pie -Wl,--gc-sections,--icf=safe $in -o $out
+rule archive
+  command = rm -f $out && llvm-ar-22 qcs $out $in
+rule run
+  command = $line
+""")
+
+NOT_LIBRARY = re.compile(r"test|benchmark|fuzz|mock|matchers|_win\b|/(flags|log|random|status)/|gentables|print_hash_of")
+abseil = sorted(p for p in (THIRD_PARTY / "abseil-cpp/absl").rglob("*.cc") if not NOT_LIBRARY.search(str(p)[len(str(ROOT)) :]))
+abseil = step("archive", ["libabsl.a"], compile_all("absl", abseil, unity=False))
+icu_data = write(
+    GEN / "icu-data.S",
+    f'.section .rodata.icu,"a"\n.globl icudt78_dat\n.balign 16\nicudt78_dat: .incbin "{THIRD_PARTY}/icu/common/icudtl.dat"\n',
+)
+icu = []
+for part in ("common", "i18n"):
+    flags = f"-Os -frtti -DU_{part.upper()}_IMPLEMENTATION -DHAVE_DLOPEN=0 -DUCONFIG_ONLY_HTML_CONVERSION=1 -DUCONFIG_USE_ML_PHRASE_BREAKING=1"
+    icu += compile_all("icu", sorted((THIRD_PARTY / "icu/source" / part).glob("*.cpp")), flags, unity=False)
+# The locale data is a separate archive, because only the generators link it whole.
+icu = step("archive", ["libicu.a"], icu) + step("archive", ["libicudata.a"], compile_all("icu", [icu_data], unity=False))
+simd = [THIRD_PARTY / "simdutf/simdutf.cpp"] + [THIRD_PARTY / f"highway/src/hwy/{n}.cc" for n in ("abort", "per_target", "targets")]
+base = compile_all("base", sources("v8_libbase_files") + simd + [THIRD_PARTY / "fdlibm/ieee754.cc"], unity=False)
+base = step("archive", ["libbase.a"], base) + abseil
+
+torque_files = list(files("icu/torque_files"))
+stems = [GEN / "torque-generated" / name[: -len(".tq")] for name in torque_files]
+for stem in stems:
+    stem.parent.mkdir(parents=True, exist_ok=True)
+definitions = [Path(f"{stem}-tq.cc") for stem in stems]
+initializers = [Path(f"{stem}-tq-csa.cc") for stem in stems] + [GEN / "torque-generated/exported-macros-assembler.cc"]
+torque = compile_all("torque", sources("torque_base_files") + [V8 / "src/torque/torque.cc"], "-O1 -fexceptions", unity=False)
+generate(definitions + initializers, "torque", torque + base, f"-o {GEN}/torque-generated -v8-root {V8} {' '.join(torque_files)}")
+
+listing = [V8 / f"src/{n}.cc" for n in ("builtins/generate-bytecodes-builtins-list", "interpreter/bytecode-operands", "interpreter/bytecodes")]
+header = GEN / "builtins-generated/bytecodes-builtins-list.h"
+generate([header], "list-bytecodes", compile_all("tools", listing, "-O0", unity=False) + base, header)
+special_case = GEN / "src/regexp/special-case.cc"
+generator = compile_all("tools", [V8 / "src/regexp/gen-regexp-special-case.cc"], "-O0", unity=False)
+generate([special_case], "regexp-special-case", generator + base + icu, special_case)
+step("phony", ["generated"], definitions + initializers + [header, special_case])
+
+engine = sources("v8_base_without_compiler_files", "icu/v8_base_without_compiler_files", "v8_common_libshared_files", "v8_compiler_files")
+engine = list(dict.fromkeys(engine + [V8 / "src/objects/js-temporal-helpers.cc"]))
+engine = compile_all("v8", engine + definitions + [special_case], after="generated")
+# Code that only runs once, inside mksnapshot, needs no optimisation.
+maker = compile_all("init", sources("icu/v8_initializers_files") + initializers, "-O0", "generated")
+maker += compile_all("mksnapshot", sources("mksnapshot_files"), "-O0", "generated", unity=False)
+snapshot = generate(
+    [GEN / "snapshot.cc", GEN / "embedded.S"],
+    "mksnapshot",
+    maker + step("archive", ["libengine.a"], engine) + base + icu,
+    f"--target_os=linux --target_arch=x64 --embedded_variant=Default --no-native-code-counters --random-seed 314159265"
+    f" --startup_src {GEN}/snapshot.cc --embedded_src {GEN}/embedded.S --reorder-builtins --warn-about-builtin-profile-data"
+    f" --turbo-profiling-input {V8}/tools/builtins-pgo/profiles/x64.profile > mksnapshot.log",
+)
+boot = compile_all("boot", snapshot + [V8 / "src/init/setup-isolate-deserialize.cc"], after="generated", unity=False)
+step("archive", ["libv8.a"], engine + boot)
+write(OUT / "build.ninja", "\n".join(ninja) + "\n")

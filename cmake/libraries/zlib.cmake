@@ -1,0 +1,1 @@
+target_link_libraries(evpack_libraries INTERFACE "-l:libz.a")

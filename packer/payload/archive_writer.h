@@ -1,0 +1,24 @@
+// Writes what runtime/payload/archive.h reads. The same entries give the same bytes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/payload/archive.h"
+
+namespace evpack {
+
+struct ArchiveItem {
+  std::string name;
+  std::string contents;
+  Archive::Kind kind = Archive::Kind::kFile;
+  uint16_t mode = 0444;
+  // False for an entry that is read in place with Archive::view().
+  bool compress = true;
+};
+
+// Compresses on every core. Names must be unique.
+std::string write_archive(std::vector<ArchiveItem> items, int zstd_level = 3);
+
+}  // namespace evpack

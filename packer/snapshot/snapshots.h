@@ -1,0 +1,32 @@
+// The build pass that rehearses an app's start and makes its snapshots, in sandboxed child processes.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "packer/payload/archive_writer.h"
+
+namespace evpack {
+
+struct SnapshotOptions {
+  bool evaluate = true;         // False with --no-evaluate: no app code runs in the build.
+  bool snapshot_entry = false;  // --snapshot-entry
+  std::vector<std::string> warmup_arguments;
+  std::map<std::string, std::string> expected_environment;
+  // From the analysis: what to compile and initialise when the start cannot be rehearsed.
+  std::vector<std::string> startup_modules;  // Virtual paths.
+  std::vector<std::string> builtin_modules;  // Without "node:".
+};
+
+struct Snapshots {
+  std::vector<ArchiveItem> sections;  // To add to the payload.
+  std::vector<std::string> guards;    // In words, for the manifest.
+  std::vector<std::string> notes;     // For the summary.
+  std::string explanation;            // For --explain.
+};
+
+// `sections` holds the stdlib, files, stripped sources and entry. Throws std::runtime_error with a message for the user.
+Snapshots take_snapshots(const std::vector<ArchiveItem>& sections, const SnapshotOptions& options);
+
+}  // namespace evpack

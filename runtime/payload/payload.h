@@ -1,0 +1,39 @@
+// This executable's own payload: an archive of the sections in docs/payload.md.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/payload/archive.h"
+
+namespace evpack {
+
+// Where the embedded files appear. An entry "a/b" of the files archive is kVirtualRoot + "/a/b".
+inline constexpr std::string_view kVirtualRoot = "/__evpack__";
+
+namespace section {
+inline constexpr std::string_view kStdlib = "stdlib";                 // Nested archive.
+inline constexpr std::string_view kFiles = "files";                   // Nested archive; every folder has an entry.
+inline constexpr std::string_view kStrippedSources = "stripped";      // Nested archive: TypeScript without its types.
+inline constexpr std::string_view kEntry = "entry";                   // The main module's virtual path.
+inline constexpr std::string_view kManifest = "manifest";             // JSON, for evpack inspect.
+inline constexpr std::string_view kBaseSnapshot = "snapshot/base";    // The stdlib alone.
+inline constexpr std::string_view kAppSnapshots = "snapshot/app/";    // Followed by a number.
+inline constexpr std::string_view kGuards = "guards";                 // Which app snapshot suits a launch.
+inline constexpr std::string_view kStaticRuntime = "static-runtime";  // Only in the evpack tool.
+}  // namespace section
+
+// These end the process with a message if the executable is damaged. An absent section is an empty archive.
+const Archive& payload();
+const Archive& stdlib_archive();
+const Archive& embedded_files();
+const Archive& stripped_sources();
+
+// False in the evpack tool.
+bool is_packed_app();
+
+// Makes this process use other bytes as its payload. Only the build's child processes do, before anything reads it.
+void replace_payload(std::string_view bytes);
+
+[[noreturn]] void exit_damaged(const DamagedArchive& error);
+
+}  // namespace evpack

@@ -1,0 +1,25 @@
+'use strict';
+// The value that follows asynchronous work: AsyncLocalStorage keeps its stores in it. V8 carries it across promises,
+// and the binding layer, ticks and timers carry it across callbacks. Treat a value as immutable.
+
+const extras = binding('core').extras();
+
+/** @type {() => any} */
+const getAsyncContext = extras.getContinuationPreservedEmbedderData;
+/** @type {(context: any) => void} */
+const setAsyncContext = extras.setContinuationPreservedEmbedderData;
+
+/**
+ * The observer of async_hooks.createHook(), while one is enabled. Whatever schedules a callback reports to it:
+ * `const token = observer.init(type, resource)`, then before(token), after(token) and destroy(token).
+ * @typedef {object} AsyncObserver
+ * @property {(type: string, resource: object) => any} init
+ * @property {(token: any) => void} before
+ * @property {(token: any) => void} after
+ * @property {(token: any) => void} destroy
+ */
+
+/** @type {{ observer: AsyncObserver | undefined }} */
+const asyncTracking = { observer: undefined };
+
+module.exports = { asyncTracking, getAsyncContext, setAsyncContext };

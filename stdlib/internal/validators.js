@@ -1,0 +1,132 @@
+'use strict';
+// Argument checks that throw Node's errors. Each takes the value, then the name to report.
+
+const {
+  ERR_INVALID_ARG_TYPE,
+  ERR_INVALID_ARG_VALUE,
+  ERR_OUT_OF_RANGE,
+  ERR_SOCKET_BAD_PORT,
+} = require('internal/errors');
+
+/** @typedef {(value: any, name: string) => void} Check */
+/** @typedef {(value: any, name: string, min?: number, max?: number) => void} RangeCheck */
+
+/** @type {Check} */
+function validateString(value, name) {
+  if (typeof value !== 'string') throw ERR_INVALID_ARG_TYPE(name, 'string', value);
+}
+
+/** @type {Check} */
+function validateBoolean(value, name) {
+  if (typeof value !== 'boolean') throw ERR_INVALID_ARG_TYPE(name, 'boolean', value);
+}
+
+/** @type {Check} */
+function validateFunction(value, name) {
+  if (typeof value !== 'function') throw ERR_INVALID_ARG_TYPE(name, 'Function', value);
+}
+
+/** @type {RangeCheck} */
+function validateNumber(value, name, min, max) {
+  if (typeof value !== 'number') throw ERR_INVALID_ARG_TYPE(name, 'number', value);
+  if ((min !== undefined && !(value >= min)) || (max !== undefined && !(value <= max))) {
+    const bounds = [min !== undefined && `>= ${min}`, max !== undefined && `<= ${max}`];
+    throw ERR_OUT_OF_RANGE(name, bounds.filter(Boolean).join(' && '), value);
+  }
+}
+
+/** @type {RangeCheck} */
+function validateInteger(value, name, min = Number.MIN_SAFE_INTEGER, max = Number.MAX_SAFE_INTEGER) {
+  if (typeof value !== 'number') throw ERR_INVALID_ARG_TYPE(name, 'number', value);
+  if (!Number.isInteger(value)) throw ERR_OUT_OF_RANGE(name, 'an integer', value);
+  if (value < min || value > max) throw ERR_OUT_OF_RANGE(name, `>= ${min} && <= ${max}`, value);
+}
+
+/** @type {RangeCheck} */
+function validateInt32(value, name, min = -(2 ** 31), max = 2 ** 31 - 1) {
+  validateInteger(value, name, min, max);
+}
+
+/** @type {(value: any, name: string, positive?: boolean) => void} */
+function validateUint32(value, name, positive = false) {
+  validateInteger(value, name, positive ? 1 : 0, 2 ** 32 - 1);
+}
+
+/** @type {(value: any, name: string, allow?: { nullable?: boolean, array?: boolean, function?: boolean }) => void} */
+function validateObject(value, name, allow) {
+  let valid = typeof value === 'object' || (typeof value === 'function' && allow?.function);
+  if (value === null) valid = allow?.nullable;
+  else if (Array.isArray(value)) valid = allow?.array;
+  if (!valid) throw ERR_INVALID_ARG_TYPE(name, 'Object', value);
+}
+
+/** @type {(value: any, name: string, minLength?: number) => void} */
+function validateArray(value, name, minLength = 0) {
+  if (!Array.isArray(value)) throw ERR_INVALID_ARG_TYPE(name, 'Array', value);
+  if (value.length < minLength) throw ERR_INVALID_ARG_VALUE(name, value, `must be longer than ${minLength}`);
+}
+
+/** @type {Check} */
+function validateStringArray(value, name) {
+  validateArray(value, name);
+  for (let i = 0; i < value.length; i++) validateString(value[i], `${name}[${i}]`);
+}
+
+/** @type {(value: any, name: string, choices: readonly unknown[]) => void} */
+function validateOneOf(value, name, choices) {
+  if (choices.includes(value)) return;
+  const shown = choices.map((choice) => (typeof choice === 'string' ? `'${choice}'` : String(choice)));
+  throw ERR_INVALID_ARG_VALUE(name, value, `must be one of: ${shown.join(', ')}`);
+}
+
+/** @type {(value: any, name?: string) => void} */
+function validateBuffer(value, name = 'buffer') {
+  if (!ArrayBuffer.isView(value)) throw ERR_INVALID_ARG_TYPE(name, ['Buffer', 'TypedArray', 'DataView'], value);
+}
+
+/** @type {Check} Allows undefined. */
+function validateAbortSignal(value, name) {
+  if (value !== undefined && (value === null || typeof value !== 'object' || !('aborted' in value))) {
+    throw ERR_INVALID_ARG_TYPE(name, 'AbortSignal', value);
+  }
+}
+
+/** @type {(port: any, name?: string, allowZero?: boolean) => number} */
+function validatePort(port, name = 'Port', allowZero = true) {
+  const isNumeric = typeof port === 'number' || (typeof port === 'string' && port.trim() !== '');
+  if (!isNumeric || +port !== +port >>> 0 || +port > 0xffff || (port === 0 && !allowZero)) {
+    throw ERR_SOCKET_BAD_PORT(name, port, allowZero);
+  }
+  return +port;
+}
+
+/** @type {(value: any, name: string, fallback?: number) => number} Takes a number or a string of octal digits. */
+function parseFileMode(value, name, fallback) {
+  let mode = value ?? fallback;
+  if (typeof mode === 'string') {
+    if (!/^[0-7]+$/.test(mode)) {
+      throw ERR_INVALID_ARG_VALUE(name, mode, 'must be a 32-bit unsigned integer or an octal string');
+    }
+    mode = Number.parseInt(mode, 8);
+  }
+  validateUint32(mode, name);
+  return mode;
+}
+
+module.exports = {
+  parseFileMode,
+  validateAbortSignal,
+  validateArray,
+  validateBoolean,
+  validateBuffer,
+  validateFunction,
+  validateInt32,
+  validateInteger,
+  validateNumber,
+  validateObject,
+  validateOneOf,
+  validatePort,
+  validateString,
+  validateStringArray,
+  validateUint32,
+};

@@ -1,0 +1,23 @@
+# unit/: GoogleTest. stdlib/: node:test files that run on evpack. e2e/: node:test files that run on Node and drive evpack.
+
+set(INSTALL_GTEST OFF CACHE BOOL "" FORCE)
+set(BUILD_GMOCK OFF CACHE BOOL "" FORCE)
+add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL SYSTEM)
+target_compile_options(gtest PRIVATE -w)
+
+file(GLOB_RECURSE unit_files CONFIGURE_DEPENDS unit/*.cc)
+add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_files})
+target_link_libraries(unit-tests PRIVATE runtime_objects tool_objects gtest_main)
+add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
+
+foreach(kind stdlib e2e)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${kind}/*.test.js ${kind}/*.test.mjs)
+  foreach(file IN LISTS files)
+    if(kind STREQUAL stdlib)
+      add_test(NAME ${file} COMMAND "${EVPACK_TOOL}" run "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+    else()
+      add_test(NAME ${file} COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+    endif()
+    set_tests_properties(${file} PROPERTIES TIMEOUT 300 LABELS ${kind} ENVIRONMENT "EVPACK=${EVPACK_TOOL}")
+  endforeach()
+endforeach()
