@@ -1,0 +1,78 @@
+'use strict';
+// What an emitter does when something is wrong: an unheard error, a likely leak, a rejected listener.
+
+const { defineErrors } = require('internal/errors');
+
+const { ERR_UNHANDLED_ERROR } = defineErrors({
+  ERR_UNHANDLED_ERROR: [Error, (shown) => `Unhandled error. (${shown})`],
+});
+
+/** @type {(value: unknown, options?: object) => string} */
+const inspect = (value, options) => require('internal/util/inspect').inspect(value, options);
+
+/**
+ * What to throw for an 'error' event without a listener.
+ * @param {unknown} value
+ */
+function unhandledError(value) {
+  if (value instanceof Error) return value;
+  let shown = value;
+  try {
+    shown = inspect(value);
+  } catch {
+    // A broken custom inspector must not hide the event.
+  }
+  return Object.assign(ERR_UNHANDLED_ERROR(shown), { context: value });
+}
+
+/**
+ * @param {object} source
+ * @param {string | symbol} type
+ * @param {number} count
+ * @param {number} limit
+ * @param {'EventEmitter' | 'EventTarget'} [kind]
+ */
+function warnOfLeak(source, type, count, limit, kind = 'EventEmitter') {
+  const isEmitter = kind === 'EventEmitter';
+  const warning = new Error(
+    `Possible ${kind} memory leak detected. ${count} ${String(type)} listeners added to ` +
+      `${inspect(source, { depth: -1 })}. MaxListeners is ${limit}. ` +
+      `Use ${isEmitter ? 'emitter' : 'events'}.setMaxListeners() to increase limit`,
+  );
+  const details = { name: 'MaxListenersExceededWarning', [isEmitter ? 'emitter' : 'target']: source, type, count };
+  process.emitWarning(Object.assign(warning, details));
+}
+
+/**
+ * Routes the rejection of a listener's result to the emitter.
+ * @param {any} emitter
+ * @param {any} result
+ * @param {string | symbol} name
+ * @param {unknown[]} args
+ * @param {symbol} kCapture  The emitter's switch, off while 'error' listeners run so that they cannot loop.
+ */
+function captureRejection(emitter, result, name, args, kCapture) {
+  /** @param {unknown} reason */
+  function deliver(reason) {
+    const handler = emitter[Symbol.for('nodejs.rejection')];
+    if (typeof handler === 'function') {
+      handler.call(emitter, reason, name, ...args);
+      return;
+    }
+    const wasCapturing = emitter[kCapture];
+    emitter[kCapture] = false;
+    try {
+      emitter.emit('error', reason);
+    } finally {
+      emitter[kCapture] = wasCapturing;
+    }
+  }
+  try {
+    const then = result?.then;
+    if (typeof then === 'function') then.call(result, undefined, (reason) => process.nextTick(deliver, reason));
+  } catch (error) {
+    emitter.emit('error', error);
+  }
+}
+
+module.exports = { captureRejection, unhandledError, warnOfLeak };

@@ -1,0 +1,50 @@
+'use strict';
+
+const { beforeSnapshot } = require('internal/launch');
+const { validateString } = require('internal/validators');
+
+/** @type {Set<string>} */
+const warnedCodes = new Set();
+beforeSnapshot(() => warnedCodes.clear());
+
+/**
+ * Warns once for each code.
+ * @param {string} message
+ * @param {string} [code]
+ * @param {Function} [above]  The warning's stack starts at this function's caller.
+ */
+function warnDeprecated(message, code, above = warnDeprecated) {
+  if (warnedCodes.has(code)) return;
+  if (code !== undefined) warnedCodes.add(code);
+  process.emitWarning(message, 'DeprecationWarning', code, above);
+}
+
+/**
+ * Wraps a function or class so that its first use warns.
+ * @param {any} original
+ * @param {string} message
+ * @param {string} [code]
+ * @param {{ modifyPrototype?: boolean }} [options]
+ * @returns {any}
+ */
+function deprecate(original, message, code, { modifyPrototype = true } = {}) {
+  if (code !== undefined) validateString(code, 'code');
+  let warned = false;
+
+  /** @param {unknown[]} args */
+  function deprecated(...args) {
+    if (!warned && !process.noDeprecation) {
+      warned = true;
+      warnDeprecated(message, code, deprecated);
+    }
+    return new.target ? Reflect.construct(original, args, new.target) : Reflect.apply(original, this, args);
+  }
+  if (modifyPrototype) {
+    Object.setPrototypeOf(deprecated, original);
+    if (original.prototype) deprecated.prototype = original.prototype;
+    Object.defineProperty(deprecated, 'length', { value: original.length });
+  }
+  return deprecated;
+}
+
+module.exports = { deprecate, warnDeprecated };

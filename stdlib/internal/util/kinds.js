@@ -1,0 +1,52 @@
+'use strict';
+// What a value is to the engine, whatever its prototype says. The order is that of Kind in runtime/util/reflect.cc.
+
+const Kind = {
+  OTHER: 0,
+  PROXY: 1,
+  ARRAY: 2,
+  ERROR: 3,
+  MAP: 4,
+  SET: 5,
+  DATE: 6,
+  REGEXP: 7,
+  PROMISE: 8,
+  TYPED_ARRAY: 9,
+  DATA_VIEW: 10,
+  ARRAY_BUFFER: 11,
+  SHARED_ARRAY_BUFFER: 12,
+  WEAK_MAP: 13,
+  WEAK_SET: 14,
+  WEAK_REF: 15,
+  MAP_ITERATOR: 16,
+  SET_ITERATOR: 17,
+  GENERATOR: 18,
+  ARGUMENTS: 19,
+  MODULE_NAMESPACE: 20,
+  EXTERNAL: 21,
+  // Boxed primitives come last.
+  NUMBER: 22,
+  STRING: 23,
+  BOOLEAN: 24,
+  BIGINT: 25,
+  SYMBOL: 26,
+};
+
+/** @type {(value: unknown) => number} */
+const kindOf = binding('util').kindOf;
+
+const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
+const readTag = Object.getOwnPropertyDescriptor(TypedArrayPrototype, Symbol.toStringTag).get;
+
+/** @type {(value: unknown) => string | undefined} Such as "Uint8Array"; undefined for any other value. */
+const typedArrayName = (value) => readTag.call(value);
+
+const BOXES = [Number, String, Boolean, BigInt, Symbol];
+
+/** @type {(kind: number) => Function} */
+const boxClassOf = (kind) => BOXES[kind - Kind.NUMBER];
+
+/** @type {(value: unknown, kind: number) => any} */
+const unbox = (value, kind) => boxClassOf(kind).prototype.valueOf.call(value);
+
+module.exports = { Kind, TypedArrayPrototype, boxClassOf, kindOf, typedArrayName, unbox };
