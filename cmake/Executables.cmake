@@ -13,6 +13,9 @@ evpack_objects(tool_objects packer/*.cc compiler/*.cc)
 list(FILTER tool_objects_FILES EXCLUDE REGEX "/compiler/resolve/")
 set_target_properties(tool_objects PROPERTIES SOURCES "${tool_objects_FILES}")
 
+if(NOT EXISTS "${PROJECT_SOURCE_DIR}/runtime/main.cc")
+  return()
+endif()
 add_executable(static-runtime runtime/main.cc)
 target_link_libraries(static-runtime PRIVATE runtime_objects)
 # A sanitizer needs the dynamic loader.

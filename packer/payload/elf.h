@@ -14,7 +14,7 @@ struct ExecutableImage {
 };
 
 // `runtime` may already carry a payload, which is left out. Both throw DamagedArchive for a file that is not ours.
-ExecutableImage attach_payload(std::string_view runtime, std::string_view payload);
+ExecutableImage attach_payload(std::string_view runtime, std::string_view payload, bool keep_symbols = false);
 std::string_view find_payload(std::string_view executable);
 
 }  // namespace evpack

@@ -19,6 +19,7 @@ class Archive {
  public:
   static constexpr std::string_view kMagic = "EVPACK\r\n";
   static constexpr uint32_t kVersion = 1;
+  static constexpr uint64_t kMaxBlockSize = 128 << 10;  // For a compressed block.
 
   enum class Kind : uint16_t { kFile, kDirectory, kSymlink };
 
@@ -39,7 +40,7 @@ class Archive {
     uint32_t name_size;
     Kind kind;  // A symlink's contents are its target.
     uint16_t mode;
-    uint32_t reserved;
+    uint32_t is_ascii;
   };
 
   struct Block {
@@ -70,13 +71,15 @@ class Archive {
   std::string_view view(const Entry& entry) const;
 
   std::span<const Block> blocks_of(const Entry& entry) const;
+  // Past the cache that read() uses. An entry of kMaxBlockSize or more has its blocks to itself.
+  void read_block(const Block& block, char* out) const;
   // The entry's share of the archive's size.
   uint64_t stored_size(const Entry& entry) const;
 
   static uint64_t checksum_of_index(std::string_view index);
 
  private:
-  void read_block(const Block& block, char* out) const;
+  std::span<const Block> blocks_between(uint64_t position, uint64_t size) const;
 
   std::string_view bytes_;
   std::span<const Entry> entries_;

@@ -11,11 +11,12 @@ namespace evpack {
 inline constexpr std::string_view kVirtualRoot = "/__evpack__";
 
 namespace section {
-inline constexpr std::string_view kStdlib = "stdlib";                 // Nested archive.
-inline constexpr std::string_view kFiles = "files";                   // Nested archive; every folder has an entry.
-inline constexpr std::string_view kStrippedSources = "stripped";      // Nested archive: TypeScript without its types.
-inline constexpr std::string_view kEntry = "entry";                   // The main module's virtual path.
-inline constexpr std::string_view kManifest = "manifest";             // JSON, for evpack inspect.
+inline constexpr std::string_view kStdlib = "stdlib";             // Nested archive.
+inline constexpr std::string_view kFiles = "files";               // Nested archive; every folder has an entry.
+inline constexpr std::string_view kStrippedSources = "stripped";  // Nested archive: TypeScript without its types.
+inline constexpr std::string_view kEntry = "entry";               // The main module's virtual path.
+inline constexpr std::string_view kOptions = "options";    // Node options that the app runs with, one on each line.
+inline constexpr std::string_view kManifest = "manifest";  // JSON, for evpack inspect.
 inline constexpr std::string_view kBaseSnapshot = "snapshot/base";    // The stdlib alone.
 inline constexpr std::string_view kAppSnapshots = "snapshot/app/";    // Followed by a number.
 inline constexpr std::string_view kGuards = "guards";                 // Which app snapshot suits a launch.

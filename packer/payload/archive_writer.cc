@@ -1,0 +1,133 @@
+#include "packer/payload/archive_writer.h"
+
+#include <simdutf.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <memory>
+#include <thread>
+
+namespace evpack {
+namespace {
+
+// Small files share a block, which compresses better. Reading one of them decompresses this much at most.
+constexpr size_t kSharedBlockSize = 32 << 10;
+constexpr size_t kAlignment = alignof(Archive::Header);
+
+struct PlannedBlock {
+  std::vector<std::string_view> parts;
+  size_t size = 0;
+  bool compress = true;
+  std::string stored;  // Empty if the parts are stored as they are.
+  uint64_t checksum = 0;
+};
+
+std::vector<PlannedBlock> plan_blocks(const std::vector<ArchiveItem>& items) {
+  std::vector<PlannedBlock> blocks;
+  bool last_is_shared = false;
+  for (const ArchiveItem& item : items) {
+    const std::string_view contents = item.contents;
+    if (contents.empty()) continue;
+    const bool shares = item.compress && contents.size() < kSharedBlockSize;
+    if (shares && last_is_shared && blocks.back().size + contents.size() <= kSharedBlockSize) {
+      blocks.back().parts.push_back(contents);
+      blocks.back().size += contents.size();
+      continue;
+    }
+    const size_t step = item.compress ? Archive::kMaxBlockSize : contents.size();
+    for (size_t start = 0; start < contents.size(); start += step) {
+      const std::string_view part = contents.substr(start, step);
+      blocks.push_back({.parts = {part}, .size = part.size(), .compress = item.compress});
+    }
+    last_is_shared = shares;
+  }
+  return blocks;
+}
+
+void encode(PlannedBlock& block, ZSTD_CCtx* encoder, int level) {
+  if (block.parts.size() > 1) {
+    for (const std::string_view part : block.parts) block.stored += part;
+  }
+  const std::string_view plain = block.parts.size() > 1 ? block.stored : block.parts[0];
+  if (block.compress) {
+    // Anything that does not shrink is an error here, and is then stored as it is.
+    const auto packed = std::make_unique_for_overwrite<char[]>(plain.size());
+    const size_t size = ZSTD_compressCCtx(encoder, packed.get(), plain.size() - 1, plain.data(), plain.size(), level);
+    if (ZSTD_isError(size) == 0) block.stored = std::string(packed.get(), size);
+  }
+  const std::string_view stored = block.stored.empty() ? block.parts[0] : block.stored;
+  block.checksum = XXH3_64bits(stored.data(), stored.size());
+}
+
+void encode_all(std::vector<PlannedBlock>& blocks, int level) {
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> encoder(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    for (size_t i = next++; i < blocks.size(); i = next++) encode(blocks[i], encoder.get(), level);
+  };
+  std::vector<std::jthread> threads;
+  for (size_t i = 1; i < std::min<size_t>(std::thread::hardware_concurrency(), blocks.size() / 2); i++) {
+    threads.emplace_back(work);
+  }
+  work();
+}
+
+size_t aligned(size_t size) { return (size + kAlignment - 1) / kAlignment * kAlignment; }
+
+template <class T>
+void append(std::string& out, const T& record) {
+  out.append(reinterpret_cast<const char*>(&record), sizeof(record));
+}
+
+}  // namespace
+
+std::string write_archive(std::vector<ArchiveItem> items, int zstd_level) {
+  std::ranges::sort(items, {}, &ArchiveItem::name);
+  std::vector<PlannedBlock> blocks = plan_blocks(items);
+  encode_all(blocks, zstd_level);
+
+  std::string out(sizeof(Archive::Header), '\0');
+  std::string names;
+  uint64_t position = 0;
+  for (const ArchiveItem& item : items) {
+    const bool is_ascii = item.compress && simdutf::validate_ascii(item.contents.data(), item.contents.size());
+    append(out, Archive::Entry{position, item.contents.size(), static_cast<uint32_t>(names.size()),
+                               static_cast<uint32_t>(item.name.size()), item.kind, item.mode, is_ascii});
+    names += item.name;
+    position += item.contents.size();
+  }
+
+  const size_t index_size = out.size() + blocks.size() * sizeof(Archive::Block) + names.size();
+  uint64_t offset = aligned(index_size);
+  position = 0;
+  for (const PlannedBlock& block : blocks) {
+    const size_t stored_size = block.stored.empty() ? block.size : block.stored.size();
+    append(out, Archive::Block{position, offset, block.size, stored_size, block.checksum});
+    position += block.size;
+    offset = aligned(offset + stored_size);
+  }
+  out += names;
+
+  Archive::Header header{.version = Archive::kVersion,
+                         .entry_count = static_cast<uint32_t>(items.size()),
+                         .block_count = static_cast<uint32_t>(blocks.size()),
+                         .names_size = static_cast<uint32_t>(names.size()),
+                         .total_size = offset};
+  Archive::kMagic.copy(header.magic, sizeof(header.magic));
+  std::memcpy(out.data(), &header, sizeof(header));
+  header.checksum = Archive::checksum_of_index(out);
+  std::memcpy(out.data(), &header, sizeof(header));
+
+  out.reserve(offset);
+  for (const PlannedBlock& block : blocks) {
+    out.resize(aligned(out.size()));
+    out += block.stored.empty() ? block.parts[0] : block.stored;
+  }
+  out.resize(offset);
+  return out;
+}
+
+}  // namespace evpack

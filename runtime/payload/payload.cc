@@ -1,0 +1,82 @@
+#include "runtime/payload/payload.h"
+
+#include <elf.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <span>
+
+// Reserves the segment. cmake/payload.ld puts it last, and the packer gives it its contents and size.
+asm(".pushsection .payload,\"aR\",@progbits\n.globl evpack_payload\nevpack_payload: .quad 0\n.popsection");
+extern "C" const char evpack_payload[];
+
+namespace evpack {
+namespace {
+
+constinit std::string_view replaced_payload;
+
+std::string_view mapped_payload() {
+  const std::span headers(reinterpret_cast<const Elf64_Phdr*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM));
+  for (const Elf64_Phdr& header : headers) {
+    if (header.p_type != PT_LOAD || header.p_vaddr != reinterpret_cast<uintptr_t>(evpack_payload)) continue;
+    // A page past the file's end would raise SIGBUS. A system call that reads it gets EFAULT instead.
+    syscall(SYS_rt_sigprocmask, -1, header.p_vaddr + header.p_filesz - sizeof(uint64_t), nullptr, sizeof(uint64_t));
+    if (errno == EFAULT) throw DamagedArchive("it is cut short");
+    return {evpack_payload, header.p_filesz};
+  }
+  return {};
+}
+
+Archive open_or_exit(auto bytes) {
+  try {
+    const std::string_view found = bytes();
+    return found.empty() ? Archive() : Archive(found);
+  } catch (const DamagedArchive& error) {
+    exit_damaged(error);
+  }
+}
+
+Archive open_section(std::string_view name) {
+  return open_or_exit([name] {
+    const Archive::Entry* entry = payload().find(name);
+    return entry == nullptr ? std::string_view() : payload().view(*entry);
+  });
+}
+
+}  // namespace
+
+const Archive& payload() {
+  static const Archive archive =
+      open_or_exit([] { return replaced_payload.empty() ? mapped_payload() : replaced_payload; });
+  return archive;
+}
+
+const Archive& stdlib_archive() {
+  static const Archive archive = open_section(section::kStdlib);
+  return archive;
+}
+
+const Archive& embedded_files() {
+  static const Archive archive = open_section(section::kFiles);
+  return archive;
+}
+
+const Archive& stripped_sources() {
+  static const Archive archive = open_section(section::kStrippedSources);
+  return archive;
+}
+
+bool is_packed_app() { return payload().find(section::kEntry) != nullptr; }
+
+void replace_payload(std::string_view bytes) { replaced_payload = bytes; }
+
+void exit_damaged(const DamagedArchive& error) {
+  dprintf(STDERR_FILENO, "%s: this executable is damaged: %s. Copy or build it again.\n", program_invocation_short_name,
+          error.what());
+  _exit(1);
+}
+
+}  // namespace evpack
