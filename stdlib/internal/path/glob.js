@@ -1,0 +1,39 @@
+'use strict';
+// Glob patterns in Node's dialect, for path.matchesGlob(), fs.glob() and fs.watch().
+
+const { validateString } = require('internal/validators');
+const { GLOBSTAR, Minimatch } = require('vendor/minimatch/dist/commonjs/index.js');
+
+const CACHE_SIZE = 250;
+/** @type {Map<string, any>} */
+const recent = new Map();
+
+/**
+ * @param {string} pattern
+ * @param {object} [options]  minimatch's.
+ * @returns {{ match(path: string): boolean, set: any[][] }}
+ */
+function compileGlob(pattern, options) {
+  return new Minimatch(pattern, {
+    platform: 'linux',
+    windowsPathsNoEscape: true,
+    nonegate: true,
+    nocomment: true,
+    optimizationLevel: 2,
+    ...options,
+  });
+}
+
+/** @type {(path: string, pattern: string, platform: string) => boolean} */
+function matchesGlob(path, pattern, platform) {
+  validateString(path, 'path');
+  validateString(pattern, 'pattern');
+  const key = `${platform}:${pattern}`;
+  if (!recent.has(key)) {
+    if (recent.size === CACHE_SIZE) recent.clear();
+    recent.set(key, compileGlob(pattern, { platform }));
+  }
+  return recent.get(key).match(path);
+}
+
+module.exports = { GLOBSTAR, compileGlob, matchesGlob };

@@ -1,0 +1,320 @@
+'use strict';
+// The WHATWG URL class, and conversions between URLs and paths.
+
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } = require('internal/errors');
+const { defineLazy } = require('internal/launch');
+const { exposeInterface } = require('internal/url/interface');
+const { Layout } = require('internal/url/layout');
+const { validateObject, validateString } = require('internal/validators');
+
+const native = binding('url');
+const errors = () => require('internal/url/errors');
+
+/** As in runtime/url/url.cc. */
+const Component = { protocol: 0, username: 1, password: 2, host: 3, hostname: 4, port: 5, path: 6, search: 7, hash: 8 };
+const INSPECTED = 'href origin protocol username password host hostname port pathname search searchParams hash';
+/** In place of a base: the input has been through the parser. */
+const PARSED = Symbol('parsed');
+
+/** @type {(input: unknown, base: unknown) => string | undefined} */
+const parse = (input, base) => native.parse(`${input}`, base === undefined ? base : `${base}`);
+
+class URL {
+  /** @type {string} Its query is out of date while #isQueryStale. */
+  #href;
+  /** @type {Layout | undefined} */
+  #layout;
+  /** @type {any} */
+  #params;
+  #isQueryStale = false;
+
+  /**
+   * @param {any} input
+   * @param {any} [base]
+   */
+  constructor(input, base = undefined) {
+    if (arguments.length === 0) throw ERR_MISSING_ARGS('url');
+    this.#href = base === PARSED ? input : parse(input, base);
+    if (this.#href === undefined) throw errors().ERR_INVALID_URL(`${input}`, base === undefined ? base : `${base}`);
+  }
+
+  /** @type {(input: unknown, base?: unknown) => URL | null} */
+  static parse(input, base = undefined) {
+    if (arguments.length === 0) throw ERR_MISSING_ARGS('url');
+    const href = parse(input, base);
+    return href === undefined ? null : new URL(href, PARSED);
+  }
+
+  /** @type {(input: unknown, base?: unknown) => boolean} */
+  static canParse(input, base = undefined) {
+    if (arguments.length === 0) throw ERR_MISSING_ARGS('url');
+    return base === undefined ? native.canParse(`${input}`) : parse(input, base) !== undefined;
+  }
+
+  /** @param {object} blob */
+  static createObjectURL(blob) {
+    return require('internal/url/object_urls').createObjectURL(blob);
+  }
+
+  /** @param {unknown} url */
+  static revokeObjectURL(url) {
+    if (arguments.length === 0) throw ERR_MISSING_ARGS('url');
+    require('internal/url/object_urls').revokeObjectURL(url);
+  }
+
+  /** @param {string} href */
+  #store(href) {
+    this.#href = href;
+    this.#layout = undefined;
+  }
+
+  /** Stores a URL whose query did not come from searchParams. @param {string} href */
+  #storeWithQuery(href) {
+    this.#store(href);
+    this.#isQueryStale = false;
+    if (this.#params) require('internal/url/search_params').reparse(this.#params, new Layout(href).search());
+  }
+
+  /** Changes to searchParams are serialised only when the query is next read. */
+  #currentHref() {
+    if (this.#isQueryStale) {
+      this.#isQueryStale = false;
+      this.#store(native.withComponent(this.#href, Component.search, this.#params.toString()));
+    }
+    return this.#href;
+  }
+
+  /** @param {URL} url */
+  static #layoutOf(url) {
+    return (url.#layout ??= new Layout(url.#href));
+  }
+
+  /** @type {(url: URL, component: number, value: unknown) => void} */
+  static #set(url, component, value) {
+    const text = `${value}`;
+    const href = native.withComponent(url.#href, component, text);
+    if (component === Component.search) url.#storeWithQuery(href);
+    else url.#store(href);
+  }
+
+  toString() {
+    return this.#currentHref();
+  }
+
+  get href() {
+    return this.#currentHref();
+  }
+  set href(value) {
+    const input = `${value}`;
+    const previous = this.#href;
+    const href = input === previous ? previous : native.parse(input);
+    if (href === undefined) throw errors().ERR_INVALID_URL(input);
+    this.#storeWithQuery(href);
+  }
+
+  get origin() {
+    return URL.#layoutOf(this).origin();
+  }
+
+  get protocol() {
+    return URL.#layoutOf(this).protocol();
+  }
+  set protocol(value) {
+    URL.#set(this, Component.protocol, value);
+  }
+
+  get username() {
+    return URL.#layoutOf(this).username();
+  }
+  set username(value) {
+    URL.#set(this, Component.username, value);
+  }
+
+  get password() {
+    return URL.#layoutOf(this).password();
+  }
+  set password(value) {
+    URL.#set(this, Component.password, value);
+  }
+
+  get host() {
+    return URL.#layoutOf(this).host();
+  }
+  set host(value) {
+    URL.#set(this, Component.host, value);
+  }
+
+  get hostname() {
+    return URL.#layoutOf(this).hostname();
+  }
+  set hostname(value) {
+    URL.#set(this, Component.hostname, value);
+  }
+
+  get port() {
+    return URL.#layoutOf(this).port();
+  }
+  set port(value) {
+    URL.#set(this, Component.port, value);
+  }
+
+  get pathname() {
+    return URL.#layoutOf(this).pathname();
+  }
+  set pathname(value) {
+    URL.#set(this, Component.path, value);
+  }
+
+  get search() {
+    this.#currentHref();
+    return URL.#layoutOf(this).search();
+  }
+  set search(value) {
+    URL.#set(this, Component.search, value);
+  }
+
+  get searchParams() {
+    this.#params ??= require('internal/url/search_params').linkedParams(URL.#layoutOf(this).search(), () => {
+      this.#isQueryStale = true;
+    });
+    return this.#params;
+  }
+
+  get hash() {
+    return URL.#layoutOf(this).hash();
+  }
+  set hash(value) {
+    URL.#set(this, Component.hash, value);
+  }
+
+  toJSON() {
+    return this.#currentHref();
+  }
+
+  /** @type {(depth: number, options: object) => unknown} */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
+    if (typeof depth === 'number' && depth < 0) return this;
+    const fields = Object.fromEntries(INSPECTED.split(' ').map((name) => [name, this[name]]));
+    return `${this.constructor.name} ${require('internal/util/inspect').inspect(fields, options)}`;
+  }
+}
+exposeInterface(URL, 'URL');
+
+/**
+ * Whether a value looks like a WHATWG URL, of this or another implementation, and not like a legacy one.
+ * @param {any} value
+ */
+function isURL(value) {
+  return Boolean(value?.href && value.protocol && value.auth === undefined && value.path === undefined);
+}
+
+/** @param {any} value */
+function toFileURL(value) {
+  if (typeof value !== 'string' && !isURL(value)) throw ERR_INVALID_ARG_TYPE('path', ['string', 'URL'], value);
+  const url = typeof value === 'string' ? new URL(value) : value;
+  if (url.protocol !== 'file:') throw errors().ERR_INVALID_URL_SCHEME();
+  return url;
+}
+
+/**
+ * The path of a file URL, with its escapes still in it.
+ * @type {(url: URL, windows: boolean | undefined) => string}
+ */
+function escapedPath(url, windows) {
+  const { hostname, pathname } = url;
+  if (!windows) {
+    if (hostname !== '') throw errors().ERR_INVALID_FILE_URL_HOST();
+    return pathname;
+  }
+  const path = pathname.replaceAll('/', '\\');
+  if (hostname !== '') return `\\\\${native.idnaToUnicode(hostname)}${path}`;
+  if (!/^\\[a-z]:/i.test(native.percentDecode(path))) throw errors().ERR_INVALID_FILE_URL_PATH('must be absolute', url);
+  return path.slice(1);
+}
+
+/** @type {(url: any, options?: { windows?: boolean }) => string} */
+function fileURLToPath(value, options = undefined) {
+  const windows = options?.windows;
+  const url = toFileURL(value);
+  if (!url.pathname.includes('%')) return escapedPath(url, windows);
+  if ((windows ? /%2f|%5c/i : /%2f/i).test(url.pathname)) {
+    throw errors().ERR_INVALID_FILE_URL_PATH(`must not include encoded ${windows ? '\\ or /' : '/'} characters`, url);
+  }
+  return decodeURIComponent(escapedPath(url, windows));
+}
+
+/** @type {(url: any, options?: { windows?: boolean }) => Uint8Array} */
+function fileURLToPathBuffer(value, options = undefined) {
+  return native.percentDecodeBytes(escapedPath(toFileURL(value), options?.windows));
+}
+
+/** What the URL parser would drop, take for syntax or leave unescaped where Node escapes it. */
+const SPECIAL_IN_PATH = /[\0- "#%?[\\\]^|~]/g;
+
+/** @type {(character: string) => string} */
+const escapeAscii = (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+
+/** @param {string} path */
+function windowsHostAndPath(path) {
+  if (!path.startsWith('\\\\')) {
+    const resolved = require('path/win32').resolve(path).replaceAll('\\', '/');
+    return ['', /[\\/]$/.test(path) && !resolved.endsWith('/') ? `${resolved}/` : resolved];
+  }
+  const share = path.slice(path.startsWith('\\\\?\\UNC\\') ? 8 : 2);
+  const hostEnd = share.indexOf('\\');
+  if (hostEnd === -1) throw ERR_INVALID_ARG_VALUE('path', path, 'Missing UNC resource path');
+  if (hostEnd === 0) throw ERR_INVALID_ARG_VALUE('path', path, 'Empty UNC servername');
+  const host = share.slice(0, hostEnd);
+  return [host === '?' ? '' : host, share.slice(hostEnd).replaceAll('\\', '/')];
+}
+
+/** @type {(path: string, options?: { windows?: boolean }) => URL} */
+function pathToFileURL(path, options = undefined) {
+  validateString(path, 'path');
+  let host = '';
+  let resolved;
+  if (options?.windows) {
+    [host, resolved] = windowsHostAndPath(path);
+    if (resolved[0] !== '/') resolved = `/${resolved}`;
+  } else {
+    resolved = require('path').resolve(path);
+    if (path.endsWith('/') && resolved !== '/') resolved += '/';
+  }
+  return new URL(`file://${host}${resolved.replace(SPECIAL_IN_PATH, escapeAscii)}`);
+}
+
+/**
+ * The options of http.request() that a URL stands for, with any properties that a program put on it.
+ * @param {any} url
+ */
+function urlToHttpOptions(url) {
+  validateObject(url, 'url', { array: true, function: true });
+  const { hostname, pathname, search, port, username, password } = url;
+  const options = {
+    __proto__: null,
+    ...url,
+    protocol: url.protocol,
+    hostname: hostname?.[0] === '[' ? hostname.slice(1, -1) : hostname,
+    hash: url.hash,
+    search,
+    pathname,
+    path: `${pathname || ''}${search || ''}`,
+    href: url.href,
+  };
+  if (port !== '') options.port = Number(port);
+  if (username || password) options.auth = `${decodeURIComponent(username)}:${decodeURIComponent(password)}`;
+  return options;
+}
+
+module.exports = {
+  URL,
+  /** @type {any} */
+  URLSearchParams: undefined,
+  escapeAscii,
+  fileURLToPath,
+  fileURLToPathBuffer,
+  isURL,
+  pathToFileURL,
+  urlToHttpOptions,
+};
+defineLazy(module.exports, 'URLSearchParams', () => require('internal/url/search_params').URLSearchParams);

@@ -1,0 +1,96 @@
+'use strict';
+
+const native = binding('url');
+
+const SLASH = 47;
+const COLON = 58;
+const AT = 64;
+const CLOSING_BRACKET = 93;
+const TUPLE_ORIGINS = ['https:', 'http:', 'wss:', 'ws:', 'ftp:'];
+
+/** Where the components of a serialised URL are. The parser has escaped every delimiter that is not one. */
+class Layout {
+  /** @param {string} href */
+  constructor(href) {
+    const hash = href.indexOf('#');
+    const queryEnd = hash === -1 ? href.length : hash;
+    const question = href.indexOf('?');
+    const pathEnd = question === -1 || question > queryEnd ? queryEnd : question;
+    const protocolEnd = href.indexOf(':') + 1;
+
+    let hostStart = protocolEnd;
+    let hostEnd = protocolEnd;
+    let portColon = -1;
+    if (href.startsWith('//', protocolEnd)) {
+      hostStart += 2;
+      for (hostEnd = hostStart; hostEnd < pathEnd; hostEnd++) {
+        const code = href.charCodeAt(hostEnd);
+        if (code === SLASH) break;
+        if (code === COLON) portColon = hostEnd;
+        else if (code === AT || code === CLOSING_BRACKET) portColon = -1;
+        if (code === AT) hostStart = hostEnd + 1;
+      }
+    }
+    this.href = href;
+    this.protocolEnd = protocolEnd;
+    this.hostStart = hostStart;
+    this.hostnameEnd = portColon === -1 ? hostEnd : portColon;
+    this.hostEnd = hostEnd;
+    this.pathEnd = pathEnd;
+    this.queryEnd = queryEnd;
+  }
+
+  protocol() {
+    return this.href.slice(0, this.protocolEnd);
+  }
+
+  /** @returns {string} */
+  origin() {
+    const protocol = this.protocol();
+    if (TUPLE_ORIGINS.includes(protocol)) return `${protocol}//${this.host()}`;
+    const inner = protocol === 'blob:' ? native.parse(this.pathname()) : undefined;
+    return /^https?:/.test(inner) ? new Layout(inner).origin() : 'null';
+  }
+
+  /** @param {0 | 1} index */
+  #credential(index) {
+    const start = this.protocolEnd + 2;
+    return this.hostStart > start ? (this.href.slice(start, this.hostStart - 1).split(':')[index] ?? '') : '';
+  }
+
+  username() {
+    return this.#credential(0);
+  }
+
+  password() {
+    return this.#credential(1);
+  }
+
+  host() {
+    return this.href.slice(this.hostStart, this.hostEnd);
+  }
+
+  hostname() {
+    return this.href.slice(this.hostStart, this.hostnameEnd);
+  }
+
+  port() {
+    return this.href.slice(this.hostnameEnd + 1, this.hostEnd);
+  }
+
+  pathname() {
+    // Without a host, "/." is written before a path that would otherwise read as one.
+    const isGuarded = this.hostEnd === this.protocolEnd && this.href.startsWith('/.//', this.hostEnd);
+    return this.href.slice(isGuarded ? this.hostEnd + 2 : this.hostEnd, this.pathEnd);
+  }
+
+  search() {
+    return this.queryEnd - this.pathEnd > 1 ? this.href.slice(this.pathEnd, this.queryEnd) : '';
+  }
+
+  hash() {
+    return this.href.length - this.queryEnd > 1 ? this.href.slice(this.queryEnd) : '';
+  }
+}
+
+module.exports = { Layout };

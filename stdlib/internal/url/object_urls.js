@@ -1,0 +1,35 @@
+'use strict';
+// The blobs that URL.createObjectURL() has named.
+
+const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const { URL } = require('internal/url');
+
+/** @type {Map<string, any>} */
+const blobs = new Map();
+
+/** @param {unknown} url */
+function idOf(url) {
+  const parsed = URL.parse(url);
+  return parsed?.protocol === 'blob:' ? parsed.pathname : undefined;
+}
+
+/** @param {any} blob */
+function createObjectURL(blob) {
+  if (!(blob instanceof require('buffer').Blob)) throw ERR_INVALID_ARG_TYPE('obj', 'Blob', blob);
+  const id = `nodedata:${require('crypto').randomUUID()}`;
+  blobs.set(id, blob);
+  return `blob:${id}`;
+}
+
+/** @param {unknown} url */
+function revokeObjectURL(url) {
+  blobs.delete(idOf(url));
+}
+
+/** @param {unknown} url */
+function resolveObjectURL(url) {
+  const blob = blobs.get(idOf(url));
+  return blob?.slice(0, blob.size, blob.type);
+}
+
+module.exports = { createObjectURL, resolveObjectURL, revokeObjectURL };

@@ -1,0 +1,20 @@
+'use strict';
+
+const FRAMES = 30;
+
+/** Whether the nearest caller outside the stdlib is in node_modules, where some deprecations stay silent. */
+function isCalledFromPackage() {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  /** @type {{ stack?: any }} */
+  const holder = {};
+  // Reflect.set() because a program may have frozen Error.
+  if (!Reflect.set(Error, 'prepareStackTrace', (_error, sites) => sites)) return false;
+  Reflect.set(Error, 'stackTraceLimit', FRAMES);
+  Error.captureStackTrace(holder);
+  const files = Array.from(holder.stack, (site) => site.getFileName?.());
+  Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
+  Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
+  return Boolean(files.find((file) => file && !file.startsWith('node:'))?.includes('/node_modules/'));
+}
+
+module.exports = { isCalledFromPackage };

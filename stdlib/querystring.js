@@ -1,0 +1,105 @@
+'use strict';
+// A program may replace escape() and unescape(), so the other functions look them up on the exports.
+
+const native = binding('url');
+
+const UNSAFE = /[^\w!'()*.~-]/;
+
+/** @param {any} value */
+function escape(value) {
+  const text = typeof value === 'object' ? String(value) : `${value}`;
+  if (!UNSAFE.test(text)) return text;
+  if (!text.isWellFormed() && /[\ud800-\udfff]$/u.test(text)) throw require('internal/url/errors').ERR_INVALID_URI();
+  return encodeURIComponent(text.toWellFormed());
+}
+
+/** @type {(text: string, decodeSpaces?: boolean) => Uint8Array} */
+function unescapeBuffer(text, decodeSpaces) {
+  return native.percentDecodeBytes(decodeSpaces ? text.replaceAll('+', ' ') : text);
+}
+
+/** @type {(text: string, decodeSpaces?: boolean) => string} */
+function unescape(text, decodeSpaces) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return querystring.unescapeBuffer(text, decodeSpaces).toString();
+  }
+}
+
+/** @param {unknown} value */
+function textOf(value) {
+  if (typeof value === 'string') return value;
+  return Number.isFinite(value) || typeof value === 'bigint' || typeof value === 'boolean' ? `${value}` : '';
+}
+
+/** @type {(object: any, separator?: string, equals?: string, options?: any) => string} */
+function stringify(object, separator, equals, options) {
+  if (typeof object !== 'object' || object === null) return '';
+  const encode = typeof options?.encodeURIComponent === 'function' ? options.encodeURIComponent : querystring.escape;
+  let query = '';
+  /** @type {(prefix: string, value: unknown) => void} */
+  const add = (prefix, value) => {
+    query += `${query === '' ? '' : separator || '&'}${prefix}${encode(textOf(value))}`;
+  };
+  for (const key of Object.keys(object)) {
+    const prefix = `${encode(key)}${equals || '='}`;
+    const value = object[key];
+    if (Array.isArray(value)) for (const item of value) add(prefix, item);
+    else add(prefix, value);
+  }
+  return query;
+}
+
+/** @type {(text: string) => string} */
+const decodeField = (text) => (text.includes('%') ? native.percentDecode(text) : text);
+
+/** @type {(decode: (text: string) => string) => (text: string) => string} */
+const withFallback = (decode) => (text) => {
+  try {
+    return text === '' ? text : decode(text.replaceAll('+', '%20'));
+  } catch {
+    return querystring.unescape(text.replaceAll('+', '%20'), true);
+  }
+};
+
+/** @type {(query: string, separator?: string, equals?: string, options?: any) => Record<string, any>} */
+function parse(query, separator, equals, options) {
+  const result = { __proto__: null };
+  if (typeof query !== 'string') return result;
+  const between = separator ? String(separator) : '&';
+  const within = equals ? String(equals) : '=';
+  const custom = typeof options?.decodeURIComponent === 'function' ? options.decodeURIComponent : querystring.unescape;
+  const decode = custom === unescape ? decodeField : withFallback(custom);
+  const hasPlus = custom === unescape && query.includes('+');
+  const isPlain = custom === unescape && !query.includes('%');
+  let allowed = typeof options?.maxKeys === 'number' ? options.maxKeys : 1000;
+  if (!(allowed > 0)) allowed = Infinity;
+
+  let middle = -1;
+  for (let start = 0, end; start < query.length && allowed > 0; start = end + between.length, allowed--) {
+    end = between === '' ? query.length : Math.min(query.indexOf(between, start) >>> 0, query.length);
+    if (end === start) continue;
+    if (middle < start) middle = within === '' ? start : query.indexOf(within, start) >>> 0;
+    const hasValue = middle + within.length <= end;
+    let key = query.slice(start, hasValue ? middle : end);
+    let value = hasValue ? query.slice(middle + within.length, end) : '';
+    if (hasPlus) {
+      key = key.replaceAll('+', ' ');
+      value = value.replaceAll('+', ' ');
+    }
+    if (!isPlain) {
+      key = decode(key);
+      value = decode(value);
+    }
+    const earlier = result[key];
+    if (earlier === undefined) result[key] = value;
+    else if (Array.isArray(earlier)) earlier.push(value);
+    else result[key] = [earlier, value];
+  }
+  return result;
+}
+
+const querystring = { unescapeBuffer, unescape, escape, stringify, encode: stringify, parse, decode: parse };
+
+module.exports = querystring;
