@@ -1,0 +1,173 @@
+#include <absl/strings/str_cat.h>
+#include <simdutf.h>
+#include <v8-external-memory-accounter.h>
+
+#include <algorithm>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "runtime/binding/convert.h"
+#include "runtime/buffer/encoding.h"
+
+namespace evpack {
+namespace {
+
+using Input = std::span<const uint8_t>;
+
+constexpr size_t kShortText = 32;
+constexpr size_t kStackUnits = 4096;
+// From this size on, a string takes over the memory that it was built in.
+constexpr size_t kExternalUnits = size_t{128} << 10;
+
+void check_length(size_t units) {
+  if (units <= v8::String::kMaxLength) return;
+  throw Error("ERR_STRING_TOO_LONG",
+              absl::StrCat("Cannot create a string longer than 0x", absl::Hex(v8::String::kMaxLength), " characters"));
+}
+
+template <class Resource, class Unit>
+class ExternalText final : public Resource {
+ public:
+  explicit ExternalText(OwnedBytes memory) : memory_(std::move(memory)) {
+    accounter_.Increase(isolate(), memory_.size());
+  }
+  const Unit* data() const override { return reinterpret_cast<const Unit*>(memory_.data()); }
+  size_t length() const override { return memory_.size() / sizeof(Unit); }
+  void Unaccount(v8::Isolate* owner) override { accounter_.Decrease(owner, memory_.size()); }
+
+ private:
+  OwnedBytes memory_;
+  v8::ExternalMemoryAccounter accounter_;
+};
+
+template <class Unit>
+v8::Local<v8::String> copied_string(const Unit* units, size_t count) {
+  const int length = static_cast<int>(count);
+  constexpr auto kType = v8::NewStringType::kNormal;
+  if constexpr (sizeof(Unit) == 1) {
+    return check(v8::String::NewFromOneByte(isolate(), reinterpret_cast<const uint8_t*>(units), kType, length));
+  } else {
+    return check(v8::String::NewFromTwoByte(isolate(), reinterpret_cast<const uint16_t*>(units), kType, length));
+  }
+}
+
+// A string of `count` Latin-1 (char) or UTF-16 (char16_t) units, which `fill` writes.
+template <class Unit, class Fill>
+v8::Local<v8::String> build_string(size_t count, Fill fill) {
+  if (count <= kStackUnits) {
+    Unit units[kStackUnits];
+    fill(units);
+    return copied_string(units, count);
+  }
+  check_length(count);
+  OwnedBytes memory(count * sizeof(Unit));
+  auto* units = reinterpret_cast<Unit*>(memory.data());
+  fill(units);
+  if (count < kExternalUnits) return copied_string(units, count);
+  // V8 deletes the resource with the string.
+  if constexpr (sizeof(Unit) == 1) {
+    using Text = ExternalText<v8::String::ExternalOneByteStringResource, char>;
+    return check(v8::String::NewExternalOneByte(isolate(), new Text(std::move(memory))));
+  } else {
+    using Text = ExternalText<v8::String::ExternalStringResource, uint16_t>;
+    return check(v8::String::NewExternalTwoByte(isolate(), new Text(std::move(memory))));
+  }
+}
+
+v8::Local<v8::String> from_latin1(Input bytes) {
+  if (bytes.size() < kExternalUnits) return copied_string(bytes.data(), bytes.size());
+  return build_string<char>(bytes.size(), [bytes](char* out) { std::memcpy(out, bytes.data(), bytes.size()); });
+}
+
+bool is_ascii(Input bytes) {
+  if (bytes.size() > kShortText) return simdutf::validate_ascii_with_errors(bytes).error == simdutf::SUCCESS;
+  return std::ranges::all_of(bytes, [](uint8_t byte) { return byte < 0x80; });
+}
+
+// In valid UTF-8, only a character above U+00FF has a byte above 0xC3.
+bool fits_latin1(Input utf8) {
+  constexpr size_t kBlock = 256;
+  for (size_t at = 0; at < utf8.size(); at += kBlock) {
+    uint8_t highest = 0;
+    for (const uint8_t byte : utf8.subspan(at, std::min(kBlock, utf8.size() - at))) highest = std::max(highest, byte);
+    if (highest > 0xc3) return false;
+  }
+  return true;
+}
+
+v8::Local<v8::String> from_utf8(Input bytes) {
+  if (is_ascii(bytes)) return from_latin1(bytes);
+  const auto* text = reinterpret_cast<const char*>(bytes.data());
+  const size_t size = bytes.size();
+  if (size <= kShortText || !simdutf::validate_utf8(text, size)) {
+    check_length(size);
+    return check(v8::String::NewFromUtf8(isolate(), text, v8::NewStringType::kNormal, static_cast<int>(size)));
+  }
+  const size_t count = simdutf::utf16_length_from_utf8(text, size);
+  if (fits_latin1(bytes)) {
+    return build_string<char>(count, [=](char* out) { (void)simdutf::convert_valid_utf8_to_latin1(text, size, out); });
+  }
+  return build_string<char16_t>(count,
+                                [=](char16_t* out) { (void)simdutf::convert_valid_utf8_to_utf16(text, size, out); });
+}
+
+v8::Local<v8::String> from_utf16(Input bytes) {
+  const size_t count = bytes.size() / 2;
+  return build_string<char16_t>(count, [=](char16_t* out) { std::memcpy(out, bytes.data(), count * 2); });
+}
+
+v8::Local<v8::String> from_ascii(Input bytes) {
+  if (is_ascii(bytes)) return from_latin1(bytes);
+  return build_string<char>(bytes.size(), [bytes](char* out) {
+    std::ranges::transform(bytes, out, [](uint8_t byte) { return static_cast<char>(byte & 0x7f); });
+  });
+}
+
+v8::Local<v8::String> to_base64(Input bytes, simdutf::base64_options alphabet) {
+  return build_string<char>(simdutf::base64_length_from_binary(bytes.size(), alphabet), [=](char* out) {
+    simdutf::binary_to_base64(reinterpret_cast<const char*>(bytes.data()), bytes.size(), out, alphabet);
+  });
+}
+
+v8::Local<v8::String> to_hex(Input bytes) {
+  // Arithmetic, where a table would keep the loop from being vectorised.
+  const auto digit = [](uint8_t value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); };
+  return build_string<char>(bytes.size() * 2, [=](char* __restrict out) {
+    for (size_t i = 0; i < bytes.size(); i++) {
+      out[i * 2] = digit(bytes[i] >> 4);
+      out[i * 2 + 1] = digit(bytes[i] & 0xf);
+    }
+  });
+}
+
+}  // namespace
+
+v8::Local<v8::String> bytes_to_string(Input bytes, Encoding encoding) {
+  if (bytes.empty()) return v8::String::Empty(isolate());
+  switch (encoding) {
+    case Encoding::kUtf8:
+    case Encoding::kBuffer:
+      return from_utf8(bytes);
+    case Encoding::kUtf16le:
+      return from_utf16(bytes);
+    case Encoding::kLatin1:
+      return from_latin1(bytes);
+    case Encoding::kAscii:
+      return from_ascii(bytes);
+    case Encoding::kBase64:
+      return to_base64(bytes, simdutf::base64_default);
+    case Encoding::kBase64Url:
+      return to_base64(bytes, simdutf::base64_url);
+    case Encoding::kHex:
+      return to_hex(bytes);
+  }
+  return v8::String::Empty(isolate());
+}
+
+v8::Local<v8::Value> bytes_to_js(Input bytes, Encoding encoding) {
+  if (encoding == Encoding::kBuffer) return to_js(OwnedBytes(bytes));
+  return bytes_to_string(bytes, encoding);
+}
+
+}  // namespace evpack

@@ -1,0 +1,54 @@
+#include "runtime/buffer/search.h"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+
+namespace evpack {
+namespace {
+
+// Scanning for the needle's first byte is the quickest way while that byte is rare.
+// Once its false starts have cost more than the distance covered, a search that skips takes over.
+bool scanning_pays(size_t false_starts, size_t needle_size, size_t distance) {
+  constexpr size_t kCostOfAStart = 32;
+  constexpr size_t kAllowance = 1024;
+  return false_starts * (kCostOfAStart + needle_size) < distance + kAllowance;
+}
+
+}  // namespace
+
+std::optional<size_t> find_first(std::string_view haystack, std::string_view needle, size_t step) {
+  size_t false_starts = 0;
+  for (size_t at = 0; at + needle.size() <= haystack.size(); at++, false_starts++) {
+    const std::string_view rest = haystack.substr(at);
+    const void* found = scanning_pays(false_starts, needle.size(), at)
+                            ? std::memchr(rest.data(), needle[0], rest.size())
+                            : memmem(rest.data(), rest.size(), needle.data(), needle.size());
+    if (found == nullptr) break;
+    at = static_cast<const char*>(found) - haystack.data();
+    if (at % step == 0 && haystack.substr(at).starts_with(needle)) return at;
+  }
+  return std::nullopt;
+}
+
+std::optional<size_t> find_last(std::string_view haystack, std::string_view needle, size_t step) {
+  if (needle.size() > haystack.size()) return std::nullopt;
+  size_t starts = haystack.size() - needle.size() + 1;
+  for (size_t false_starts = 0; scanning_pays(false_starts, needle.size(), haystack.size() - starts); false_starts++) {
+    const void* found = memrchr(haystack.data(), needle[0], starts);
+    if (found == nullptr) return std::nullopt;
+    starts = static_cast<const char*>(found) - haystack.data();
+    if (starts % step == 0 && haystack.substr(starts).starts_with(needle)) return starts;
+  }
+  const std::boyer_moore_horspool_searcher backwards(needle.rbegin(), needle.rend());
+  const auto end = haystack.rend();
+  for (auto at = end - static_cast<ptrdiff_t>(starts + needle.size() - 1); at != end; ++at) {
+    at = std::search(at, end, backwards);
+    if (at == end) break;
+    const size_t position = static_cast<size_t>(end - at) - needle.size();
+    if (position % step == 0) return position;
+  }
+  return std::nullopt;
+}
+
+}  // namespace evpack

@@ -1,0 +1,185 @@
+#include <simdutf.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "runtime/buffer/encoding.h"
+#include "runtime/core/env.h"
+
+namespace evpack {
+namespace {
+
+constexpr size_t kMostBytesPerUnit = 3;
+// Below this, setting up SIMD costs more than it saves.
+constexpr size_t kShortText = 32;
+
+// Calls `use` with a span of the string's Latin-1 or UTF-16 units. It must not allocate on V8's heap.
+template <class Use>
+size_t with_units(v8::Local<v8::String> string, Use use) {
+  const v8::String::ValueView view(isolate(), string);
+  if (view.is_one_byte()) return use(std::span(reinterpret_cast<const char*>(view.data8()), view.length()));
+  return use(std::span(reinterpret_cast<const char16_t*>(view.data16()), view.length()));
+}
+
+size_t utf8_length(std::span<const char> text) {
+  if (text.size() > kShortText) return simdutf::utf8_length_from_latin1(text.data(), text.size());
+  return text.size() + std::ranges::count_if(text, [](uint8_t unit) { return unit >= 0x80; });
+}
+
+size_t utf8_length(std::span<const char16_t> text) {
+  return simdutf::utf8_length_from_utf16_with_replacement(text.data(), text.size()).count;
+}
+
+// These two return 0 for what they leave to V8: text that has to be cut, and lone surrogates.
+size_t write_whole_utf8(std::span<const char> text, Bytes out) {
+  const auto convert = [=] {
+    return simdutf::convert_latin1_to_utf8(text.data(), text.size(), reinterpret_cast<char*>(out.data()));
+  };
+  const bool surely_fits = out.size() >= text.size() * 2;
+  if (surely_fits && text.size() > kShortText) return convert();
+  const size_t length = utf8_length(text);
+  if (length > out.size()) return 0;
+  if (length != text.size()) return convert();
+  std::memcpy(out.data(), text.data(), length);
+  return length;
+}
+
+size_t write_whole_utf8(std::span<const char16_t> text, Bytes out) {
+  if (out.size() < text.size() * kMostBytesPerUnit && out.size() < utf8_length(text)) return 0;
+  return simdutf::convert_utf16_to_utf8(text, out);
+}
+
+size_t write_utf8(v8::Local<v8::String> string, Bytes out) {
+  const size_t written = with_units(string, [out](auto text) { return write_whole_utf8(text, out); });
+  if (written != 0) return written;
+  return string->WriteUtf8(isolate(), reinterpret_cast<char*>(out.data()), out.size(),
+                           v8::String::WriteFlags::kReplaceInvalidUtf8);
+}
+
+size_t write_utf16(std::span<const char> text, Bytes out) {
+  const size_t units = std::min(text.size(), out.size() / 2);
+  for (size_t i = 0; i < units; i++) {
+    const char16_t unit = static_cast<uint8_t>(text[i]);
+    std::memcpy(&out[i * 2], &unit, 2);
+  }
+  return units * 2;
+}
+
+size_t write_utf16(std::span<const char16_t> text, Bytes out) {
+  const size_t size = std::min(text.size(), out.size() / 2) * 2;
+  std::memcpy(out.data(), text.data(), size);
+  return size;
+}
+
+constexpr uint8_t kNotHex = 0xff;
+constexpr auto kHexValues = [] {
+  std::array<uint8_t, 256> values{};
+  values.fill(kNotHex);
+  for (uint8_t i = 0; i < 10; i++) values['0' + i] = i;
+  for (uint8_t i = 0; i < 6; i++) values['a' + i] = values['A' + i] = 10 + i;
+  return values;
+}();
+
+template <class Unit>
+size_t write_hex(std::span<const Unit> text, Bytes out) {
+  const size_t size = std::min(text.size() / 2, out.size());
+  for (size_t i = 0; i < size; i++) {
+    const uint8_t high = kHexValues[static_cast<uint8_t>(text[i * 2])];
+    const uint8_t low = kHexValues[static_cast<uint8_t>(text[i * 2 + 1])];
+    if ((high | low) == kNotHex) return i;
+    out[i] = high << 4 | low;
+  }
+  return size;
+}
+
+template <class Unit>
+size_t base64_capacity(std::span<const Unit> text) {
+  return simdutf::maximal_binary_length_from_base64(text.data(), text.size());
+}
+
+// Takes either alphabet, skips what is in neither, and stops at padding.
+template <class Unit>
+size_t write_base64(std::span<const Unit> text, Bytes out) {
+  const auto decode = [text](uint8_t* target) {
+    const auto result = simdutf::base64_to_binary(text.data(), text.size(), reinterpret_cast<char*>(target),
+                                                  simdutf::base64_default_or_url_accept_garbage);
+    return result.error == simdutf::SUCCESS ? result.count : 0;
+  };
+  const size_t capacity = base64_capacity(text);
+  if (capacity <= out.size()) return decode(out.data());
+  const OwnedBytes whole(capacity);
+  const size_t size = std::min(decode(whole.data()), out.size());
+  std::memcpy(out.data(), whole.data(), size);
+  return size;
+}
+
+}  // namespace
+
+size_t byte_length(v8::Local<v8::String> string, Encoding encoding) {
+  const size_t units = string->Length();
+  switch (encoding) {
+    case Encoding::kUtf8:
+    case Encoding::kBuffer:
+      return with_units(string, [](auto text) { return utf8_length(text); });
+    case Encoding::kUtf16le:
+      return units * 2;
+    case Encoding::kLatin1:
+    case Encoding::kAscii:
+      return units;
+    case Encoding::kBase64:
+    case Encoding::kBase64Url:
+      return with_units(string, [](auto text) { return base64_capacity(text); });
+    case Encoding::kHex:
+      return units / 2;
+  }
+  return 0;
+}
+
+size_t write_string(v8::Local<v8::String> string, Encoding encoding, Bytes out) {
+  if (out.empty()) return 0;
+  switch (encoding) {
+    case Encoding::kUtf8:
+    case Encoding::kBuffer:
+      return write_utf8(string, out);
+    case Encoding::kUtf16le:
+      return with_units(string, [out](auto text) { return write_utf16(text, out); });
+    case Encoding::kLatin1:
+    case Encoding::kAscii: {
+      const size_t size = std::min<size_t>(string->Length(), out.size());
+      string->WriteOneByte(isolate(), 0, size, out.data());
+      return size;
+    }
+    case Encoding::kBase64:
+    case Encoding::kBase64Url:
+      return with_units(string, [out](auto text) { return write_base64(text, out); });
+    case Encoding::kHex:
+      return with_units(string, [out](auto text) { return write_hex(text, out); });
+  }
+  return 0;
+}
+
+OwnedBytes string_to_bytes(v8::Local<v8::String> string, Encoding encoding) {
+  OwnedBytes bytes(byte_length(string, encoding));
+  // Where UTF-8 is as long as the string, all of it is ASCII, and a plain copy will do.
+  const bool is_ascii = encoding == Encoding::kUtf8 && std::cmp_equal(bytes.size(), string->Length());
+  const size_t written = write_string(string, is_ascii ? Encoding::kLatin1 : encoding, bytes.bytes());
+  if (written != bytes.size()) bytes.resize(written);
+  return bytes;
+}
+
+InputBytes::InputBytes(v8::Local<v8::Value> value, Encoding encoding) {
+  if (!value->IsString()) {
+    bytes_ = bytes_of(value);
+    return;
+  }
+  const auto string = value.As<v8::String>();
+  if (string->Length() * kMostBytesPerUnit <= sizeof(small_)) {
+    bytes_ = {small_, write_string(string, encoding, small_)};
+  } else {
+    large_ = string_to_bytes(string, encoding);
+    bytes_ = large_.bytes();
+  }
+}
+
+}  // namespace evpack

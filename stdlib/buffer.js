@@ -1,0 +1,31 @@
+'use strict';
+
+const { defineLazy, setHook } = require('internal/launch');
+const { validateNumber } = require('internal/validators');
+const { Buffer, MAX_LENGTH } = require('internal/buffer/constructor');
+const { inspection } = require('internal/buffer/methods');
+
+const MAX_STRING_LENGTH = 2 ** 29 - 24;
+
+setHook('bufferPrototype', Buffer.prototype);
+
+module.exports = {
+  Buffer,
+  kMaxLength: MAX_LENGTH,
+  kStringMaxLength: MAX_STRING_LENGTH,
+  constants: Object.freeze({ MAX_LENGTH, MAX_STRING_LENGTH }),
+  get INSPECT_MAX_BYTES() {
+    return inspection.maxBytes;
+  },
+  set INSPECT_MAX_BYTES(value) {
+    validateNumber(value, 'INSPECT_MAX_BYTES', 0);
+    inspection.maxBytes = value;
+  },
+};
+
+for (const name of ['transcode', 'isUtf8', 'isAscii', 'btoa', 'atob']) {
+  defineLazy(module.exports, name, () => require('internal/buffer/extras')[name]);
+}
+for (const name of ['Blob', 'File', 'resolveObjectURL']) {
+  defineLazy(module.exports, name, () => require('internal/buffer/blob')[name]);
+}

@@ -1,0 +1,85 @@
+'use strict';
+// The rarely used parts of `buffer`.
+
+const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } = require('internal/errors');
+const { ASCII, LATIN1, UTF16LE, UTF8, encodingId } = require('internal/buffer/encodings');
+const { isAnyArrayBuffer, typedArrayName } = require('internal/buffer/kinds');
+const { fromString } = require('internal/buffer/memory');
+const { validateBytes } = require('internal/buffer/methods');
+
+const native = binding('buffer');
+
+/** Listing a larger Buffer's keys would cost a string for each byte. */
+const MOST_BYTES_TO_LIST = 64 * 1024;
+
+/** @type {(buffer: any, options: any) => string} The properties that a program has added to a Buffer. */
+function describeProperties(buffer, options) {
+  const keys =
+    buffer.length > MOST_BYTES_TO_LIST
+      ? Object.getOwnPropertySymbols(buffer)
+      : Reflect.ownKeys(buffer).slice(buffer.length);
+  const shown = keys.filter((key) => options.showHidden || Object.prototype.propertyIsEnumerable.call(buffer, key));
+  if (shown.length === 0) return '';
+  const properties = Object.fromEntries(shown.map((key) => [key, buffer[key]]));
+  const { inspect } = require('internal/util/inspect');
+  return inspect(properties, { ...options, breakLength: Infinity, compact: true }).slice(2, -2);
+}
+
+/** @type {(input: unknown) => unknown} */
+function checkedInput(input) {
+  if (typedArrayName(input) !== undefined || isAnyArrayBuffer(input)) return input;
+  throw ERR_INVALID_ARG_TYPE('input', ['ArrayBuffer', 'Buffer', 'TypedArray'], input);
+}
+
+/** @type {(input: unknown) => boolean} */
+function isUtf8(input) {
+  return native.isUtf8(checkedInput(input));
+}
+
+/** @type {(input: unknown) => boolean} */
+function isAscii(input) {
+  return native.isAscii(checkedInput(input));
+}
+
+/** @type {(message: string) => Error} */
+function invalidCharacter(message) {
+  const { DOMException } = require('internal/web/dom_exception');
+  return new DOMException(message, 'InvalidCharacterError');
+}
+
+/** @type {(input: unknown) => string} */
+function btoa(input) {
+  if (arguments.length === 0) throw ERR_MISSING_ARGS('input');
+  const text = native.btoa(`${input}`);
+  if (text === undefined) throw invalidCharacter('Invalid character');
+  return text;
+}
+
+/** @type {(input: unknown) => string} */
+function atob(input) {
+  if (arguments.length === 0) throw ERR_MISSING_ARGS('input');
+  const result = native.atob(`${input}`);
+  if (typeof result === 'string') return result;
+  throw invalidCharacter(result ? 'Invalid character' : 'The string to be decoded is not correctly encoded.');
+}
+
+/** @type {(code: string, errno: number) => Error} */
+const transcodeError = (code, errno) =>
+  Object.assign(new Error(`Unable to transcode Buffer [${code}]`), { code, errno });
+
+/** @type {(source: Uint8Array, fromEncoding: string, toEncoding: string) => any} */
+function transcode(source, fromEncoding, toEncoding) {
+  validateBytes(source, 'source');
+  if (source.length === 0) return fromString('', UTF8);
+  const from = encodingId(fromEncoding);
+  const to = encodingId(toEncoding);
+  if (!(from <= ASCII && to <= ASCII)) throw transcodeError('U_ILLEGAL_ARGUMENT_ERROR', 1);
+  if (from === UTF8 && to === UTF16LE && !native.isUtf8(source)) throw transcodeError('U_INVALID_CHAR_FOUND', 10);
+  let text = native.read(source, 0, Infinity, from === ASCII ? LATIN1 : from);
+  if (from === ASCII && to !== UTF16LE) text = text.replace(/[^\0-\x7f]/g, '\ufffd');
+  if (to === ASCII) text = text.replace(/[^\0-\x7f]/gu, '?');
+  if (to === LATIN1) text = text.replace(/[^\0-\xff]/gu, '?');
+  return fromString(text, to);
+}
+
+module.exports = { atob, btoa, describeProperties, isAscii, isUtf8, transcode };

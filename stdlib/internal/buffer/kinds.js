@@ -1,0 +1,38 @@
+'use strict';
+// Tells binary values apart, whichever context they come from.
+
+/** @type {(holder: object, name: PropertyKey) => () => any} */
+const getterOf = (holder, name) => Object.getOwnPropertyDescriptor(holder, name).get;
+
+const typedArrayTag = getterOf(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag);
+const arrayBufferLength = getterOf(ArrayBuffer.prototype, 'byteLength');
+
+/** @type {(value: unknown) => string | undefined} A typed array's built-in class, by name. */
+const typedArrayName = (value) => typedArrayTag.call(value);
+
+/** @type {(value: unknown) => boolean} */
+const isUint8Array = (value) => typedArrayTag.call(value) === 'Uint8Array';
+
+/** @type {(getter: () => any, value: unknown) => boolean} */
+function accepts(getter, value) {
+  try {
+    getter.call(value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @type {(value: any) => boolean} Spares most other values the cost of an exception. */
+const mayBeMemory = (value) =>
+  typeof value === 'object' && value !== null && !ArrayBuffer.isView(value) && 'byteLength' in value;
+
+/** @type {(value: unknown) => boolean} */
+const isArrayBuffer = (value) => mayBeMemory(value) && accepts(arrayBufferLength, value);
+
+/** @type {(value: unknown) => boolean} Shared or not. */
+const isAnyArrayBuffer = (value) =>
+  mayBeMemory(value) &&
+  (accepts(arrayBufferLength, value) || accepts(getterOf(SharedArrayBuffer.prototype, 'byteLength'), value));
+
+module.exports = { isAnyArrayBuffer, isArrayBuffer, isUint8Array, typedArrayName };
