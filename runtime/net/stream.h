@@ -65,7 +65,7 @@ class Stream {
   static constexpr int kQueued = 1;  // on_drain() follows, never before write() has returned.
 
   // The first argument of the JavaScript callback.
-  enum class Event : uint8_t { kRead, kEnd, kDrain, kShutdown, kConnect, kConnection };
+  enum class Event : uint8_t { kRead, kEnd, kDrain, kShutdown, kConnection };
 
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;

@@ -1,0 +1,153 @@
+#include "runtime/net/uv_stream.h"
+
+#include <absl/container/inlined_vector.h>
+#include <sys/socket.h>
+
+#include "runtime/binding/binding.h"
+#include "runtime/buffer/encoding.h"
+
+namespace evpack {
+namespace {
+
+struct ReadBuffer {
+  OwnedBytes memory{size_t{64} * 1024};
+};
+
+struct WriteRequest {
+  uv_write_t uv;
+  HeldChunks held;
+};
+
+absl::InlinedVector<uv_buf_t, 16> to_uv_buffers(std::span<const Chunk> chunks) {
+  absl::InlinedVector<uv_buf_t, 16> buffers;
+  for (const Chunk& chunk : chunks) {
+    if (!chunk.bytes.empty()) buffers.push_back(to_uv_buffer(chunk.bytes));
+  }
+  return buffers;
+}
+
+}  // namespace
+
+void lend_read_buffer(uv_handle_t* /*handle*/, size_t /*suggested_size*/, uv_buf_t* buffer) {
+  *buffer = to_uv_buffer(Env::current().state<ReadBuffer>().memory.bytes());
+}
+
+int UvStream::start_reading() {
+  const int status =
+      uv_read_start(as<uv_stream_t>(), lend_read_buffer, [](uv_stream_t* handle, ssize_t size, const uv_buf_t* buffer) {
+        auto& self = owner_of<UvStream>(handle);
+        if (size > 0) self.emit_read({reinterpret_cast<uint8_t*>(buffer->base), static_cast<size_t>(size)});
+        if (size < 0) self.emit_end(static_cast<int>(size));
+      });
+  return status == UV_EALREADY ? 0 : status;
+}
+
+int UvStream::stop_reading() { return uv_read_stop(as<uv_stream_t>()); }
+
+size_t UvStream::queued_size() const { return const_cast<UvStream*>(this)->as<uv_stream_t>()->write_queue_size; }
+
+int UvStream::send(std::span<const Chunk> chunks) {
+  if (is_closing()) return UV_EBADF;
+  if (is_shut_down_) return UV_EPIPE;
+  const auto buffers = to_uv_buffers(chunks);
+  if (buffers.empty()) return queued_writes_ > 0 ? kQueued : kWritten;
+  size_t size = 0;
+  for (const uv_buf_t& buffer : buffers) size += buffer.len;
+
+  const int sent = uv_try_write(as<uv_stream_t>(), buffers.data(), buffers.size());
+  if (sent < 0 && sent != UV_EAGAIN) return sent;
+  if (std::cmp_equal(sent, size)) return kWritten;
+  return queue(HeldChunks(chunks, std::max(sent, 0)), nullptr);
+}
+
+int UvStream::write_with_handle(const Chunk& chunk, Handle& passed) {
+  if (is_closing() || passed.is_closing()) return UV_EBADF;
+  if (chunk.bytes.empty()) return UV_EINVAL;
+  return queue(HeldChunks({&chunk, 1}), passed.as<uv_stream_t>());
+}
+
+int UvStream::queue(HeldChunks held, uv_stream_t* passed) {
+  auto request = std::make_unique<WriteRequest>(uv_write_t{}, std::move(held));
+  request->uv.data = request.get();
+  const auto buffers = to_uv_buffers(request->held.chunks());
+  const int status = uv_write2(&request->uv, as<uv_stream_t>(), buffers.data(), buffers.size(), passed,
+                               [](uv_write_t* uv, int result) {
+                                 auto& self = owner_of<UvStream>(uv->handle);
+                                 delete static_cast<WriteRequest*>(uv->data);
+                                 if (--self.queued_writes_ == 0 || result < 0) self.emit_drain(result);
+                               });
+  if (status < 0) return status;
+  std::ignore = request.release();
+  queued_writes_++;
+  return kQueued;
+}
+
+int UvStream::shutdown() {
+  uv_os_fd_t fd = -1;
+  if (is_shut_down_ || uv_fileno(as(), &fd) < 0) return UV_ENOTCONN;
+  is_shut_down_ = true;
+  if (queued_writes_ == 0 && as<uv_stream_t>()->connect_req == nullptr) {
+    // A peer that has gone shows in the next read.
+    ::shutdown(fd, SHUT_WR);
+    return kWritten;
+  }
+  auto request = std::make_unique<uv_shutdown_t>();
+  const int status = uv_shutdown(request.get(), as<uv_stream_t>(), [](uv_shutdown_t* uv, int result) {
+    auto& self = owner_of<UvStream>(uv->handle);
+    delete uv;
+    self.emit_shutdown(result);
+  });
+  if (status < 0) return status;
+  std::ignore = request.release();
+  return kQueued;
+}
+
+void UvStream::on_connected(uv_connect_t* request, int status) {
+  const std::unique_ptr<ConnectRequest> owned(static_cast<ConnectRequest*>(request->data));
+  owned->done(status);
+}
+
+int UvStream::listen(int backlog) {
+  if (is_closing()) return UV_EBADF;
+  return uv_listen(as<uv_stream_t>(), backlog,
+                   [](uv_stream_t* handle, int status) { owner_of<UvStream>(handle).on_connection(status); });
+}
+
+void UvStream::on_connection(int status) {
+  if (!Env::current().can_call_js()) return;
+  if (status < 0) return js_callback()(Event::kConnection, status);
+  const CallbackScope scope;
+  std::unique_ptr<UvStream> made = make_peer();
+  UvStream& peer = *made;
+  const v8::Local<v8::Object> object = wrap(std::move(made));
+  if (uv_accept(as<uv_stream_t>(), peer.as<uv_stream_t>()) < 0) return peer.close(std::nullopt);
+  js_callback().call(Event::kConnection, object);
+}
+
+namespace {
+
+int descriptor_of(Handle& handle) {
+  uv_os_fd_t fd = -1;
+  const int status = uv_fileno(handle.as(), &fd);
+  return status < 0 ? status : fd;
+}
+
+int set_blocking(UvStream& stream, bool blocking) {
+  return stream.is_closing() ? UV_EINVAL : uv_stream_set_blocking(stream.as<uv_stream_t>(), static_cast<int>(blocking));
+}
+
+void shut_down_descriptor(int fd) { ::shutdown(fd, SHUT_WR); }
+
+int write_with_handle(UvStream& stream, v8::Local<v8::Value> data, Handle& passed) {
+  const int status = stream.write_with_handle(Chunk(InputBytes(data, Encoding::kUtf8).bytes()), passed);
+  if (status == Stream::kQueued) stream.report_drain_to_js();
+  return status;
+}
+
+}  // namespace
+
+EVPACK_BINDINGS(socket, launch_state<descriptor_of>("fd"), effect<&UvStream::listen>("listen"),
+                effect<set_blocking>("setBlocking"), effect<write_with_handle>("writeWithHandle"),
+                effect<shut_down_descriptor>("shutDownDescriptor"));
+
+}  // namespace evpack

@@ -1,0 +1,39 @@
+'use strict';
+// The argument forms that connect() and listen() share.
+
+const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
+
+const kNormalized = Symbol('normalized');
+
+/** @type {(value: unknown) => boolean} A string that is no port number. */
+const isPipeName = (value) => typeof value === 'string' && !(Number(value) >= 0);
+
+/**
+ * Reads (options), (path) or (port, host), each with an optional callback at the end. It accepts its own result too.
+ * @param {ArrayLike<any>} args
+ * @returns {[any, Function | null]}
+ */
+function normalizeArguments(args) {
+  const first = args[0];
+  if (Array.isArray(first) && first[kNormalized]) return /** @type {any} */ (first);
+  let options = {};
+  if (typeof first === 'object' && first !== null) options = first;
+  else if (isPipeName(first)) options = { path: first };
+  else if (args.length > 0) options = typeof args[1] === 'string' ? { port: first, host: args[1] } : { port: first };
+  const last = args[args.length - 1];
+  /** @type {[any, Function | null]} */
+  const normalized = [options, typeof last === 'function' ? last : null];
+  normalized[kNormalized] = true;
+  return normalized;
+}
+
+/** @type {(list: any, name: string) => any} Passes a net.BlockList through, or undefined for none. */
+function optionalBlockList(list, name) {
+  if (!list) return undefined;
+  if (!require('internal/net/block_list').BlockList.isBlockList(list)) {
+    throw ERR_INVALID_ARG_TYPE(name, 'net.BlockList', list);
+  }
+  return list;
+}
+
+module.exports = { isPipeName, normalizeArguments, optionalBlockList };

@@ -1,0 +1,12 @@
+'use strict';
+
+const { version } = binding('ip');
+
+/** @type {(input: any) => 0 | 4 | 6} */
+const isIP = (input) => version(`${input}`);
+/** @type {(input: any) => boolean} */
+const isIPv4 = (input) => isIP(input) === 4;
+/** @type {(input: any) => boolean} */
+const isIPv6 = (input) => isIP(input) === 6;
+
+module.exports = { isIP, isIPv4, isIPv6 };

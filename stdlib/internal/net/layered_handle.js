@@ -1,0 +1,65 @@
+'use strict';
+// The handle of a stream that runs over another, as TLS does. What concerns the connection goes to the parent.
+
+const { StreamHandle } = require('internal/net/handle');
+
+const streams = binding('stream');
+
+class LayeredHandle extends StreamHandle {
+  /**
+   * @param {object} native  A LayeredStream.
+   * @param {any} parent
+   * @param {string} [asyncType]
+   */
+  constructor(native, parent, asyncType = 'TLSWRAP') {
+    super(native, asyncType);
+    this._parent = parent;
+  }
+
+  /** @returns {number} */
+  get fd() {
+    return this._parent.fd;
+  }
+
+  /** @param {() => void} [done] */
+  close(done) {
+    streams.closeLayered(this.native);
+    this._parent.close(done);
+  }
+
+  /** @type {(ip: string, port: number, done: (status: number) => void) => number} */
+  connect(ip, port, done) {
+    return this._parent.connect(ip, port, done);
+  }
+
+  /** @type {(out: object) => number} */
+  getsockname(out) {
+    return this._parent.getsockname?.(out) ?? 0;
+  }
+
+  /** @type {(out: object) => number} */
+  getpeername(out) {
+    return this._parent.getpeername?.(out) ?? 0;
+  }
+}
+
+const FORWARDED = [
+  'adopt',
+  'bind',
+  'getTypeOfService',
+  'hasRef',
+  'open',
+  'ref',
+  'setBlocking',
+  'setKeepAlive',
+  'setNoDelay',
+  'setTypeOfService',
+  'unref',
+];
+for (const name of FORWARDED) {
+  LayeredHandle.prototype[name] = function (...args) {
+    return this._parent[name]?.(...args);
+  };
+}
+
+module.exports = { LayeredHandle };

@@ -1,0 +1,52 @@
+'use strict';
+// The `onread` option of net.Socket: input goes to a callback, in the program's own buffer.
+
+class BufferReader {
+  #source;
+  #callback;
+  /** @type {Uint8Array} */
+  #buffer;
+  /** @type {Uint8Array[]} What arrived after the callback asked for a pause. */
+  #waiting = [];
+  paused = false;
+
+  /** @param {{ buffer: Uint8Array | (() => Uint8Array), callback: Function }} options */
+  constructor({ buffer, callback }) {
+    this.#source = buffer;
+    this.#callback = callback;
+    this.#renewBuffer();
+  }
+
+  /** @type {(options: any) => BufferReader | null} */
+  static from(options) {
+    const hasBuffer = options.buffer instanceof Uint8Array || typeof options.buffer === 'function';
+    return hasBuffer && typeof options.callback === 'function' ? new BufferReader(options) : null;
+  }
+
+  #renewBuffer() {
+    const buffer = typeof this.#source === 'function' ? this.#source() : this.#source;
+    if (buffer instanceof Uint8Array && buffer.length > 0) this.#buffer = buffer;
+  }
+
+  /**
+   * @param {any} socket
+   * @param {Uint8Array} [chunk]
+   * @returns {boolean} Whether to go on reading.
+   */
+  deliver(socket, chunk) {
+    const waiting = this.#waiting;
+    if (chunk !== undefined) waiting.push(chunk);
+    while (waiting.length > 0 && !this.paused && !socket.destroyed) {
+      const buffer = this.#buffer ?? waiting[0];
+      const size = Math.min(buffer.length, waiting[0].length);
+      buffer.set(waiting[0].subarray(0, size));
+      if (size === waiting[0].length) waiting.shift();
+      else waiting[0] = waiting[0].subarray(size);
+      if (this.#callback.call(socket, size, buffer) === false) this.paused = true;
+      this.#renewBuffer();
+    }
+    return !this.paused;
+  }
+}
+
+module.exports = { BufferReader };

@@ -1,0 +1,215 @@
+'use strict';
+// net.Server.
+
+const { channel } = require('diagnostics_channel');
+const EventEmitter = require('events');
+const { getDefaultHighWaterMark } = require('stream');
+const { ERR_INVALID_ARG_TYPE, errnoError } = require('internal/errors');
+const { optionalBlockList } = require('internal/net/arguments');
+const { ERR_SERVER_NOT_RUNNING, checkStatus } = require('internal/net/errors');
+const { listen, startListening } = require('internal/net/listen');
+const { Socket } = require('internal/net/socket');
+const { kAccept, kConnectionClosed, kCreateSocket } = require('internal/net/symbols');
+const { nextTick } = require('internal/tasks');
+const { validateNumber } = require('internal/validators');
+
+const serverSockets = channel('net.server.socket');
+
+/** @type {any} */
+const Server = function Server(given, onConnection) {
+  if (!(this instanceof /** @type {any} */ (Server))) return new Server(given, onConnection);
+  /** @type {any} */
+  const server = this;
+  const listener = typeof given === 'function' ? given : onConnection;
+  const options = typeof given === 'function' ? {} : (given ?? {});
+  if (typeof options !== 'object') throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
+  const { keepAliveInitialDelay = 0, highWaterMark = -1 } = options;
+  validateNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
+  validateNumber(highWaterMark, 'options.highWaterMark');
+
+  EventEmitter.call(server);
+  if (typeof listener === 'function') server.on('connection', listener);
+  server._connections = 0;
+  server._handle = null;
+  server._usingWorkers = false;
+  server._workers = [];
+  server._unref = false;
+  server._listeningId = 1;
+  server.allowHalfOpen = options.allowHalfOpen || false;
+  server.pauseOnConnect = Boolean(options.pauseOnConnect);
+  server.noDelay = Boolean(options.noDelay);
+  server.keepAlive = Boolean(options.keepAlive);
+  server.keepAliveInitialDelay = Math.max(~~(keepAliveInitialDelay / 1000), 0);
+  server.highWaterMark = highWaterMark < 0 ? getDefaultHighWaterMark() : highWaterMark;
+  if (options.blockList) server.blockList = optionalBlockList(options.blockList, 'options.blockList');
+};
+
+/** @type {(handle: any) => object | undefined} The argument of 'drop'. */
+function describeConnection(handle) {
+  if (!handle.getpeername) return undefined;
+  /** @type {any[]} */
+  const [local, remote] = [{}, {}];
+  handle.getsockname(local);
+  handle.getpeername(remote);
+  return {
+    __proto__: null,
+    localAddress: local.address,
+    localPort: local.port,
+    localFamily: local.family,
+    remoteAddress: remote.address,
+    remotePort: remote.port,
+    remoteFamily: remote.family,
+  };
+}
+
+/** @type {(blockList: any, handle: any) => boolean} */
+function isBlocked(blockList, handle) {
+  /** @type {any} */
+  const peer = {};
+  return handle.getpeername?.(peer) === 0 && blockList.check(peer.address, peer.family);
+}
+
+const methods = {
+  /** @param {any[]} args */
+  listen(...args) {
+    listen(this, args);
+    return this;
+  },
+
+  /** @type {(address: string, port: number, addressType: number, backlog?: number, fd?: number, flags?: number) => void} */
+  _listen2(address, port, addressType, backlog, fd, flags) {
+    startListening(this, { address, port, addressType, backlog, fd, flags });
+  },
+
+  get listening() {
+    return Boolean(this._handle);
+  },
+
+  /** @returns {object | string | null} */
+  address() {
+    if (!this._handle?.getsockname) return this._pipeName ?? null;
+    const local = {};
+    checkStatus(this._handle.getsockname(local), 'address');
+    return local;
+  },
+
+  /** @type {(status: number, handle: any) => void} */
+  _onConnection(status, handle) {
+    if (status < 0) return void this.emit('error', errnoError(status, 'accept'));
+    if (this._connections >= (this.maxConnections ?? Number.POSITIVE_INFINITY)) {
+      this.emit('drop', describeConnection(handle));
+      return handle.close();
+    }
+    if (this.blockList && isBlocked(this.blockList, handle)) return handle.close();
+    if (this.noDelay) handle.setNoDelay?.(true);
+    if (this.keepAlive) handle.setKeepAlive?.(true, this.keepAliveInitialDelay);
+    this._connections++;
+    this[kAccept](handle);
+  },
+
+  /** @param {any} handle */
+  [kAccept](handle) {
+    const socket = this[kCreateSocket](handle);
+    this.emit('connection', socket);
+    if (serverSockets.hasSubscribers) serverSockets.publish({ socket });
+  },
+
+  /** @param {any} handle */
+  [kCreateSocket](handle) {
+    const socket = new Socket({
+      handle,
+      allowHalfOpen: this.allowHalfOpen,
+      pauseOnCreate: this.pauseOnConnect,
+      highWaterMark: this.highWaterMark,
+      noDelay: this.noDelay,
+      keepAlive: this.keepAlive,
+      keepAliveInitialDelay: this.keepAliveInitialDelay * 1000,
+      emitClose: false,
+      autoDestroy: true,
+      decodeStrings: false,
+    });
+    socket.server = this;
+    socket._server = this;
+    return socket;
+  },
+
+  [kConnectionClosed]() {
+    this._connections--;
+    this._emitCloseIfDrained();
+  },
+
+  _emitCloseIfDrained() {
+    if (!this._handle && this._connections === 0) nextTick(() => this.emit('close'));
+  },
+
+  /** @param {(error: Error | null, count?: number) => void} done */
+  getConnections(done) {
+    let total = this._connections;
+    let left = this._workers.length;
+    if (left === 0) nextTick(done, null, total);
+    for (const worker of this._workers) {
+      worker.getConnections((error, count) => {
+        if (left <= 0) return;
+        total += count;
+        left = error ? 0 : left - 1;
+        if (left === 0) nextTick(done, error ?? null, error ? undefined : total);
+      });
+    }
+    return this;
+  },
+
+  /** @param {(error?: Error) => void} [done] */
+  close(done) {
+    this._listeningId++;
+    if (typeof done === 'function') this.once('close', this._handle ? done : () => done(ERR_SERVER_NOT_RUNNING()));
+    this._handle?.close();
+    this._handle = null;
+    let left = this._workers.length;
+    if (left === 0) this._emitCloseIfDrained();
+    else this._connections++;
+    for (const worker of [...this._workers]) {
+      worker.close(() => {
+        if (--left === 0) this[kConnectionClosed]();
+      });
+    }
+    return this;
+  },
+
+  /** @param {any} worker  Stands for the sockets of this server that were sent to one child process. */
+  _setupWorker(worker) {
+    this._usingWorkers = true;
+    this._workers.push(worker);
+    worker.once('exit', () => {
+      this._workers = this._workers.filter((other) => other !== worker);
+    });
+  },
+
+  ref() {
+    this._unref = false;
+    this._handle?.ref();
+    return this;
+  },
+
+  unref() {
+    this._unref = true;
+    this._handle?.unref();
+    return this;
+  },
+
+  async [Symbol.asyncDispose]() {
+    if (!this._handle) return;
+    await new Promise((resolve, reject) => this.close((error) => (error ? reject(error) : resolve())));
+  },
+
+  /** @type {(error: Error, event: string, socket: any) => void} */
+  [EventEmitter.captureRejectionSymbol](error, event, socket) {
+    if (event === 'connection') socket.destroy(error);
+    else this.emit('error', error);
+  },
+};
+
+Object.setPrototypeOf(Server, EventEmitter);
+Object.setPrototypeOf(Server.prototype, EventEmitter.prototype);
+Object.defineProperties(Server.prototype, Object.getOwnPropertyDescriptors(methods));
+
+module.exports = { Server };

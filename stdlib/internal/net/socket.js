@@ -1,0 +1,377 @@
+'use strict';
+// net.Socket: a Duplex over a handle.
+
+const { Buffer } = require('buffer');
+const { Duplex } = require('stream');
+const { getAsyncContext, setAsyncContext } = require('internal/async_context');
+const { ERR_INVALID_ARG_VALUE, errnoError } = require('internal/errors');
+const { optionalBlockList } = require('internal/net/arguments');
+const {
+  ERR_INVALID_HANDLE_TYPE,
+  ERR_SOCKET_CLOSED,
+  ERR_SOCKET_CLOSED_BEFORE_CONNECTION,
+  Status,
+  checkStatus,
+} = require('internal/net/errors');
+const { PipeHandle, TcpHandle, handleForDescriptor } = require('internal/net/handle');
+const { applyOptions, initializeOptions, optionMethods, stopTimers } = require('internal/net/socket_options');
+const {
+  kBlockList,
+  kConnectionClosed,
+  kCreateHandle,
+  kOnConnected,
+  kOnDrain,
+  kOnEnd,
+  kOnRead,
+  kOnShutdown,
+  kRelease,
+  kReopen,
+} = require('internal/net/symbols');
+const { nextTick } = require('internal/tasks');
+const { validateInt32, validateNumber } = require('internal/validators');
+
+const kClosedHandle = Symbol('closedHandle');
+const kReader = Symbol('reader');
+// The write or shutdown that the handle has yet to finish.
+const kWaiting = Symbol('waiting');
+
+const OBJECT_MODES = ['objectMode', 'readableObjectMode', 'writableObjectMode'];
+
+/** @type {(options: any) => void} */
+function validateOptions(options) {
+  if (options.objectMode || options.readableObjectMode || options.writableObjectMode) {
+    const name = OBJECT_MODES.find((mode) => options[mode]);
+    throw ERR_INVALID_ARG_VALUE(`options.${name}`, options[name], 'is not supported');
+  }
+  const delay = options.keepAliveInitialDelay;
+  if (delay !== undefined) validateNumber(delay, 'options.keepAliveInitialDelay');
+}
+
+/** @type {(fd: number) => any} */
+function openDescriptor(fd) {
+  validateInt32(fd, 'fd', 0);
+  const handle = handleForDescriptor(fd);
+  const status = handle.open(fd);
+  if (status < 0) handle.close();
+  checkStatus(status, 'open');
+  if (fd === 1 || fd === 2) handle.setBlocking(true);
+  return handle;
+}
+
+/** @type {any} */
+const Socket = function Socket(given) {
+  if (!(this instanceof /** @type {any} */ (Socket))) return new Socket(given);
+  const options = typeof given === 'number' ? { fd: given } : { ...given };
+  validateOptions(options);
+  /** @type {any} */
+  const socket = this;
+  socket.connecting = false;
+  socket._hadError = false;
+  socket._handle = null;
+  socket._parent = null;
+  socket._host = null;
+  socket._sockname = null;
+  socket._peername = null;
+  socket._pendingData = null;
+  socket._pendingEncoding = '';
+  socket.server = null;
+  socket._server = null;
+  socket[kWaiting] = null;
+  socket[kClosedHandle] = null;
+  initializeOptions(socket, options);
+
+  options.allowHalfOpen = Boolean(options.allowHalfOpen);
+  options.emitClose = false;
+  options.autoDestroy = true;
+  options.decodeStrings = false;
+  Duplex.call(socket, options);
+  socket.on('end', onPeerEnded);
+
+  if (options.blockList) socket[kBlockList] = optionalBlockList(options.blockList, 'options.blockList');
+  if (options.onread)
+    socket[kReader] = require('internal/net/read_into').BufferReader.from(options.onread) ?? undefined;
+
+  const handle = options.handle ?? (options.fd === undefined ? undefined : openDescriptor(options.fd));
+  if (!handle) return;
+  const isBoundOnly = kRelease in handle;
+  socket._handle = isBoundOnly ? handle[kRelease]() : handle;
+  socket._handle.owner = socket;
+  if (isBoundOnly || options.readable === false) return;
+  if (options.pauseOnCreate) socket.readableFlowing = false;
+  else if (!options.manualStart) socket.read(0);
+};
+
+/** @this {any} */
+function onPeerEnded() {
+  if (!this.allowHalfOpen) this.write = writeAfterPeerEnded;
+}
+
+/**
+ * The program did not end this socket, so "write after end" would mislead.
+ * @this {any}
+ * @param {any} chunk
+ * @param {any} encoding
+ * @param {any} done
+ */
+function writeAfterPeerEnded(chunk, encoding, done) {
+  if (!this.writableEnded) return Duplex.prototype.write.call(this, chunk, encoding, done);
+  const error = Object.assign(new Error('This socket has been ended by the other party'), { code: 'EPIPE' });
+  const callback = typeof encoding === 'function' ? encoding : done;
+  if (typeof callback === 'function') nextTick(callback, error);
+  this.destroy(error);
+  return false;
+}
+
+/** @type {(socket: any) => void} */
+function startReading(socket) {
+  const handle = socket._handle;
+  if (!handle || handle.reading) return;
+  handle.reading = true;
+  const status = handle.readStart();
+  if (status < 0) socket.destroy(errnoError(status, 'read'));
+}
+
+/** @type {(socket: any) => void} A socket with the `onread` option bypasses Readable's flow control. */
+function resumeReader(socket) {
+  const reader = socket[kReader];
+  if (!reader.paused) return;
+  reader.paused = false;
+  nextTick(() => {
+    if (reader.deliver(socket) && !socket.connecting) startReading(socket);
+  });
+}
+
+/** @type {(socket: any, status: number, syscall: string, done: Function) => void} */
+function awaitHandle(socket, status, syscall, done) {
+  if (status === 0) done();
+  else if (status < 0) done(errnoError(status, syscall));
+  else socket[kWaiting] = { done, syscall, context: getAsyncContext() };
+}
+
+/** @type {(socket: any, syscall: string, status: number) => void} */
+function finishWaiting(socket, syscall, status) {
+  const waiting = socket[kWaiting];
+  if (waiting?.syscall !== syscall) return;
+  socket[kWaiting] = null;
+  socket._unrefTimer();
+  const outer = getAsyncContext();
+  setAsyncContext(waiting.context);
+  waiting.done(status < 0 ? errnoError(status, syscall) : null);
+  setAsyncContext(outer);
+}
+
+/** @type {(socket: any, batch: boolean, data: any, encoding: string, done: Function) => void} */
+function writeOnceConnected(socket, batch, data, encoding, done) {
+  const onClose = () => done(ERR_SOCKET_CLOSED_BEFORE_CONNECTION());
+  socket._pendingData = data;
+  socket._pendingEncoding = encoding;
+  socket.once('close', onClose).once('connect', () => {
+    socket.removeListener('close', onClose);
+    socket._pendingData = null;
+    socket._pendingEncoding = '';
+    socket._writeGeneric(batch, data, encoding, done);
+  });
+}
+
+/** @type {(chunks: Array<{ chunk: any, encoding: string }>) => number} */
+const sizeOf = (chunks) => chunks.reduce((sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding), 0);
+
+const streamMethods = {
+  /** @param {any[]} args */
+  connect(...args) {
+    return require('internal/net/connect').connectSocket(this, args);
+  },
+
+  /** @param {boolean} isPipe */
+  [kCreateHandle](isPipe) {
+    return isPipe ? new PipeHandle() : new TcpHandle();
+  },
+
+  /** @param {boolean} isPipe  Makes a new or a used socket ready to connect. */
+  [kReopen](isPipe) {
+    if (this.write === writeAfterPeerEnded) this.write = Socket.prototype.write;
+    if (this.destroyed) this._handle = null;
+    this._sockname = null;
+    this._peername = null;
+    if (this._handle) return;
+    this._undestroy();
+    this._handle = this[kCreateHandle](isPipe);
+    this._handle.owner = this;
+  },
+
+  [kOnConnected]() {
+    this.connecting = false;
+    this._unrefTimer();
+    applyOptions(this);
+    this.emit('connect');
+    this.emit('ready');
+    if (!this.isPaused()) this.read(0);
+  },
+
+  /** @param {Uint8Array} chunk */
+  [kOnRead](chunk) {
+    if (this.destroyed) return;
+    this._unrefTimer();
+    const wantsMore = this[kReader] === undefined ? this.push(chunk) : this[kReader].deliver(this, chunk);
+    if (!wantsMore) this._handle?.readStop();
+  },
+
+  /** @param {number} status */
+  [kOnEnd](status) {
+    if (this.destroyed) return;
+    if (status !== Status.EOF) return void this.destroy(errnoError(status, 'read'));
+    this.push(null);
+    this.read(0);
+  },
+
+  /** @param {number} status */
+  [kOnDrain](status) {
+    finishWaiting(this, 'write', status);
+  },
+
+  [kOnShutdown]() {
+    finishWaiting(this, 'shutdown', 0);
+  },
+
+  _read() {
+    if (this.connecting || !this._handle) this.once('connect', () => this._read());
+    else if (!this[kReader]?.paused) startReading(this);
+  },
+
+  /** @param {number} [size] */
+  read(size) {
+    if (this[kReader] !== undefined && size !== 0) resumeReader(this);
+    return Duplex.prototype.read.call(this, size);
+  },
+
+  pause() {
+    if (this[kReader] !== undefined) {
+      this[kReader].paused = true;
+      if (this._handle?.reading) this._handle.readStop();
+    }
+    return Duplex.prototype.pause.call(this);
+  },
+
+  resume() {
+    if (this[kReader] !== undefined) resumeReader(this);
+    return Duplex.prototype.resume.call(this);
+  },
+
+  /** @type {(data: any, encoding: string, done: Function) => void} */
+  _write(data, encoding, done) {
+    this._writeGeneric(false, data, encoding, done);
+  },
+
+  /** @type {(chunks: any[], done: Function) => void} */
+  _writev(chunks, done) {
+    this._writeGeneric(true, chunks, '', done);
+  },
+
+  /** @type {(batch: boolean, data: any, encoding: string, done: Function) => void} */
+  _writeGeneric(batch, data, encoding, done) {
+    if (this.connecting) return writeOnceConnected(this, batch, data, encoding, done);
+    const handle = this._handle;
+    if (!handle) return done(ERR_SOCKET_CLOSED());
+    const status = batch ? handle.writev(data) : handle.write(data, encoding);
+    this._unrefTimer();
+    awaitHandle(this, status, 'write', done);
+  },
+
+  /** @param {Function} done */
+  _final(done) {
+    if (this.connecting) return void this.once('connect', () => this._final(done));
+    const status = this._handle?.shutdown() ?? 0;
+    awaitHandle(this, status === Status.ENOTCONN ? 0 : status, 'shutdown', done);
+  },
+
+  /** @type {(data?: any, encoding?: any, done?: Function) => any} */
+  end(data, encoding, done) {
+    Duplex.prototype.end.call(this, data, encoding, done);
+    return this;
+  },
+
+  destroySoon() {
+    if (this.writable) this.end();
+    if (this.writableFinished) this.destroy();
+    else this.once('finish', this.destroy);
+  },
+
+  resetAndDestroy() {
+    if (!this._handle) return this.destroy(ERR_SOCKET_CLOSED());
+    if (!(this._handle instanceof TcpHandle)) throw ERR_INVALID_HANDLE_TYPE();
+    return this.connecting ? this.once('connect', this._reset) : this._reset();
+  },
+
+  _reset() {
+    this.resetAndClosing = true;
+    return this.destroy();
+  },
+
+  /** @type {(error: Error | null, done: Function) => void} */
+  _destroy(error, done) {
+    const handle = this._handle;
+    this.connecting = false;
+    stopTimers(this);
+    if (handle) {
+      const onClosed = () => {
+        // A layered handle does not report the requests that closing it has cancelled.
+        if (this[kWaiting] !== null) finishWaiting(this, this[kWaiting].syscall, 0);
+        this.emit('close', Boolean(error));
+      };
+      if (this.resetAndClosing) {
+        this.resetAndClosing = false;
+        handle.reset(onClosed);
+      } else {
+        handle.close(onClosed);
+      }
+      this[kClosedHandle] = handle;
+      this._handle = null;
+      this._sockname = null;
+    }
+    done(error);
+    if (!handle) nextTick(() => this.emit('close'));
+    this._server?.[kConnectionClosed]?.();
+  },
+
+  get _connecting() {
+    return this.connecting;
+  },
+
+  get pending() {
+    return !this._handle || this.connecting;
+  },
+
+  get readyState() {
+    if (this.connecting) return 'opening';
+    if (this.readable) return this.writable ? 'open' : 'readOnly';
+    return this.writable ? 'writeOnly' : 'closed';
+  },
+
+  get bufferSize() {
+    return this._handle ? this.writableLength : undefined;
+  },
+
+  get bytesRead() {
+    return (this._handle ?? this[kClosedHandle])?.bytesRead ?? 0;
+  },
+
+  get _bytesDispatched() {
+    return (this._handle ?? this[kClosedHandle])?.bytesWritten ?? 0;
+  },
+
+  get bytesWritten() {
+    const buffered = this.writableBuffer;
+    if (!buffered) return undefined;
+    const data = this._pendingData ?? [];
+    const pending = Array.isArray(data) ? data : [{ chunk: data, encoding: this._pendingEncoding }];
+    return this._bytesDispatched + sizeOf(buffered) + sizeOf(pending);
+  },
+};
+
+Object.setPrototypeOf(Socket, Duplex);
+Object.setPrototypeOf(Socket.prototype, Duplex.prototype);
+for (const methods of [streamMethods, optionMethods]) {
+  Object.defineProperties(Socket.prototype, Object.getOwnPropertyDescriptors(methods));
+}
+
+module.exports = { Socket };

@@ -1,0 +1,20 @@
+'use strict';
+// The keys by which sockets, servers, their handles and their subclasses call each other.
+
+module.exports = {
+  // A handle calls these on its owner.
+  kOnRead: Symbol('onRead'),
+  kOnEnd: Symbol('onEnd'),
+  kOnDrain: Symbol('onDrain'),
+  kOnShutdown: Symbol('onShutdown'),
+
+  kAccept: Symbol('accept'),
+  kBlockList: Symbol('blockList'),
+  kConnectionClosed: Symbol('connectionClosed'),
+  kCreateHandle: Symbol('createHandle'),
+  kCreateSocket: Symbol('createSocket'),
+  kHandle: Symbol('handle'),
+  kOnConnected: Symbol('onConnected'),
+  kRelease: Symbol('release'),
+  kReopen: Symbol('reopen'),
+};

@@ -1,0 +1,123 @@
+'use strict';
+// tty.ReadStream and tty.WriteStream.
+
+const { ERR_INVALID_FD, errnoError } = require('internal/errors');
+const { defineLazy } = require('internal/launch');
+const { Status, systemError } = require('internal/net/errors');
+const { StreamHandle } = require('internal/net/handle');
+const { Socket } = require('internal/net/socket');
+const { writeBlocking } = require('internal/process/blocking_output');
+const { getColorDepth, hasColors } = require('internal/tty/colors');
+
+const native = binding('tty');
+
+const kDescriptor = Symbol('descriptor');
+
+/** @type {(status: number) => Error} */
+const initFailed = (status) => systemError('ERR_TTY_INIT_FAILED', 'TTY initialization failed', status, 'uv_tty_init');
+
+class TtyHandle extends StreamHandle {
+  /** @param {number} fd */
+  constructor(fd) {
+    super(native.create(fd), 'TTYWRAP');
+    const status = native.status(this.native);
+    if (status === 0) return;
+    this.close();
+    throw initFailed(status);
+  }
+
+  /** @type {(raw: boolean) => number} */
+  setRawMode(raw) {
+    return native.setRawMode(this.native, raw);
+  }
+
+  /** @type {(out: number[]) => number} */
+  getWindowSize(out) {
+    const size = native.windowSize(this.fd);
+    Object.assign(out, size);
+    return size ? 0 : Status.EBADF;
+  }
+}
+
+/** @type {(fd: any) => void} */
+function validateDescriptor(fd) {
+  if (fd >> 0 !== fd || fd < 0) throw ERR_INVALID_FD(fd);
+}
+
+/** @type {any} */
+const ReadStream = function ReadStream(fd, options) {
+  if (!(this instanceof /** @type {any} */ (ReadStream))) return new ReadStream(fd, options);
+  validateDescriptor(fd);
+  Socket.call(this, { readableHighWaterMark: 0, handle: new TtyHandle(fd), manualStart: true, ...options });
+  Object.assign(this, { isRaw: false, isTTY: true });
+};
+
+/** @param {boolean} mode */
+ReadStream.prototype.setRawMode = function (mode) {
+  const status = this._handle?.setRawMode(Boolean(mode));
+  if (status < 0) this.emit('error', errnoError(status, 'setRawMode'));
+  else this.isRaw = Boolean(mode);
+  return this;
+};
+
+/**
+ * Output goes straight to the descriptor, and the size is asked for when it is read. So the stream can be made
+ * without a system call, and holds nothing that a snapshot cannot.
+ * @type {any}
+ */
+const WriteStream = function WriteStream(fd) {
+  if (!(this instanceof /** @type {any} */ (WriteStream))) return new WriteStream(fd);
+  validateDescriptor(fd);
+  const { descriptorKind, isTerminal } = binding('core');
+  if (!isTerminal(fd) && ['FILE', 'INVALID'].includes(descriptorKind(fd))) throw initFailed(Status.EINVAL);
+  /** @type {any} */
+  const stream = this;
+  Socket.call(stream, { readableHighWaterMark: 0 });
+  stream[kDescriptor] = fd;
+  defineLazy(stream, '_handle', () => Object.assign(new TtyHandle(fd), { owner: stream }), false);
+  for (const [index, name] of ['columns', 'rows'].entries()) {
+    Object.defineProperty(stream, name, {
+      enumerable: true,
+      configurable: true,
+      get: () => native.windowSize(fd)?.[index],
+      set: (value) => Object.defineProperty(stream, name, { value, writable: true }),
+    });
+  }
+};
+
+Object.assign(WriteStream.prototype, {
+  isTTY: true,
+  getColorDepth,
+  hasColors,
+
+  /** @type {(data: any, encoding: string, done: Function) => void} */
+  _write(data, encoding, done) {
+    writeBlocking(this[kDescriptor], data, encoding, done);
+  },
+  _writev: null,
+
+  _refreshSize() {
+    const size = native.windowSize(this[kDescriptor]);
+    if (size === undefined) return;
+    [this.columns, this.rows] = size;
+    this.emit('resize');
+  },
+
+  /** @returns {number[]} */
+  getWindowSize() {
+    return [this.columns, this.rows];
+  },
+});
+
+for (const name of ['cursorTo', 'moveCursor', 'clearLine', 'clearScreenDown']) {
+  WriteStream.prototype[name] = function (...args) {
+    return require('readline')[name](this, ...args);
+  };
+}
+
+for (const Class of [ReadStream, WriteStream]) {
+  Object.setPrototypeOf(Class, Socket);
+  Object.setPrototypeOf(Class.prototype, Socket.prototype);
+}
+
+module.exports = { ReadStream, WriteStream };
