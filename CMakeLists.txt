@@ -10,6 +10,4 @@ include(cmake/Libraries.cmake)
 include(cmake/Executables.cmake)
 
 enable_testing()
-if(EXISTS "${PROJECT_SOURCE_DIR}/runtime/main.cc")
 add_subdirectory(tests)
-endif()

@@ -13,9 +13,8 @@ evpack_objects(tool_objects packer/*.cc compiler/*.cc)
 list(FILTER tool_objects_FILES EXCLUDE REGEX "/compiler/resolve/")
 set_target_properties(tool_objects PROPERTIES SOURCES "${tool_objects_FILES}")
 
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/runtime/main.cc")
-  return()
-endif()
+target_link_options(runtime_objects PUBLIC "LINKER:-T,${CMAKE_CURRENT_LIST_DIR}/payload.ld,--build-id=fast")
+
 add_executable(static-runtime runtime/main.cc)
 target_link_libraries(static-runtime PRIVATE runtime_objects)
 # A sanitizer needs the dynamic loader.

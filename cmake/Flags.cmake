@@ -18,7 +18,7 @@ if(EVPACK_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 add_compile_options(${common_flags} "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
-add_link_options(-stdlib=libc++ -static-libstdc++ -static-libgcc -fuse-ld=lld-22 -no-pie -Wl,--gc-sections,--icf=safe)
+add_link_options(-stdlib=libc++ -static-libstdc++ -static-libgcc -fuse-ld=lld-22 -no-pie -Wl,--gc-sections,--icf=all -Wno-unused-command-line-argument)
 
 # The precompiled header lives in the cache, where its path is the same for every checkout.
 file(READ "${CMAKE_CURRENT_LIST_DIR}/precompiled.h" precompiled_text)

@@ -61,8 +61,8 @@ template <class R, class C, class... P>
 Signature<R, C&, P...> signature_of(R (C::*)(P...) const);
 
 template <class T>
-concept FastScalar = std::same_as<T, bool> || std::same_as<T, int32_t> || std::same_as<T, uint32_t> ||
-                     std::same_as<T, double>;
+concept FastScalar =
+    std::same_as<T, bool> || std::same_as<T, int32_t> || std::same_as<T, uint32_t> || std::same_as<T, double>;
 template <class T>
 concept FastParameter = FastScalar<T> || std::same_as<T, Bytes> || std::same_as<T, std::string_view> ||
                         std::derived_from<std::remove_cvref_t<T>, NativeObject>;
@@ -77,6 +77,9 @@ decltype(auto) from_fast(FastType<T> value) {
     return from_js<T>(value);
   }
 }
+
+template <auto function>
+inline const v8::CFunction kFastCall = v8::CFunction::Make(function);
 
 template <auto function, Access access, class = decltype(signature_of(function))>
 struct Bound;
@@ -122,13 +125,10 @@ struct Bound<function, access, Signature<Result, Parameters...>> {
     }
   }
 
-  template <class = void>
-  static inline const v8::CFunction kFastCall = v8::CFunction::Make(fast);
-
   static constexpr Binding declare(const char* name) {
     if constexpr (access == Access::kPure && (std::is_void_v<Result> || FastScalar<Result>) &&
                   (FastParameter<Parameters> && ...)) {
-      return {name, slow, &kFastCall<>};
+      return {name, slow, &kFastCall<fast>};
     } else {
       return {name, slow, nullptr};
     }
@@ -153,10 +153,10 @@ constexpr Binding effect(const char* name) {
 }
 
 // The linker gathers the modules into one section, so there is no list of them to keep.
-#define EVPACK_BINDINGS(name, ...)                                         \
-  constexpr ::evpack::Binding name##_bindings[] = {__VA_ARGS__};           \
+#define EVPACK_BINDINGS(name, ...)                                                                              \
+  constexpr ::evpack::Binding name##_bindings[] = {__VA_ARGS__};                                                \
   [[gnu::used, gnu::retain, gnu::section("evpack_bindings")]] constexpr ::evpack::BindingModule name##_module { \
-    #name, name##_bindings                                                 \
+    #name, name##_bindings                                                                                      \
   }
 
 }  // namespace evpack

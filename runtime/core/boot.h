@@ -3,25 +3,32 @@
 
 #include <v8.h>
 
-#include <functional>
+#include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "runtime/core/snapshot.h"
 
 namespace evpack {
 
-// Once per process, before any isolate. `extra_flags` are V8's own, such as "--expose-gc".
+// Once per process, before any isolate. `extra_flags` are V8's own, such as "--expose-gc"; a bad one throws Error.
 void initialize_engine(std::span<const std::string> extra_flags = {});
 
-// An isolate from the stdlib snapshot, with its Env, entered on the calling thread for as long as it lives.
+// What every isolate needs, whether it boots a snapshot or makes one.
+v8::Isolate::CreateParams isolate_parameters();
+void install_callbacks(v8::Isolate* isolate);
+
+// An isolate from a snapshot, with its Env, entered on the calling thread for as long as it lives.
 class JsThread {
  public:
-  JsThread(v8::StartupData snapshot, bool is_main_thread, const v8::ResourceConstraints* limits = nullptr);
+  JsThread(const Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits = nullptr);
   ~JsThread();
   JsThread(const JsThread&) = delete;
   JsThread& operator=(const JsThread&) = delete;
 
-  // Calls the stdlib's start(mode) of internal/bootstrap, then runs the loop until it is empty or the Env stops.
+  // Calls start(mode) of internal/bootstrap, then runs the loop until it is empty or the Env stops.
   // Returns the exit code.
   int run(std::string_view mode);
 
@@ -29,9 +36,6 @@ class JsThread {
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
-
-// The stdlib alone, decompressed once per process. Workers and scripts boot from it.
-v8::StartupData base_snapshot();
 
 // Behaves as `node arguments...`, and ends the process. arguments[0] is the program's name.
 [[noreturn]] void run_as_node(std::vector<std::string> arguments);

@@ -42,6 +42,8 @@ class Env {
 
   // A value that the stdlib stored with setHook() of internal/launch, or undefined. Hooks survive a snapshot.
   v8::Local<v8::Value> hook(std::string_view name) const;
+  v8::Local<v8::Object> hooks() const;
+  static constexpr int kHooksSlot = 1;  // In the main context's embedder data.
 
   // False once the thread is ending: completions must then free their memory and call nothing.
   bool can_call_js() const { return !stopping_.load(std::memory_order_relaxed); }

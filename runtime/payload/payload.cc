@@ -69,7 +69,14 @@ const Archive& stripped_sources() {
   return archive;
 }
 
-bool is_packed_app() { return payload().find(section::kEntry) != nullptr; }
+bool has_payload() try {
+  return mapped_payload().size() >= sizeof(Archive::Header);
+} catch (const DamagedArchive& error) {
+  exit_damaged(error);
+}
+
+// The build's child processes ask this before they replace the payload, so it must not settle payload().
+bool is_packed_app() { return open_or_exit(mapped_payload).find(section::kEntry) != nullptr; }
 
 void replace_payload(std::string_view bytes) { replaced_payload = bytes; }
 

@@ -29,6 +29,9 @@ const Archive& stdlib_archive();
 const Archive& embedded_files();
 const Archive& stripped_sources();
 
+// False in an executable as the linker left it.
+bool has_payload();
+
 // False in the evpack tool.
 bool is_packed_app();
 

@@ -17,6 +17,7 @@ const setAsyncContext = extras.setContinuationPreservedEmbedderData;
  * @property {(token: any) => void} before
  * @property {(token: any) => void} after
  * @property {(token: any) => void} destroy
+ * @property {() => void} [unwind]  A callback threw and a listener dealt with it: end what before() began.
  */
 
 /** @type {{ observer: AsyncObserver | undefined }} */

@@ -30,9 +30,6 @@ const GLOBALS = {
 };
 
 for (const [id, names] of Object.entries(GLOBALS)) {
-  for (const word of names.split(' ')) {
-    const enumerable = word[0] === '+';
-    const name = enumerable ? word.slice(1) : word;
-    defineLazy(globalThis, name, () => require(id)[name], enumerable);
-  }
+  const make = (/** @type {string} */ name) => require(id)[name];
+  for (const word of names.split(' ')) defineLazy(globalThis, word.replace('+', ''), make, word[0] === '+');
 }

@@ -2,7 +2,7 @@
 // A stdlib module's top level runs at build time and is saved in the snapshot, so it only defines things.
 // What differs between launches goes through these helpers.
 
-const { setHook } = binding('core');
+const core = binding('core');
 
 /** @type {Array<() => void>} */
 const resets = [];
@@ -43,35 +43,34 @@ function forgetLaunchState() {
 }
 
 /**
- * Defines a property whose value is made on first read. It then becomes an ordinary writable property.
+ * Defines what looks like an ordinary writable property, but whose value is made on first read.
  * @param {object} target
  * @param {PropertyKey} name
- * @param {() => unknown} make
+ * @param {(name: any) => unknown} make
  * @param {boolean} [enumerable]
  */
 function defineLazy(target, name, make, enumerable = true) {
-  /** @type {(holder: object, value: unknown) => boolean} */
-  const settle = (holder, value) =>
-    Reflect.defineProperty(holder, name, { value, enumerable, writable: true, configurable: true });
-  Object.defineProperty(target, name, {
-    enumerable,
-    configurable: true,
-    get() {
-      const value = make();
-      settle(target, value);
-      return value;
-    },
-    set(value) {
-      settle(this ?? target, value);
-    },
-  });
+  core.defineLazy(target, name, make, enumerable);
+}
+
+/**
+ * Defines lazy properties that all come from one module.
+ * @param {object} target
+ * @param {string} id
+ * @param {string} names  Separated by spaces.
+ * @param {boolean} [enumerable]
+ */
+function defineLazyFrom(target, id, names, enumerable = true) {
+  const make = (/** @type {string} */ name) => require(id)[name];
+  for (const name of names.split(' ')) defineLazy(target, name, make, enumerable);
 }
 
 module.exports = {
   beforeSnapshot,
   defineLazy,
+  defineLazyFrom,
   forgetLaunchState,
   perLaunch,
   /** @type {(name: string, value: unknown) => void} Stores a value that C++ reads with Env::hook(). */
-  setHook,
+  setHook: core.setHook,
 };

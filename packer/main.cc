@@ -1,0 +1,28 @@
+// The evpack tool. The same executable, with another payload, is the runtime of an app with addons.
+#include <cstdio>
+#include <string_view>
+
+#include "packer/payload/assemble.h"
+#include "packer/snapshot/snapshots.h"
+#include "runtime/core/boot.h"
+#include "runtime/payload/payload.h"
+
+int main(int argc, char** argv) try {
+  const bool as_node = evpack::started_as_node(argc, argv);
+  const std::string_view command = argc > 1 ? argv[1] : "";
+  if (as_node) evpack::run_as_node({argv, argv + argc});
+  if (!evpack::has_payload() && command == "--assemble" && argc == 5) {
+    evpack::assemble_tool(argv[2], argv[3], argv[4]);
+    return 0;
+  }
+  if (evpack::is_packed_app()) evpack::run_packed_app(argc, argv);
+  if (command == "--sandbox") evpack::run_snapshot_process();
+  if (command == "run") {
+    argv[1] = argv[0];
+    evpack::run_as_node({argv + 1, argv + argc});
+  }
+  return 2;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "evpack: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,141 @@
+#include "packer/payload/assemble.h"
+
+#include <rapidjson/reader.h>
+
+#include <fstream>
+
+#include "packer/payload/archive_writer.h"
+#include "packer/payload/elf.h"
+#include "packer/snapshot/base_snapshot.h"
+#include "packer/snapshot/child.h"
+#include "runtime/binding/convert.h"
+#include "runtime/core/boot.h"
+#include "runtime/core/stdlib.h"
+#include "runtime/payload/payload.h"
+#include "runtime/process/setup.h"
+
+namespace evpack {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kStdlibCompression = 7;
+// A larger file is mostly data, such as WebAssembly in base64, which a cache would only repeat.
+constexpr size_t kLargestCachedSource = 512 << 10;
+
+std::string read_file(const fs::path& path) {
+  std::string contents(fs::file_size(path), '\0');
+  std::ifstream(path, std::ios::binary).read(contents.data(), static_cast<std::streamsize>(contents.size()));
+  return contents;
+}
+
+ArchiveItem module_item(const std::string& id, const fs::path& file) {
+  const std::string_view prologue = file.extension() == ".json" ? "module.exports = " : "";
+  return {std::string(kStdlibSourcePrefix) + id, std::string(prologue) + read_file(file)};
+}
+
+std::vector<fs::path> scripts_under(const fs::path& path) {
+  if (!fs::is_directory(path)) return {path};
+  std::vector<fs::path> scripts;
+  for (const fs::path& file : fs::recursive_directory_iterator(path)) {
+    if (file.extension() == ".js" || file.extension() == ".cjs") scripts.push_back(file);
+  }
+  return scripts;
+}
+
+// Reads {"package": ["file or folder", ...], ...}.
+struct VendorList : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, VendorList> {
+  bool Key(const char* text, size_t /*size*/, bool /*copy*/) {
+    package = text;
+    return true;
+  }
+  bool String(const char* text, size_t /*size*/, bool /*copy*/) {
+    paths.push_back(package / text);
+    return true;
+  }
+
+  fs::path package;
+  std::vector<fs::path> paths;
+};
+
+std::vector<ArchiveItem> stdlib_sources(const fs::path& project) {
+  const fs::path stdlib = project / "stdlib";
+  std::vector<ArchiveItem> items{module_item("internal/vendor", stdlib / "vendor.json")};
+  for (const fs::path& file : scripts_under(stdlib)) {
+    items.push_back(module_item(file.lexically_relative(stdlib).replace_extension(), file));
+  }
+  const std::string listing = read_file(stdlib / "vendor.json");
+  rapidjson::StringStream stream(listing.c_str());
+  VendorList vendor;
+  if (rapidjson::Reader().Parse(stream, vendor).IsError()) throw std::runtime_error("stdlib/vendor.json is not JSON");
+  const fs::path packages = project / "node_modules";
+  for (const fs::path& listed : vendor.paths) {
+    for (const fs::path& file : scripts_under(packages / listed)) {
+      items.push_back(module_item("vendor" / file.lexically_relative(packages), file));
+    }
+  }
+  return items;
+}
+
+ArchiveItem nested(std::string_view name, std::string bytes) {
+  return {.name = std::string(name), .contents = std::move(bytes), .compress = false};
+}
+
+// A cache is tied to V8's flags, so this runs with a launch's.
+std::vector<ArchiveItem> code_caches() {
+  initialize_engine();
+  const JsThread thread(base_snapshot(), true);
+  std::vector<ArchiveItem> caches;
+  for (const Archive::Entry& entry : stdlib_archive().entries()) {
+    if (entry.size > kLargestCachedSource) continue;
+    const std::string id(stdlib_archive().name(entry).substr(kStdlibSourcePrefix.size()));
+    const v8::HandleScope handles(isolate());
+    const v8::TryCatch failure(isolate());
+    try {
+      const std::unique_ptr<v8::ScriptCompiler::CachedData> cache(
+          v8::ScriptCompiler::CreateCodeCacheForFunction(compile_stdlib(id, true)));
+      caches.push_back({std::string(kStdlibCachePrefix) + id, {cache->data, cache->data + cache->length}});
+    } catch (const PendingException&) {
+      throw std::runtime_error(std::format("{}:{}: {}", id, failure.Message()->GetLineNumber(context()).FromMaybe(0),
+                                           *v8::String::Utf8Value(isolate(), failure.Exception())));
+    }
+  }
+  return caches;
+}
+
+}  // namespace
+
+void assemble_tool(const fs::path& project, const fs::path& static_runtime, const fs::path& output) {
+  std::vector<ArchiveItem> stdlib = stdlib_sources(project);
+  std::vector<ArchiveItem> sections{nested(section::kStdlib, write_archive(stdlib, 1))};
+
+  // A process can start V8 once, and the two steps need different flags.
+  std::string snapshot = Child([&] {
+                           const std::string sources_only = write_archive(sections);
+                           replace_payload(sources_only);
+                           return make_base_snapshot();
+                         }).result_or_throw();
+  sections.push_back({std::string(section::kBaseSnapshot), std::move(snapshot)});
+  const std::string without_caches = write_archive(sections);
+  replace_payload(without_caches);
+  stdlib.append_range(code_caches());
+  sections[0] = nested(section::kStdlib, write_archive(std::move(stdlib), kStdlibCompression));
+
+  const std::string runtime = read_file(static_runtime);
+  const ExecutableImage without_symbols = attach_payload(runtime, std::string_view("\0\0\0\0\0\0\0", 8));
+  sections.push_back(nested(section::kStaticRuntime, {}));
+  for (const std::string_view piece : without_symbols.pieces) sections.back().contents += piece;
+
+  const std::string tool = read_file(executable_path());
+  const std::string tool_payload = write_archive(std::move(sections));
+  const ExecutableImage image = attach_payload(tool, tool_payload, true);
+  const fs::path temporary = output.string() + ".part";
+  std::ofstream file(temporary, std::ios::binary);
+  file.exceptions(std::ios::failbit | std::ios::badbit);
+  for (const std::string_view piece : image.pieces) file << piece;
+  file.close();
+  fs::permissions(temporary, fs::status(executable_path()).permissions());
+  fs::rename(temporary, output);
+}
+
+}  // namespace evpack

@@ -1,0 +1,72 @@
+#include "packer/snapshot/heap_builder.h"
+
+#include <stdexcept>
+
+#include "runtime/binding/binding.h"
+#include "runtime/binding/registry.h"
+#include "runtime/core/boot.h"
+#include "runtime/core/jobs.h"
+#include "runtime/core/stdlib.h"
+#include "runtime/payload/payload.h"
+#include "runtime/payload/sources.h"
+
+namespace evpack {
+
+struct HeapBuilder::Entered {
+  explicit Entered(v8::SnapshotCreator& creator) : isolate(creator.GetIsolate()) {
+    creator.SetDefaultContext(v8::Context::New(isolate));
+  }
+
+  v8::Isolate* isolate;
+  v8::HandleScope handles{isolate};
+  v8::Local<v8::Context> context = v8::Context::New(isolate);
+  v8::Context::Scope entered{context};
+  Env env{isolate, context, true};
+};
+
+HeapBuilder::HeapBuilder() : references_(binding_references()) {
+  in_sandbox = true;
+  const std::string repeatable[] = {"--predictable", "--random-seed=1", "--no-rehash-snapshot", "--no-sparkplug",
+                                    "--no-compilation-cache"};
+  initialize_engine(repeatable);
+
+  // V8 keeps the table's address now and reads it at the end, when the sources have been added.
+  references_.reserve(references_.size() + stdlib_archive().entries().size() + embedded_files().entries().size() + 1);
+  references_.push_back(0);
+  v8::Isolate::CreateParams parameters = isolate_parameters();
+  parameters.external_references = references_.data();
+  creator_ = std::make_unique<v8::SnapshotCreator>(parameters);
+  install_callbacks(creator_->GetIsolate());
+  entered_ = std::make_unique<Entered>(*creator_);
+
+  const v8::TryCatch failure(isolate());
+  try {
+    bootstrap_stdlib();
+  } catch (const PendingException&) {
+    const auto text = failure.StackTrace(context()).FromMaybe(failure.Exception());
+    const auto message = failure.Message();
+    throw std::runtime_error(std::format(
+        "the stdlib failed to load at {}:{}: {}", *v8::String::Utf8Value(isolate(), message->GetScriptResourceName()),
+        message->GetLineNumber(context()).FromMaybe(0), *v8::String::Utf8Value(isolate(), text)));
+  }
+}
+
+HeapBuilder::~HeapBuilder() = default;
+
+std::string HeapBuilder::finish() {
+  call_js(Env::current().hook("beforeSnapshot"));
+  // The listener's address would be saved with the heap. Each launch adds it again.
+  uninstall_message_listener(isolate());
+  creator_->AddContext(context());
+  entered_.reset();
+
+  references_.pop_back();
+  const std::string sources = save_sources(references_);
+  references_.push_back(0);
+  const v8::StartupData blob = creator_->CreateBlob(v8::SnapshotCreator::FunctionCodeHandling::kKeep);
+  const std::unique_ptr<const char[]> owned(blob.data);
+  if (owned == nullptr || !blob.CanBeRehashed()) throw std::runtime_error("V8 could not save the heap");
+  return join_snapshot({blob.data, static_cast<size_t>(blob.raw_size)}, sources);
+}
+
+}  // namespace evpack

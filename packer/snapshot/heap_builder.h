@@ -1,0 +1,31 @@
+// A JavaScript world that ends as a snapshot.
+#pragma once
+
+#include <v8.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace evpack {
+
+// Starts V8, so a process has one and no other isolate. The stdlib is bootstrapped, and `sandbox` must be set.
+class HeapBuilder {
+ public:
+  HeapBuilder();
+  ~HeapBuilder();
+  HeapBuilder(const HeapBuilder&) = delete;
+  HeapBuilder& operator=(const HeapBuilder&) = delete;
+
+  // The bytes of a snapshot section. The same heap gives the same bytes.
+  std::string finish();
+
+ private:
+  struct Entered;
+  std::vector<intptr_t> references_;
+  std::unique_ptr<v8::SnapshotCreator> creator_;
+  std::unique_ptr<Entered> entered_;
+};
+
+}  // namespace evpack

@@ -1,0 +1,130 @@
+// The small things that every part of the stdlib may need.
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "runtime/binding/binding.h"
+#include "runtime/binding/registry.h"
+#include "runtime/core/clock.h"
+#include "runtime/core/jobs.h"
+#include "runtime/core/sandbox.h"
+
+namespace evpack {
+namespace {
+
+void set_hook(std::string_view name, v8::Local<v8::Value> value) { Record(Env::current().hooks()).set(name, value); }
+
+v8::Local<v8::Object> extras() { return context()->GetExtrasBindingObject(); }
+
+bool is_main_thread() { return Env::current().is_main_thread(); }
+
+void make_lazy_value(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Value>& info) try {
+  info.GetReturnValue().Set(call_js(info.Data(), name));
+} catch (...) {
+  throw_caught_in_js();
+}
+EVPACK_REFERENCE(lazy_value, make_lazy_value);
+
+void define_lazy(v8::Local<v8::Object> target, v8::Local<v8::Value> name, v8::Local<v8::Function> make,
+                 bool enumerable) {
+  if (!name->IsName()) throw_wrong_type("a property name");
+  check(target->SetLazyDataProperty(context(), name.As<v8::Name>(), make_lazy_value, make,
+                                    enumerable ? v8::None : v8::DontEnum));
+}
+
+v8::Local<v8::ArrayBuffer> allocate_uninitialized(size_t size) {
+  // Left-over bytes would make a build unrepeatable.
+  const auto mode = in_sandbox ? v8::BackingStoreInitializationMode::kZeroInitialized
+                               : v8::BackingStoreInitializationMode::kUninitialized;
+  v8::Local<v8::ArrayBuffer> memory;
+  if (size > v8::ArrayBuffer::kMaxByteLength || !v8::ArrayBuffer::MaybeNew(isolate(), size, mode).ToLocal(&memory)) {
+    throw Error(Error::Type::kRangeError, "", "Array buffer allocation failed");
+  }
+  return memory;
+}
+
+std::string error_name(int status) {
+  char name[64];
+  return uv_err_name_r(status, name, sizeof(name));
+}
+
+std::string error_message(int status) {
+  char text[128];
+  return uv_strerror_r(status, text, sizeof(text));
+}
+
+std::vector<v8::Local<v8::Array>> error_map() {
+  struct Row {
+    int status;
+    const char* name;
+    const char* message;
+  };
+#define EVPACK_ROW(name, message) {UV_##name, #name, message},
+  static constexpr Row kRows[] = {UV_ERRNO_MAP(EVPACK_ROW)};
+#undef EVPACK_ROW
+  std::vector<v8::Local<v8::Array>> rows;
+  for (const Row& row : kRows) rows.push_back(array_of(row.status, row.name, row.message));
+  return rows;
+}
+
+// Blocks until everything is written, even if another process has made the descriptor non-blocking.
+int write_bytes(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(written);
+    } else if (errno == EAGAIN) {
+      pollfd writable{descriptor, POLLOUT, 0};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return -errno;
+    }
+  }
+  return 0;
+}
+
+int write_all(int descriptor, v8::Local<v8::Value> data) {
+  return data->IsString() ? write_bytes(descriptor, Utf8(data.As<v8::String>()))
+                          : write_bytes(descriptor, as_text(bytes_of(data)));
+}
+
+std::string descriptor_kind(int descriptor) {
+  switch (uv_guess_handle(descriptor)) {
+    case UV_TTY:
+      return "TTY";
+    case UV_FILE:
+      return "FILE";
+    case UV_NAMED_PIPE:
+      return "PIPE";
+    case UV_TCP:
+      return "TCP";
+    case UV_UDP:
+      return "UDP";
+    default:
+      return "INVALID";
+  }
+}
+
+bool is_terminal(int descriptor) { return in_sandbox ? sandbox->is_terminal(descriptor) : isatty(descriptor) == 1; }
+
+// For a blocking wait: true while the loop has more to wait for.
+bool run_loop_once() {
+  const int depth = std::exchange(callback_depth, 0);
+  {
+    const CallbackScope runs_pending_jobs;
+  }
+  const bool is_alive = uv_run(Env::current().loop(), UV_RUN_ONCE) != 0;
+  callback_depth = depth;
+  return is_alive;
+}
+
+EVPACK_BINDINGS(core, pure<set_hook>("setHook"), pure<extras>("extras"), pure<is_main_thread>("isMainThread"),
+                pure<define_lazy>("defineLazy"), pure<allocate_uninitialized>("allocateUninitialized"),
+                pure<error_name>("errorName"), pure<error_message>("errorMessage"), pure<error_map>("errorMap"),
+                pure<is_terminal>("isTerminal"), launch_state<descriptor_kind>("descriptorKind"),
+                launch_state<milliseconds_since_start>("now"), launch_state<start_time>("timeOrigin"),
+                effect<write_all>("writeAll"), effect<run_loop_once>("runLoopOnce"));
+
+}  // namespace
+}  // namespace evpack

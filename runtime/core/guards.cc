@@ -1,0 +1,104 @@
+#include "runtime/core/guards.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+
+#include "runtime/core/clock.h"
+#include "runtime/payload/payload.h"
+
+namespace evpack {
+namespace {
+
+constexpr char kEndOfList = '.';
+
+std::string take_field(std::string_view& encoded) {
+  const std::string_view field = encoded.substr(0, encoded.find('\0'));
+  encoded.remove_prefix(std::min(encoded.size(), field.size() + 1));
+  return std::string(field);
+}
+
+}  // namespace
+
+bool Guard::holds(std::span<const std::string> arguments) const {
+  switch (kind) {
+    case Kind::kVariableIs: {
+      const char* actual = std::getenv(subject.c_str());
+      return actual != nullptr && actual == value;
+    }
+    case Kind::kVariableUnset:
+      return std::getenv(subject.c_str()) == nullptr;
+    case Kind::kNoVariableStartsWith:
+      for (char** variable = environ; *variable != nullptr; variable++) {
+        if (absl::StartsWithIgnoreCase(*variable, subject)) return false;
+      }
+      return true;
+    case Kind::kIsTerminal:
+    case Kind::kIsNotTerminal:
+      return (isatty(subject[0] - '0') == 1) == (kind == Kind::kIsTerminal);
+    case Kind::kPathAbsent:
+      return faccessat(AT_FDCWD, subject.c_str(), F_OK, AT_SYMLINK_NOFOLLOW) != 0 && errno == ENOENT;
+    case Kind::kArgumentAbsent:
+      return !std::ranges::contains(arguments, subject);
+  }
+  return false;
+}
+
+std::string Guard::describe() const {
+  switch (kind) {
+    case Kind::kVariableIs:
+      return absl::StrCat(subject, " is \"", value, "\"");
+    case Kind::kVariableUnset:
+      return absl::StrCat(subject, " is unset");
+    case Kind::kNoVariableStartsWith:
+      return absl::StrCat("no variable's name starts with ", subject);
+    case Kind::kIsTerminal:
+      return absl::StrCat("descriptor ", subject, " is a terminal");
+    case Kind::kIsNotTerminal:
+      return absl::StrCat("descriptor ", subject, " is not a terminal");
+    case Kind::kPathAbsent:
+      return absl::StrCat(subject, " does not exist");
+    case Kind::kArgumentAbsent:
+      return absl::StrCat("no argument is ", subject);
+  }
+  return {};
+}
+
+std::string encode_guards(std::span<const std::vector<Guard>> lists) {
+  std::string encoded;
+  for (const auto& guards : lists) {
+    for (const Guard& guard : guards)
+      encoded += static_cast<char>(guard.kind) + guard.subject + '\0' + guard.value + '\0';
+    encoded += kEndOfList;
+  }
+  return encoded;
+}
+
+std::string choose_snapshot(std::span<const std::string> arguments) {
+  const std::string contents = payload().read(payload().at(section::kGuards));
+  std::string_view encoded = contents;
+  int number = 0;
+  bool all_hold = true;
+  while (!encoded.empty()) {
+    const char kind = encoded.front();
+    encoded.remove_prefix(1);
+    if (kind == kEndOfList) {
+      if (std::exchange(all_hold, true)) return absl::StrCat(section::kAppSnapshots, number);
+      number++;
+      continue;
+    }
+    const Guard guard{static_cast<Guard::Kind>(kind), take_field(encoded), take_field(encoded)};
+    if (all_hold && !guard.holds(arguments)) {
+      all_hold = false;
+      trace_startup(absl::StrCat("snapshot ", number, " skipped; it assumes that "), guard.describe());
+    }
+  }
+  return std::string(section::kBaseSnapshot);
+}
+
+}  // namespace evpack

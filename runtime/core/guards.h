@@ -1,0 +1,38 @@
+// What a snapshot with evaluated modules assumes about its launch.
+#pragma once
+
+#include <compare>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace evpack {
+
+struct Guard {
+  enum class Kind : char {
+    kVariableIs = 'v',
+    kVariableUnset = 'u',
+    kNoVariableStartsWith = 'p',  // In either case.
+    kIsTerminal = 't',
+    kIsNotTerminal = 'n',
+    kPathAbsent = 'a',
+    kArgumentAbsent = 'g',
+  };
+
+  Kind kind;
+  std::string subject;
+  std::string value;
+
+  auto operator<=>(const Guard&) const = default;
+  bool holds(std::span<const std::string> arguments) const;
+  std::string describe() const;
+};
+
+// One list for each app snapshot, in the order in which a launch tries them.
+std::string encode_guards(std::span<const std::vector<Guard>> lists);
+
+// The section of the first snapshot whose guards all hold.
+std::string choose_snapshot(std::span<const std::string> arguments);
+
+}  // namespace evpack

@@ -1,0 +1,125 @@
+#include <unistd.h>
+
+#include "runtime/binding/binding.h"
+#include "runtime/core/boot.h"
+#include "runtime/core/clock.h"
+#include "runtime/core/jobs.h"
+#include "runtime/core/platform.h"
+#include "runtime/modules/callbacks.h"
+#include "runtime/process/exit.h"
+
+namespace evpack {
+namespace {
+
+struct DisposeIsolate {
+  void operator()(v8::Isolate* isolate) const {
+    isolate->Deinitialize();
+    ForegroundTasks::forget(isolate);
+    v8::Isolate::Free(isolate);
+  }
+};
+
+v8::Isolate* create_isolate(const Snapshot& snapshot, const v8::ResourceConstraints* limits) {
+  v8::Isolate::CreateParams parameters = isolate_parameters();
+  parameters.snapshot_blob = &snapshot.blob;
+  parameters.external_references = snapshot.references.data();
+  if (limits != nullptr) {
+    parameters.constraints = *limits;
+  } else {
+    const uint64_t machine = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+    const uint64_t container = uv_get_constrained_memory();
+    parameters.constraints.ConfigureDefaults(container > 0 ? std::min(machine, container) : machine, 0);
+  }
+  v8::Isolate* isolate = v8::Isolate::New(parameters);
+  install_callbacks(isolate);
+  trace_startup("isolate deserialised");
+  return isolate;
+}
+
+void call_hook(std::string_view name, auto... arguments) {
+  if (!Env::current().can_call_js()) return;
+  const v8::HandleScope handles(isolate());
+  Callback(Env::current().hook(name).As<v8::Function>())(arguments...);
+}
+
+bool loop_is_alive(Env& env) { return env.has_loop() && uv_loop_alive(env.loop()) != 0; }
+
+void run_until_idle(Env& env) {
+  const auto tasks = ForegroundTasks::of(env.isolate());
+  while (env.can_call_js()) {
+    if (loop_is_alive(env)) {
+      uv_run(env.loop(), UV_RUN_DEFAULT);
+    } else if (env.isolate()->HasPendingBackgroundTasks()) {
+      // WebAssembly is being compiled.
+      tasks->wait_briefly();
+      tasks->run_due();
+    } else {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+void initialize_engine(std::span<const std::string> extra_flags) {
+  // Flushed bytecode would have to be compiled again from a source that is still compressed.
+  v8::V8::SetFlagsFromString("--no-flush-bytecode --no-freeze-flags-after-init");
+  for (std::string flag : extra_flags) {
+    char* words[] = {program_invocation_name, flag.data(), nullptr};
+    int count = 2;
+    v8::V8::SetFlagsFromCommandLine(&count, words, true);
+    if (count > 1) throw Error("", "bad option: " + flag);
+  }
+  v8::V8::InitializePlatform(&platform());
+#if !__has_feature(address_sanitizer)
+  v8::V8::EnableWebAssemblyTrapHandler(true);
+#endif
+  v8::V8::Initialize();
+  trace_startup("engine initialised");
+}
+
+v8::Isolate::CreateParams isolate_parameters() {
+  static v8::ArrayBuffer::Allocator* const allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
+  v8::Isolate::CreateParams parameters;
+  parameters.array_buffer_allocator = allocator;
+  return parameters;
+}
+
+void install_callbacks(v8::Isolate* isolate) {
+  install_error_callbacks(isolate);
+  install_module_callbacks(isolate);
+}
+
+struct JsThread::Parts {
+  Parts(v8::Isolate* created, bool is_main_thread) : isolate(created), env(created, context, is_main_thread) {}
+
+  std::unique_ptr<v8::Isolate, DisposeIsolate> isolate;
+  v8::Isolate::Scope entered{isolate.get()};
+  v8::HandleScope handles{isolate.get()};
+  v8::Local<v8::Context> context = v8::Context::FromSnapshot(isolate.get(), kMainContextIndex).ToLocalChecked();
+  v8::Context::Scope entered_context{context};
+  Env env;
+};
+
+JsThread::JsThread(const Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits)
+    : parts_(std::make_unique<Parts>(create_isolate(snapshot, limits), is_main_thread)) {
+  trace_startup("context deserialised");
+}
+
+JsThread::~JsThread() = default;
+
+int JsThread::run(std::string_view mode) {
+  Env& env = parts_->env;
+  call_hook("start", mode);
+  trace_startup("main module done");
+  do {
+    run_until_idle(env);
+    call_hook("loopEmpty");
+  } while (env.can_call_js() && loop_is_alive(env));
+  // Two calls, because microtasks that the 'exit' listeners queue still run.
+  call_hook("finish");
+  call_hook("leave");
+  return env.state<ThreadExit>().code;
+}
+
+}  // namespace evpack

@@ -1,0 +1,86 @@
+// From main() to a running main thread.
+#include <absl/strings/str_split.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/binding/error.h"
+#include "runtime/core/boot.h"
+#include "runtime/core/clock.h"
+#include "runtime/core/env.h"
+#include "runtime/core/guards.h"
+#include "runtime/core/options.h"
+#include "runtime/payload/payload.h"
+#include "runtime/process/exit.h"
+#include "runtime/process/setup.h"
+
+namespace evpack {
+namespace {
+
+constexpr int kBadOptionExitCode = 9;
+
+LaunchArguments inherited_options(std::string program) {
+  LaunchArguments launch{.program = std::move(program)};
+  if (const Archive::Entry* entry = payload().find(section::kOptions)) {
+    const std::vector<std::string> words = absl::StrSplit(payload().read(*entry), '\n', absl::SkipEmpty());
+    parse_node_options(words, launch);
+  }
+  if (const char* text = std::getenv("NODE_OPTIONS")) parse_node_options(split_option_words(text), launch);
+  return launch;
+}
+
+[[noreturn]] void run_main_thread(std::string_view snapshot_section, LaunchArguments launch) {
+  SnapshotLoader loader(snapshot_section);
+  set_up_process();
+  initialize_engine(launch.engine_flags);
+  const Snapshot& snapshot = loader.finish();
+  trace_startup("snapshot decompressed");
+  JsThread thread(snapshot, true);
+  Env::current().state<LaunchArguments>() = std::move(launch);
+  exit_process(thread.run("main"));
+}
+
+[[noreturn]] void exit_with_caught() {
+  try {
+    throw;
+  } catch (const DamagedArchive& error) {
+    exit_damaged(error);
+  } catch (const Error& error) {
+    dprintf(STDERR_FILENO, "%s: %s\n", program_invocation_name, error.message().c_str());
+    _exit(kBadOptionExitCode);
+  }
+}
+
+}  // namespace
+
+bool started_as_node(int argc, char** argv) {
+  start_clock();
+  uv_setup_args(argc, argv);
+  constexpr const char* kMarker = "EVPACK_AS_NODE";
+  return std::getenv(kMarker) != nullptr && unsetenv(kMarker) == 0;
+}
+
+void run_as_node(std::vector<std::string> arguments) try {
+  LaunchArguments launch = inherited_options(arguments[0]);
+  std::span words = std::span(arguments).subspan(1);
+  const size_t option_count = parse_node_options(words, launch);
+  launch.exec_arguments.assign_range(words.first(option_count));
+  words = words.subspan(option_count);
+  launch.arguments.assign_range(words.subspan(!words.empty() && words[0] == "--" ? 1 : 0));
+  run_main_thread(section::kBaseSnapshot, std::move(launch));
+} catch (...) {
+  exit_with_caught();
+}
+
+void run_packed_app(int argc, char** argv) try {
+  LaunchArguments launch = inherited_options(argc > 0 ? argv[0] : "");
+  launch.arguments.push_back(payload().read(payload().at(section::kEntry)));
+  if (argc > 1) launch.arguments.insert(launch.arguments.end(), argv + 1, argv + argc);
+  const std::string snapshot_section = choose_snapshot(launch.arguments);
+  run_main_thread(snapshot_section, std::move(launch));
+} catch (...) {
+  exit_with_caught();
+}
+
+}  // namespace evpack

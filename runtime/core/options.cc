@@ -1,0 +1,113 @@
+#include "runtime/core/options.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+#include "runtime/binding/binding.h"
+
+namespace evpack {
+namespace {
+
+constexpr std::string_view kWithValue =
+    " --conditions --cpu-prof-dir --cpu-prof-interval --cpu-prof-name --diagnostic-dir --disable-proto "
+    "--disable-warning"
+    " --dns-result-order --env-file --env-file-if-exists --eval --experimental-loader --heapsnapshot-signal --import"
+    " --input-type --localstorage-file --max-http-header-size --network-family-autoselection-attempt-timeout"
+    " --openssl-config --redirect-warnings --require --secure-heap --test-reporter --title --tls-cipher-list"
+    " --tls-keylog --unhandled-rejections --v8-pool-size ";
+
+// Each may also be written with "--no-". So may anything that starts with "--experimental-".
+constexpr std::string_view kSwitches =
+    " --abort-on-uncaught-exception --addons --async-context-frame --check --classic --cpu-prof --deprecation"
+    " --enable-source-maps --expose-internals --extra-info-on-fatal-exception --force-async-hooks-checks"
+    " --global-search-paths --insecure-http-parser --interactive --network-family-autoselection --pending-deprecation"
+    " --preserve-symlinks --preserve-symlinks-main --print --require-module --strip-types --throw-deprecation"
+    " --tls-max-v1.2 --tls-max-v1.3 --tls-min-v1.0 --tls-min-v1.1 --tls-min-v1.2 --tls-min-v1.3 --trace-deprecation"
+    " --trace-exit --trace-tls --trace-uncaught --trace-warnings --use-bundled-ca --use-env-proxy --use-openssl-ca"
+    " --use-system-ca --version --warnings --zero-fill-buffers ";
+
+bool lists(std::string_view list, std::string_view name) { return list.contains(absl::StrCat(" ", name, " ")); }
+
+std::string long_name(std::string name) {
+  static constexpr std::pair<std::string_view, std::string_view> kAliases[] = {
+      {"-C", "--conditions"},  {"-c", "--check"},  {"-e", "--eval"},
+      {"-i", "--interactive"}, {"-p", "--print"},  {"-r", "--require"},
+      {"-v", "--version"},     {"-pe", "--print"}, {"--loader", "--experimental-loader"}};
+  for (const auto& [alias, full] : kAliases) {
+    if (name == alias) return std::string(full);
+  }
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+bool is_switch(const std::string& name) {
+  const std::string positive = name.starts_with("--no-") ? "--" + name.substr(5) : name;
+  return lists(kSwitches, positive) || (positive.starts_with("--experimental-") && !positive.contains("wasm"));
+}
+
+bool is_option(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+
+std::vector<v8::Local<v8::Array>> options() {
+  std::vector<v8::Local<v8::Array>> pairs;
+  for (const NodeOption& option : Env::current().state<LaunchArguments>().options) {
+    pairs.push_back(array_of(option.name, option.has_value ? to_js(option.value) : to_js(true)));
+  }
+  return pairs;
+}
+
+std::string option_names() { return absl::StrCat(kWithValue, kSwitches); }
+
+std::string program() { return Env::current().state<LaunchArguments>().program; }
+std::vector<std::string> arguments() { return Env::current().state<LaunchArguments>().arguments; }
+std::vector<std::string> exec_arguments() { return Env::current().state<LaunchArguments>().exec_arguments; }
+
+// A snapshot with evaluated modules is used only without NODE_OPTIONS, so the options are the build's.
+EVPACK_BINDINGS(options, pure<options>("options"), pure<option_names>("names"), pure<exec_arguments>("execArguments"),
+                launch_state<program>("program"), launch_state<arguments>("arguments"));
+
+}  // namespace
+
+size_t parse_node_options(std::span<const std::string> words, LaunchArguments& launch) {
+  size_t next = 0;
+  while (next < words.size() && is_option(words[next]) && words[next] != "--") {
+    const std::string& word = words[next++];
+    const size_t equals = word.find('=');
+    NodeOption option{long_name(word.substr(0, equals)), "", equals != std::string::npos};
+    if (option.has_value) option.value = word.substr(equals + 1);
+
+    const bool value_follows = next < words.size() && !is_option(words[next]);
+    if (option.name == "--print" && (option.has_value || value_follows)) {
+      launch.options.push_back({"--print", "", false});
+      option.name = "--eval";
+    }
+    if (lists(kWithValue, option.name)) {
+      if (!option.has_value && !value_follows) throw Error("", word + " requires an argument");
+      if (!std::exchange(option.has_value, true)) option.value = words[next++];
+    } else if (!is_switch(option.name)) {
+      launch.engine_flags.push_back(word);
+    }
+    launch.options.push_back(std::move(option));
+  }
+  return next;
+}
+
+std::vector<std::string> split_option_words(std::string_view text) {
+  std::vector<std::string> words;
+  bool in_quotes = false;
+  bool in_word = false;
+  for (size_t i = 0; i < text.size(); i++) {
+    if (text[i] == '"') {
+      in_quotes = !in_quotes;
+    } else if (text[i] == ' ' && !in_quotes) {
+      in_word = false;
+    } else {
+      if (text[i] == '\\' && in_quotes && i + 1 < text.size()) i++;
+      if (!std::exchange(in_word, true)) words.emplace_back();
+      words.back() += text[i];
+    }
+  }
+  return words;
+}
+
+}  // namespace evpack

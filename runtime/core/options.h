@@ -1,0 +1,32 @@
+// Node's command line.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace evpack {
+
+struct NodeOption {
+  std::string name;  // The long form.
+  std::string value;
+  bool has_value;
+};
+
+// One for each thread: fill Env::state<LaunchArguments>() before the thread runs.
+struct LaunchArguments {
+  std::string program;                 // process.argv0
+  std::vector<std::string> arguments;  // process.argv, from the script on.
+  std::vector<std::string> exec_arguments;
+  std::vector<NodeOption> options;
+  std::vector<std::string> engine_flags;  // Whatever is not Node's own.
+};
+
+// Adds the options at the start of `words` and returns how many words they took. Throws Error if a value is missing.
+size_t parse_node_options(std::span<const std::string> words, LaunchArguments& launch);
+
+// Splits NODE_OPTIONS at spaces outside double quotes.
+std::vector<std::string> split_option_words(std::string_view text);
+
+}  // namespace evpack

@@ -1,0 +1,46 @@
+#include "runtime/process/exit.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/binding/binding.h"
+#include "runtime/core/clock.h"
+#include "runtime/net/stdio_state.h"
+
+namespace evpack {
+namespace {
+
+void exit_thread(int code) {
+  Env& env = Env::current();
+  if (env.is_main_thread()) exit_process(code);
+  env.state<ThreadExit>().code = code;
+  env.stop();
+  if (env.has_loop()) uv_stop(env.loop());
+  // Termination takes effect at the next check, and JavaScript must not run on until then.
+  call_js(Env::current().hook("checkInterrupts"));
+}
+
+void abort_process() {
+  restore_stdio();
+  std::abort();
+}
+
+EVPACK_BINDINGS(exit, effect<exit_thread>("exit"), effect<abort_process>("abort"));
+
+}  // namespace
+
+void exit_process(int code) {
+  for (auto& steps = Env::current().state<ThreadExit>().at_process_exit; !steps.empty();) {
+    const std::function<void()> step = std::move(steps.back());
+    steps.pop_back();
+    step();
+  }
+  trace_startup("exit");
+  restore_stdio();
+  std::fflush(nullptr);  // Addons may use stdio.
+  _exit(code);
+}
+
+}  // namespace evpack

@@ -1,0 +1,71 @@
+#include "runtime/process/setup.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <climits>
+#include <csignal>
+#include <cstdlib>
+
+#include "runtime/net/stdio_state.h"
+
+namespace evpack {
+namespace {
+
+// So that a later open() cannot take a standard descriptor's number and receive the program's output.
+void open_standard_descriptors() {
+  pollfd standard[] = {{STDIN_FILENO, 0, 0}, {STDOUT_FILENO, 0, 0}, {STDERR_FILENO, 0, 0}};
+  poll(standard, std::size(standard), 0);
+  for (const pollfd& descriptor : standard) {
+    if ((descriptor.revents & POLLNVAL) != 0 && open("/dev/null", O_RDWR) < 0) open("/", O_PATH);
+  }
+}
+
+void end_by_signal(int signal_number) {
+  restore_stdio();
+  raise(signal_number);
+  // Process 1 is immune to its own signals.
+  constexpr int kSignalExitBase = 128;
+  _exit(kSignalExitBase + signal_number);
+}
+
+}  // namespace
+
+void restore_default_action(int signal_number) {
+  struct sigaction action{};
+  if (signal_number == SIGPIPE || signal_number == SIGXFSZ) action.sa_handler = SIG_IGN;
+  if (signal_number == SIGINT || signal_number == SIGTERM) {
+    action.sa_handler = end_by_signal;
+    action.sa_flags = SA_RESETHAND | SA_NODEFER;
+  }
+  sigaction(signal_number, &action, nullptr);
+}
+
+void set_up_process() {
+  open_standard_descriptors();
+  for (const int signal_number : {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ}) restore_default_action(signal_number);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < files.rlim_max) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+const std::string& executable_path() {
+  [[clang::no_destroy]] static const std::string path = [] {
+    const auto* as_started = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+    char resolved[PATH_MAX];
+    const bool found = realpath("/proc/self/exe", resolved) != nullptr || realpath(as_started, resolved) != nullptr;
+    return std::string(found ? resolved : as_started);
+  }();
+  return path;
+}
+
+}  // namespace evpack

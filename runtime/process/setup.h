@@ -1,0 +1,17 @@
+// The process-wide state that Node gives a program.
+#pragma once
+
+#include <string>
+
+namespace evpack {
+
+// Descriptors 0 to 2 are open, signals have their defaults, and the limit on open files is at its highest.
+void set_up_process();
+
+// What a signal does when the program has no listener for it.
+void restore_default_action(int signal_number);
+
+// Works without /proc. Call it before the working directory changes.
+const std::string& executable_path();
+
+}  // namespace evpack

@@ -1,0 +1,49 @@
+'use strict';
+// Formats error.stack.
+
+const { codedErrors } = require('internal/errors/define');
+const { setHook } = require('internal/launch');
+
+const errorToString = Error.prototype.toString;
+
+/** @type {(site: any, index: number, sites: any[]) => string} */
+let formatFrame = (site) => String(site);
+
+/** @param {any} site */
+function makesErrors(site) {
+  const file = site.getFileName() ?? '';
+  return file.startsWith('node:internal/errors') || file === 'node:internal/validators';
+}
+
+/**
+ * @param {any} error
+ * @param {any[]} sites
+ */
+function ErrorPrepareStackTrace(error, sites) {
+  let text = codedErrors.has(error) ? `${error.name} [${error.code}]: ${error.message}` : errorToString.call(error);
+  let first = 0;
+  while (first < sites.length - 1 && makesErrors(sites[first])) first++;
+  for (let i = first; i < sites.length; i++) text += `\n    at ${formatFrame(sites[i], i, sites)}`;
+  return text;
+}
+
+const MainError = Error;
+Object.defineProperty(Error, 'prepareStackTrace', {
+  value: ErrorPrepareStackTrace,
+  writable: true,
+  configurable: true,
+});
+
+setHook('prepareStack', (/** @type {any} */ realm, /** @type {any} */ error, /** @type {any[]} */ sites) => {
+  const owner = typeof realm.Error?.prepareStackTrace === 'function' ? realm.Error : MainError;
+  return typeof owner.prepareStackTrace === 'function'
+    ? owner.prepareStackTrace(error, sites)
+    : ErrorPrepareStackTrace(error, sites);
+});
+
+/** @param {typeof formatFrame} formatter  Returns what follows "at". */
+function setFrameFormatter(formatter) {
+  formatFrame = formatter;
+}
+
+module.exports = { setFrameFormatter };

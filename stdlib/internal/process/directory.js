@@ -1,0 +1,37 @@
+'use strict';
+// The working directory and the file mode mask.
+
+const native = binding('process');
+
+/** @param {string} name */
+function requireMainThread(name) {
+  if (!binding('core').isMainThread()) throw require('internal/errors').ERR_WORKER_UNSUPPORTED_OPERATION(name);
+}
+
+/** @type {string | undefined} */
+let known;
+
+/** @returns {string} */
+function cwd() {
+  if (known !== undefined) return known;
+  const path = native.cwd();
+  if (native.cwdIsStable()) known = path;
+  return path;
+}
+
+/** @param {string} directory */
+function chdir(directory) {
+  requireMainThread('process.chdir()');
+  require('internal/validators').validateString(directory, 'directory');
+  native.chdir(directory);
+  known = undefined;
+}
+
+/** @param {number | string} [mask] */
+function umask(mask) {
+  if (mask === undefined) return native.umask();
+  requireMainThread('Setting process.umask()');
+  return native.umask(require('internal/validators').parseFileMode(mask, 'mask'));
+}
+
+module.exports = { chdir, cwd, requireMainThread, umask };

@@ -1,0 +1,107 @@
+'use strict';
+// The process object's rarely used methods.
+
+const { isPublicBuiltin, SCHEME_ONLY } = require('internal/builtins');
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { requireMainThread } = require('internal/process/directory');
+const { validateArray, validateBoolean, validateObject, validateString } = require('internal/validators');
+
+function abort() {
+  requireMainThread('process.abort()');
+  binding('exit').abort();
+}
+
+/** What old packages still take from the deprecated process.binding(). */
+const LEGACY_BINDINGS = {
+  buffer: () => ({ kMaxLength: require('buffer').kMaxLength, kStringMaxLength: require('buffer').kStringMaxLength }),
+  constants: () => ({ os: require('os').constants, fs: require('fs').constants, zlib: require('zlib').constants }),
+  natives: () => Object.fromEntries(require('module').builtinModules.map((/** @type {string} */ id) => [id, ''])),
+  util: () => ({ ...require('util/types') }),
+  uv() {
+    const rows = binding('core').errorMap();
+    return {
+      ...Object.fromEntries(rows.map(([errno, name]) => [`UV_${name}`, errno])),
+      errname: binding('core').errorName,
+      getErrorMap: require('util').getSystemErrorMap,
+    };
+  },
+};
+
+/** @param {string} name */
+function legacyBinding(name) {
+  if (!Object.hasOwn(LEGACY_BINDINGS, name)) throw new Error(`No such module: ${name}`);
+  return LEGACY_BINDINGS[name]();
+}
+
+/**
+ * @param {string} path
+ * @param {string[]} [args]
+ * @param {Record<string, string>} [env]
+ */
+function execve(path, args = [], env = process.env) {
+  requireMainThread('Calling process.execve');
+  validateString(path, 'execPath');
+  validateArray(args, 'args');
+  validateObject(env, 'env');
+  const isText = (/** @type {unknown} */ value) => typeof value === 'string' && !value.includes('\0');
+  const bad = args.findIndex((word) => !isText(word));
+  if (bad >= 0) throw ERR_INVALID_ARG_VALUE(`args[${bad}]`, args[bad], 'must be a string without null bytes');
+  const variables = Object.entries(env);
+  if (!variables.flat().every(isText)) {
+    throw ERR_INVALID_ARG_VALUE('env', env, 'must be an object with string keys and values without null bytes');
+  }
+  if (path === process.execPath) variables.push(['EVPACK_AS_NODE', '1']);
+  binding('process').execve(
+    path,
+    args,
+    variables.map((pair) => pair.join('=')),
+  );
+}
+
+/** @param {string} id */
+function getBuiltinModule(id) {
+  validateString(id, 'id');
+  const name = id.replace(/^node:/, '');
+  return isPublicBuiltin(name) && !SCHEME_ONLY.has(id) ? require(name) : undefined;
+}
+
+/** @param {string | URL} [path] */
+function loadEnvFile(path = '.env') {
+  const variables = require('util').parseEnv(require('fs').readFileSync(path, 'utf8'));
+  for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
+}
+
+function openStdin() {
+  process.stdin.resume();
+  return process.stdin;
+}
+
+/** @type {(method: string) => (target: any) => void} */
+const forward = (method) => (target) => {
+  const call = target?.[Symbol.for(`nodejs.${method}`)] ?? target?.[method];
+  if (typeof call === 'function') call.call(target);
+};
+
+/** @param {boolean} enabled */
+function setSourceMapsEnabled(enabled) {
+  validateBoolean(enabled, 'enabled');
+  require('module').setSourceMapsSupport(enabled, { nodeModules: enabled, generatedCode: enabled });
+}
+
+/** @param {unknown[]} values */
+function _rawDebug(...values) {
+  binding('core').writeAll(2, `${require('internal/util/inspect').format(...values)}\n`);
+}
+
+module.exports = {
+  _rawDebug,
+  abort,
+  binding: legacyBinding,
+  execve,
+  getBuiltinModule,
+  loadEnvFile,
+  openStdin,
+  ref: forward('ref'),
+  setSourceMapsEnabled,
+  unref: forward('unref'),
+};

@@ -1,0 +1,48 @@
+'use strict';
+// Sending signals, and listening for them while process has a listener.
+
+const { ERR_INVALID_ARG_TYPE, ERR_UNKNOWN_SIGNAL, errnoError } = require('internal/errors');
+const { signals } = require('internal/os/constants');
+
+const native = binding('signals');
+
+/** @type {Map<string, object>} */
+const listening = new Map();
+
+/** @param {string} name */
+function startListening(name) {
+  if (signals[name] === undefined || listening.has(name) || !binding('core').isMainThread()) return;
+  const handle = native.create((/** @type {number} */ number) => process.emit(name, name, number));
+  const status = native.start(handle, signals[name]);
+  if (status < 0) {
+    native.stop(handle);
+    throw errnoError(status, 'uv_signal_start');
+  }
+  listening.set(name, handle);
+}
+
+/** @param {string} name */
+function stopListening(name) {
+  if (!listening.has(name) || process.listenerCount(name) > 0) return;
+  native.stop(listening.get(name));
+  listening.delete(name);
+}
+
+/**
+ * @param {any} pid
+ * @param {any} [signal]
+ */
+function kill(pid, signal) {
+  // biome-ignore lint/suspicious/noDoubleEquals: a numeric string is allowed.
+  if (pid != (pid | 0)) throw ERR_INVALID_ARG_TYPE('pid', 'number', pid);
+  const number = signal === (signal | 0) ? signal : signals[signal || 'SIGTERM'];
+  if (number === undefined) throw ERR_UNKNOWN_SIGNAL(signal);
+  const status = process._kill(pid, number);
+  if (status) throw errnoError(status, 'kill');
+  return true;
+}
+
+/** @type {(pid: number, signal: number) => number} */
+const _kill = (pid, signal) => native.send(+pid, signal);
+
+module.exports = { _kill, kill, startListening, stopListening };

@@ -1,0 +1,127 @@
+'use strict';
+// An error that nothing caught: listeners get it, or it ends the thread.
+
+const { asyncTracking } = require('internal/async_context');
+const { defineErrors, ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const { getOption } = require('internal/options');
+
+const { ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET } = defineErrors({
+  ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET: [
+    Error,
+    '`process.setupUncaughtExceptionCapture()` was called while a capture callback was already active',
+  ],
+});
+
+const EXIT_UNCAUGHT = 1;
+const EXIT_BROKEN_HANDLER = 6;
+const EXIT_HANDLER_THREW = 7;
+
+/** @type {((error: unknown) => void) | null} */
+let capture = null;
+/** @type {Array<(error: unknown) => unknown>} */
+const extraCaptures = [];
+
+/** The file, the line and a mark under the place. @param {unknown} error */
+function describePlace(error) {
+  const [file, line, text, start, end] = binding('jobs').errorLocation(error) ?? [];
+  if (file === undefined || file.startsWith('node:internal/errors')) return '';
+  const MAX_SHOWN = 1000;
+  const from = start > MAX_SHOWN / 2 && text.length > MAX_SHOWN ? start - 80 : 0;
+  const indent = text.slice(from, start).replace(/[^\t]/g, ' ');
+  const mark = '^'.repeat(Math.max(1, Math.min(end, text.length, from + MAX_SHOWN) - start));
+  return `${file}:${line}\n${text.slice(from, from + MAX_SHOWN)}\n${indent}${mark}\n\n`;
+}
+
+/** @param {any} error */
+function describe(error) {
+  if (Object(error) !== error) return String(error);
+  try {
+    const colors = require('internal/process/stdio').stdioHasColors(2);
+    return require('internal/util/inspect').inspect(error, { colors, customInspect: false, depth: 5 });
+  } catch {
+    return '<toString() threw exception>';
+  }
+}
+
+/** @type {(error: unknown) => void} */
+let showFatal = (error) => {
+  binding('core').writeAll(2, `${describePlace(error)}${describe(error)}\n\nNode.js ${process.version}\n`);
+};
+
+/**
+ * @param {unknown} error
+ * @param {number} code
+ */
+function endWith(error, code) {
+  showFatal(error);
+  if (getOption('--abort-on-uncaught-exception') && binding('core').isMainThread()) binding('exit').abort();
+  binding('exit').exit(code);
+}
+
+/**
+ * process._fatalException(). True if the program dealt with the error.
+ * @param {unknown} error
+ * @param {boolean} fromPromise
+ */
+function _fatalException(error, fromPromise) {
+  const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
+  process.emit('uncaughtExceptionMonitor', error, origin);
+  if (capture !== null) {
+    capture(error);
+  } else if (
+    !extraCaptures.some((extra) => extra(error) === true) &&
+    !process.emit('uncaughtException', error, origin)
+  ) {
+    if (process._exiting) return false;
+    process._exiting = true;
+    process.exitCode = EXIT_UNCAUGHT;
+    try {
+      process.emit('exit', EXIT_UNCAUGHT);
+    } catch {
+      // The first error is the one to show.
+    }
+    return false;
+  }
+  asyncTracking.observer?.unwind?.();
+  return true;
+}
+
+/**
+ * @param {unknown} error
+ * @param {boolean} [fromPromise]
+ */
+function reportUncaught(error, fromPromise = false) {
+  if (typeof process._fatalException !== 'function') return endWith(error, EXIT_BROKEN_HANDLER);
+  try {
+    if (process._fatalException(error, fromPromise)) return;
+  } catch (second) {
+    return endWith(second, binding('core').isMainThread() ? EXIT_HANDLER_THREW : EXIT_UNCAUGHT);
+  }
+  endWith(error, process.exitCode ?? EXIT_UNCAUGHT);
+}
+
+/** @param {typeof capture} callback */
+function setUncaughtExceptionCaptureCallback(callback) {
+  if (callback !== null && typeof callback !== 'function')
+    throw ERR_INVALID_ARG_TYPE('fn', ['Function', 'null'], callback);
+  if (callback !== null && capture !== null) throw ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET();
+  capture = callback;
+}
+
+/** @param {(error: unknown) => unknown} callback  Returns true if it has dealt with the error. */
+function addUncaughtExceptionCaptureCallback(callback) {
+  require('internal/validators').validateFunction(callback, 'fn');
+  extraCaptures.unshift(callback);
+}
+
+module.exports = {
+  _fatalException,
+  addUncaughtExceptionCaptureCallback,
+  hasUncaughtExceptionCaptureCallback: () => capture !== null,
+  reportUncaught,
+  setUncaughtExceptionCaptureCallback,
+  /** A worker sends its fatal error to its parent instead of printing it. @param {typeof showFatal} show */
+  setFatalErrorSink(show) {
+    showFatal = show;
+  },
+};

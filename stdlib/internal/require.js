@@ -1,0 +1,54 @@
+'use strict';
+// The first code to run: makes the stdlib's require() and binding(), then bootstraps.
+
+const { compile, has, loadBinding } = exports;
+
+/** @type {Map<string, { exports: any }>} */
+const modules = new Map();
+/** @type {Map<string, object>} */
+const bindings = new Map();
+const theProcess = new (function process() {})();
+
+/** @param {string} name */
+function getBinding(name) {
+  if (!bindings.has(name)) bindings.set(name, loadBinding(name));
+  return bindings.get(name);
+}
+
+/** @param {string} id */
+function requireStdlib(id) {
+  let module = modules.get(id);
+  if (module === undefined) {
+    const wrapper = compile(id);
+    if (wrapper === undefined) throw new Error(`No such built-in module: node:${id}`);
+    module = { exports: {} };
+    modules.set(id, module);
+    const requireHere = id.startsWith('vendor/')
+      ? (request) => requireStdlib(resolveVendored(request, id))
+      : requireStdlib;
+    try {
+      wrapper.call(module.exports, module.exports, requireHere, module, getBinding, theProcess);
+    } catch (error) {
+      modules.delete(id);
+      throw error;
+    }
+  }
+  return module.exports;
+}
+
+/**
+ * Third-party code names its own files, Node's modules, and other packages of vendor.json.
+ * @param {string} request
+ * @param {string} parent
+ */
+function resolveVendored(request, parent) {
+  if (request[0] !== '.') {
+    const files = requireStdlib('internal/vendor')[request];
+    return files ? `vendor/${request}/${files[0]}` : request.replace(/^node:/, '');
+  }
+  const id = requireStdlib('path').join(parent, '..', request);
+  return [id, `${id}.js`, `${id}/index.js`].find((candidate) => has(candidate)) ?? id;
+}
+
+requireStdlib.loaded = modules;
+requireStdlib('internal/bootstrap');

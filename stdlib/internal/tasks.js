@@ -1,0 +1,124 @@
+'use strict';
+// process.nextTick(), microtasks, and noticing rejected promises that nobody handles.
+
+const { asyncTracking, getAsyncContext, setAsyncContext } = require('internal/async_context');
+const { setHook } = require('internal/launch');
+
+const { enqueueMicrotask, runMicrotasks } = binding('jobs');
+
+/** C++ reads this after each callback, and calls runTicks() only if it is set. */
+const ticksPending = new Uint8Array(new ArrayBuffer(1));
+
+class Tick {
+  /**
+   * @param {Function} callback
+   * @param {unknown[] | undefined} args
+   */
+  constructor(callback, args) {
+    this.callback = callback;
+    this.args = args;
+    this.context = getAsyncContext();
+    /** @type {Tick | null} */
+    this.next = null;
+    this.token = asyncTracking.observer?.init('TickObject', this);
+  }
+}
+
+/** @type {Tick | null} */
+let firstTick = null;
+/** @type {Tick | null} */
+let lastTick = null;
+
+/** @type {Map<Promise<unknown>, { reason: unknown, context: unknown }>} */
+const newlyRejected = new Map();
+/** @type {typeof import('internal/process/rejections') | undefined} */
+let rejections;
+
+/**
+ * Calls back between the async hooks of a token. They end in reportUncaught() if it throws.
+ * @param {any} token
+ * @param {Function} callback
+ * @param {unknown} receiver
+ * @param {unknown[] | undefined} args
+ */
+function invoke(token, callback, receiver, args) {
+  if (token !== undefined) asyncTracking.observer?.before(token);
+  if (args === undefined) callback.call(receiver);
+  else Reflect.apply(callback, receiver, args);
+  if (token !== undefined) asyncTracking.observer?.after(token);
+}
+
+/** @param {any} token */
+function destroyToken(token) {
+  if (token !== undefined) asyncTracking.observer?.destroy(token);
+}
+
+/**
+ * @param {Function} callback
+ * @param {unknown[]} args
+ */
+function nextTick(callback, ...args) {
+  if (typeof callback !== 'function') require('internal/validators').validateFunction(callback, 'callback');
+  if (process._exiting) return;
+  const tick = new Tick(callback, args.length === 0 ? undefined : args);
+  if (lastTick === null) firstTick = tick;
+  else lastTick.next = tick;
+  lastTick = tick;
+  ticksPending[0] = 1;
+}
+
+function runTicks() {
+  const outerContext = getAsyncContext();
+  do {
+    while (firstTick !== null) {
+      const tick = firstTick;
+      firstTick = tick.next;
+      tick.next = null;
+      if (firstTick === null) lastTick = null;
+      setAsyncContext(tick.context);
+      try {
+        invoke(tick.token, tick.callback, undefined, tick.args);
+      } finally {
+        destroyToken(tick.token);
+      }
+    }
+    setAsyncContext(outerContext);
+    runMicrotasks();
+  } while (firstTick !== null || reportRejections());
+  ticksPending[0] = 0;
+}
+
+/** True if it called any listener, which may have queued more. */
+function reportRejections() {
+  if (newlyRejected.size > 0) rejections ??= require('internal/process/rejections');
+  return rejections?.report(newlyRejected) ?? false;
+}
+
+/** What runs between two timers or immediates. */
+function runPendingJobs() {
+  if (ticksPending[0] === 0) runMicrotasks();
+  if (ticksPending[0] !== 0) runTicks();
+}
+
+/** @param {Function} callback */
+function queueMicrotask(callback) {
+  if (typeof callback !== 'function') require('internal/validators').validateFunction(callback, 'callback');
+  const token = asyncTracking.observer?.init('Microtask', { callback });
+  if (token === undefined) return enqueueMicrotask(callback);
+  enqueueMicrotask(() => {
+    invoke(token, callback, undefined, undefined);
+    destroyToken(token);
+  });
+}
+
+setHook('runTicks', runTicks);
+setHook('ticksPending', ticksPending);
+setHook('promiseRejected', (/** @type {Promise<unknown>} */ promise, /** @type {unknown} */ reason) => {
+  newlyRejected.set(promise, { reason, context: getAsyncContext() });
+  ticksPending[0] = 1;
+});
+setHook('promiseHandled', (/** @type {Promise<unknown>} */ promise) => {
+  if (!newlyRejected.delete(promise) && rejections?.noteHandled(promise)) ticksPending[0] = 1;
+});
+
+module.exports = { destroyToken, invoke, nextTick, queueMicrotask, runPendingJobs, runTicks };

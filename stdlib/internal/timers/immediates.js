@@ -1,0 +1,93 @@
+'use strict';
+// Callbacks that run once the loop has polled for I/O.
+
+const { asyncTracking, getAsyncContext, setAsyncContext } = require('internal/async_context');
+const { setHook } = require('internal/launch');
+const { destroyToken, invoke, runPendingJobs } = require('internal/tasks');
+
+const native = binding('timers');
+
+const kRefed = Symbol('refed');
+const kContext = Symbol('context');
+const kToken = Symbol('token');
+
+/** @type {Immediate[]} */
+let waiting = [];
+/** This turn's. It outlasts a callback that throws. @type {Immediate[]} */
+let running = [];
+let runningIndex = 0;
+let referenced = 0;
+
+/** @type {(immediate: Immediate, isRefed: boolean) => Immediate} */
+function setRefed(immediate, isRefed) {
+  if (immediate[kRefed] === isRefed || immediate._destroyed) return immediate;
+  immediate[kRefed] = isRefed;
+  referenced += isRefed ? 1 : -1;
+  if (referenced === Number(isRefed)) native.keepAliveForImmediates(isRefed);
+  return immediate;
+}
+
+class Immediate {
+  /**
+   * @param {Function} callback
+   * @param {unknown[] | undefined} args
+   */
+  constructor(callback, args) {
+    this._onImmediate = callback;
+    this._argv = args;
+    this._destroyed = false;
+    this[kRefed] = false;
+    this[kContext] = getAsyncContext();
+    this[kToken] = asyncTracking.observer?.init('Immediate', this);
+    if (waiting.push(this) === 1) native.scheduleImmediates();
+    setRefed(this, true);
+  }
+
+  ref() {
+    return setRefed(this, true);
+  }
+
+  unref() {
+    return setRefed(this, false);
+  }
+
+  hasRef() {
+    return this[kRefed];
+  }
+
+  [Symbol.dispose]() {
+    clearImmediate(this);
+  }
+}
+
+/** @param {unknown} immediate */
+function clearImmediate(immediate) {
+  if (!(immediate instanceof Immediate) || immediate._destroyed) return;
+  setRefed(immediate, false)._destroyed = true;
+  immediate._onImmediate = null;
+  destroyToken(immediate[kToken]);
+}
+
+function runImmediates() {
+  if (running.length === 0) [running, waiting] = [waiting, running];
+  while (runningIndex < running.length) {
+    const immediate = running[runningIndex];
+    running[runningIndex++] = undefined;
+    if (immediate._destroyed) continue;
+    setRefed(immediate, false)._destroyed = true;
+    setAsyncContext(immediate[kContext]);
+    try {
+      invoke(immediate[kToken], immediate._onImmediate, immediate, immediate._argv);
+    } finally {
+      immediate._onImmediate = null;
+      destroyToken(immediate[kToken]);
+    }
+    setAsyncContext(undefined);
+    runPendingJobs();
+  }
+  running.length = runningIndex = 0;
+}
+
+setHook('runImmediates', runImmediates);
+
+module.exports = { Immediate, clearImmediate, referencedCount: () => referenced, runImmediates };

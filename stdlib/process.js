@@ -1,0 +1,123 @@
+'use strict';
+// The process object. It is in every snapshot, so nearly all of it is defined lazily.
+
+const EventEmitter = require('events');
+const { defineLazy, defineLazyFrom, setHook } = require('internal/launch');
+const { nextTick, runTicks } = require('internal/tasks');
+
+module.exports = process;
+
+Object.setPrototypeOf(Object.getPrototypeOf(process), EventEmitter.prototype);
+Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true, configurable: true });
+Reflect.apply(EventEmitter, process, []);
+
+/** @type {number | undefined} */
+let exitCode;
+
+/** @param {any} code */
+function setExitCode(code) {
+  const number = typeof code === 'string' && code !== '' && !Number.isNaN(+code) ? +code : (code ?? undefined);
+  if (number !== undefined && !Number.isInteger(number)) require('internal/validators').validateInteger(number, 'code');
+  exitCode = number === undefined ? undefined : number | 0;
+}
+
+/** @param {number} [code] */
+function exit(code) {
+  if (code !== undefined) process.exitCode = code;
+  if (!process._exiting) {
+    process._exiting = true;
+    process.emit('exit', exitCode ?? 0);
+  }
+  process.reallyExit(exitCode ?? 0);
+}
+
+const nativeExit = binding('exit');
+
+Object.assign(process, {
+  version: 'v26.10.0',
+  arch: 'x64',
+  platform: 'linux',
+  env: binding('environment').createObject(),
+  debugPort: 9229,
+  domain: null,
+  _exiting: false,
+  exit,
+  reallyExit: (/** @type {number} */ code) => nativeExit.exit(code ?? 0),
+  nextTick,
+  _tickCallback: runTicks,
+});
+
+/** @type {(name: string, get: () => unknown, set?: (value: any) => void) => void} */
+const defineAccessor = (name, get, set) => {
+  Object.defineProperty(process, name, { get, set, enumerable: true, configurable: name !== 'exitCode' });
+};
+defineAccessor('exitCode', () => exitCode, setExitCode);
+defineAccessor('stdin', () => require('internal/process/stdio').getStdin());
+defineAccessor('stdout', () => require('internal/process/stdio').getStdout());
+defineAccessor('stderr', () => require('internal/process/stdio').getStderr());
+defineAccessor('ppid', () => binding('process').ppid());
+defineAccessor(
+  'title',
+  () => binding('process').title(),
+  (text) => binding('process').setTitle(`${text}`),
+);
+
+defineLazy(process, 'pid', () => binding('process').pid());
+defineLazy(process, 'execPath', () => binding('process').execPath());
+defineLazy(process, 'argv0', () => binding('options').program());
+defineLazy(process, 'execArgv', () => binding('options').execArguments());
+defineLazy(process, 'argv', () => require('internal/process/arguments').makeArgv());
+defineLazyFrom(process, 'internal/process/about', 'versions release config features allowedNodeEnvironmentFlags');
+defineLazyFrom(process, 'internal/process/directory', 'cwd chdir umask');
+defineLazyFrom(process, 'internal/process/warnings', 'emitWarning');
+defineLazyFrom(process, 'internal/process/signals', 'kill _kill');
+defineLazyFrom(process, 'internal/process/report', 'report');
+defineLazyFrom(process, 'internal/process/finalization', 'finalization');
+defineLazyFrom(process, 'internal/process/addons', 'dlopen');
+defineLazyFrom(
+  process,
+  'internal/process/usage',
+  'hrtime uptime memoryUsage constrainedMemory availableMemory cpuUsage threadCpuUsage resourceUsage ' +
+    'getActiveResourcesInfo',
+);
+defineLazyFrom(
+  process,
+  'internal/process/credentials',
+  'getuid geteuid getgid getegid getgroups setuid seteuid setgid setegid setgroups initgroups',
+);
+defineLazyFrom(
+  process,
+  'internal/process/uncaught',
+  '_fatalException setUncaughtExceptionCaptureCallback addUncaughtExceptionCaptureCallback ' +
+    'hasUncaughtExceptionCaptureCallback',
+);
+defineLazyFrom(
+  process,
+  'internal/process/methods',
+  'abort binding execve getBuiltinModule loadEnvFile openStdin ref unref setSourceMapsEnabled _rawDebug',
+);
+defineAccessor('sourceMapsEnabled', () => require('module').getSourceMapsSupport().enabled);
+
+/** @param {string | symbol} event */
+const mayBeSignal = (event) => typeof event === 'string' && event.startsWith('SIG');
+
+process.on('newListener', function startListeningIfSignal(event) {
+  if (mayBeSignal(event)) require('internal/process/signals').startListening(event);
+});
+process.on('removeListener', function stopListeningIfSignal(event) {
+  if (mayBeSignal(event)) require('internal/process/signals').stopListening(event);
+});
+process.on('warning', function onWarning(warning) {
+  require('internal/process/warnings').printWarning(warning);
+});
+
+setHook('uncaught', (/** @type {unknown} */ error) => require('internal/process/uncaught').reportUncaught(error));
+setHook('loopEmpty', () => process.emit('beforeExit', exitCode ?? 0));
+setHook('finish', () => {
+  process._exiting = true;
+  process.emit('exit', exitCode ?? 0);
+});
+setHook('leave', () => nativeExit.exit(exitCode ?? 0));
+setHook('checkInterrupts', () => {
+  for (;;);
+});

@@ -1,0 +1,43 @@
+'use strict';
+
+const { defineLazy } = require('internal/launch');
+const { clearTimer, Timeout } = require('internal/timers');
+const { clearImmediate, Immediate } = require('internal/timers/immediates');
+
+/** @param {unknown} callback */
+function checked(callback) {
+  if (typeof callback !== 'function') require('internal/validators').validateFunction(callback, 'callback');
+  return /** @type {Function} */ (callback);
+}
+
+/** @type {(callback: Function, after?: number, ...args: unknown[]) => Timeout} */
+function setTimeout(callback, after, ...args) {
+  return new Timeout(checked(callback), after, args.length === 0 ? undefined : args, false, true);
+}
+
+/** @type {(callback: Function, every?: number, ...args: unknown[]) => Timeout} */
+function setInterval(callback, every, ...args) {
+  return new Timeout(checked(callback), every, args.length === 0 ? undefined : args, true, true);
+}
+
+/** @type {(callback: Function, ...args: unknown[]) => Immediate} */
+function setImmediate(callback, ...args) {
+  return new Immediate(checked(callback), args.length === 0 ? undefined : args);
+}
+
+/** @param {unknown} timer */
+function clearTimeout(timer) {
+  clearTimer(timer);
+}
+
+/** @param {unknown} timer */
+function clearInterval(timer) {
+  clearTimer(timer);
+}
+
+for (const schedule of [setTimeout, setImmediate]) {
+  defineLazy(schedule, Symbol.for('nodejs.util.promisify.custom'), () => require('timers/promises')[schedule.name]);
+}
+
+module.exports = { setTimeout, clearTimeout, setImmediate, clearImmediate, setInterval, clearInterval };
+defineLazy(module.exports, 'promises', () => require('timers/promises'));
