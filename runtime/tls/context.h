@@ -1,0 +1,26 @@
+// The settings, keys and trusted authorities that connections share: tls.SecureContext.
+#pragma once
+
+#include <openssl/ssl.h>
+
+#include "runtime/crypto/openssl.h"
+
+namespace evpack::tls {
+
+class Context : public Native<Context> {
+ public:
+  Context();
+
+  SSL_CTX* get() const { return context_.get(); }
+
+  // From now on the context trusts this thread's default authorities.
+  void trust_defaults();
+  // The context's store, which is first made its own if it is shared.
+  X509_STORE* own_store();
+
+ private:
+  crypto::Pointer<SSL_CTX, SSL_CTX_free> context_;
+  bool shares_store_ = false;
+};
+
+}  // namespace evpack::tls

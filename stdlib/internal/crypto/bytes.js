@@ -1,0 +1,90 @@
+'use strict';
+// The forms in which the crypto API takes and gives bytes.
+
+const { Buffer } = require('buffer');
+const { BUFFER, HEX, UTF8, encodingId } = require('internal/buffer/encodings');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+
+const BINARY_TYPES = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
+
+/** @type {(value: unknown) => boolean} */
+function isBinary(value) {
+  return ArrayBuffer.isView(value) || (typeof value === 'object' && require('util/types').isAnyArrayBuffer(value));
+}
+
+/** @type {(binary: any) => any} A Buffer over the same memory. */
+function view(binary) {
+  if (Buffer.isBuffer(binary)) return binary;
+  return ArrayBuffer.isView(binary)
+    ? Buffer.from(binary.buffer, binary.byteOffset, binary.byteLength)
+    : Buffer.from(binary);
+}
+
+/** @type {(binary: any) => any} A copy outside Buffer's pool, through which other code could read it. */
+function copy(binary) {
+  const bytes = Buffer.allocUnsafeSlow(binary.byteLength);
+  if (bytes.length > 0) bytes.set(view(binary));
+  return bytes;
+}
+
+/** @type {(value: any, name: string, encoding?: string) => any} A string or any binary value, as a Buffer. */
+function toBytes(value, name, encoding) {
+  if (typeof value === 'string') return Buffer.from(value, encoding === 'buffer' ? 'utf8' : encoding);
+  if (!isBinary(value)) throw ERR_INVALID_ARG_TYPE(name, ['string', ...BINARY_TYPES], value);
+  return view(value);
+}
+
+/** @type {(value: any, name: string) => any} */
+function binaryToBytes(value, name) {
+  if (!isBinary(value)) throw ERR_INVALID_ARG_TYPE(name, BINARY_TYPES, value);
+  return view(value);
+}
+
+/** @type {(data: any, encoding: any) => number} Checks the arguments of an update(), and numbers the encoding. */
+function inputEncoding(data, encoding) {
+  if (typeof data !== 'string') {
+    if (ArrayBuffer.isView(data)) return BUFFER;
+    throw ERR_INVALID_ARG_TYPE('data', ['string', 'Buffer', 'TypedArray', 'DataView'], data);
+  }
+  const id = encodingId(encoding) ?? UTF8;
+  if (id === HEX && data.length % 2 !== 0) {
+    throw ERR_INVALID_ARG_VALUE('encoding', encoding, `is invalid for data of length ${data.length}`);
+  }
+  return id;
+}
+
+/** @type {(encoding: any) => number} For a digest, an unknown encoding means a Buffer. */
+const outputEncoding = (encoding) => (encoding === undefined ? BUFFER : (encodingId(`${encoding}`) ?? BUFFER));
+
+/** @type {(bytes: any, encoding?: string) => any} */
+const encode = (bytes, encoding) => (encoding && encoding !== 'buffer' ? bytes.toString(encoding) : bytes);
+
+/** @type {(bytes: any) => bigint} */
+const toBigInt = (bytes) => BigInt(`0x0${view(bytes).toString('hex')}`);
+
+/** @type {(number: bigint | number) => any} Big-endian. */
+function fromBigInt(number) {
+  const digits = number.toString(16);
+  return Buffer.from(digits.length % 2 === 0 ? digits : `0${digits}`, 'hex');
+}
+
+/** @type {(bytes: any) => ArrayBuffer} For a result that nobody else holds. */
+function toArrayBuffer(bytes) {
+  const { buffer, byteOffset, length } = bytes;
+  return length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length);
+}
+
+module.exports = {
+  BINARY_TYPES,
+  binaryToBytes,
+  copy,
+  encode,
+  fromBigInt,
+  inputEncoding,
+  isBinary,
+  outputEncoding,
+  toArrayBuffer,
+  toBigInt,
+  toBytes,
+  view,
+};

@@ -1,0 +1,157 @@
+'use strict';
+
+const { Buffer } = require('buffer');
+const { normalizeEncoding } = require('internal/buffer/encodings');
+const { inputEncoding, toBytes } = require('internal/crypto/bytes');
+const { LazyTransform, extendLazyTransform } = require('internal/crypto/lazy_transform');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_UNKNOWN_ENCODING } = require('internal/errors');
+const { validateInt32, validateObject, validateOneOf, validateString } = require('internal/validators');
+
+const native = binding('crypto_cipher');
+
+const kHandle = Symbol('handle');
+const kDecoder = Symbol('decoder');
+const NO_IV = new Uint8Array(0);
+
+/** @type {(operation: string) => Error} */
+const invalidState = (operation) =>
+  require('internal/crypto/errors').ERR_CRYPTO_INVALID_STATE(`Invalid state for operation ${operation}`);
+
+/** @type {(options: any, name: string) => number | undefined} */
+function lengthOption(options, name) {
+  const value = options?.[name] ?? undefined;
+  if (value !== undefined && value >>> 0 !== value) throw ERR_INVALID_ARG_VALUE(`options.${name}`, value);
+  return value;
+}
+
+/** @type {(cipher: any, encrypts: boolean, name: string, key: any, iv: any, options: any) => void} */
+function setUpCipher(cipher, encrypts, name, key, iv, options) {
+  validateString(name, 'cipher');
+  const encoding = options?.encoding ?? undefined;
+  if (encoding !== undefined) validateString(encoding, 'options.encoding');
+  const secret = ArrayBuffer.isView(key) ? key : require('internal/crypto/key_input').secretBytes(key, encoding);
+  const nonce = iv === null ? NO_IV : toBytes(iv, 'iv', encoding);
+  const stealing = options?.ctsMode;
+  if (stealing !== undefined) validateOneOf(stealing, 'options.ctsMode', ['CS1', 'CS2', 'CS3']);
+  LazyTransform.call(cipher, options);
+  const tagLength = lengthOption(options, 'authTagLength');
+  cipher[kHandle] = native.start(name, encrypts, secret, nonce, tagLength, stealing && { cts_mode: stealing });
+}
+
+/** @type {(cipher: any, encoding: string) => any} Characters may span chunks, so one decoder sees them all. */
+function decoderFor(cipher, encoding) {
+  const name = normalizeEncoding(encoding);
+  if (name === undefined) throw ERR_UNKNOWN_ENCODING(encoding);
+  cipher[kDecoder] ??= new (require('string_decoder').StringDecoder)(name);
+  if (cipher[kDecoder].encoding !== name) {
+    throw ERR_INVALID_ARG_VALUE('outputEncoding', encoding, `cannot be changed from '${cipher[kDecoder].encoding}'`);
+  }
+  return cipher[kDecoder];
+}
+
+/** @type {(callback: Function, produce: () => unknown) => void} */
+function passOn(callback, produce) {
+  let output;
+  try {
+    output = produce();
+  } catch (error) {
+    callback(error);
+    return;
+  }
+  callback(null, output);
+}
+
+const sharedMethods = {
+  /** @type {(data: any, encoding?: string, resultEncoding?: string) => any} */
+  update(data, encoding, resultEncoding) {
+    const bytes = native.update(this[kHandle], data, inputEncoding(data, encoding));
+    return resultEncoding && resultEncoding !== 'buffer' ? decoderFor(this, resultEncoding).write(bytes) : bytes;
+  },
+
+  /** @type {(resultEncoding?: string) => any} */
+  final(resultEncoding) {
+    const bytes = native.finish(this[kHandle]) ?? Buffer.alloc(0);
+    return resultEncoding && resultEncoding !== 'buffer' ? decoderFor(this, resultEncoding).end(bytes) : bytes;
+  },
+
+  /** @param {boolean} [padded] */
+  setAutoPadding(padded) {
+    if (!native.setPadding(this[kHandle], padded)) throw invalidState('setAutoPadding');
+    return this;
+  },
+
+  /** @type {(data: any, options?: any) => any} */
+  setAAD(data, options) {
+    const bytes = toBytes(data, 'aadbuf', options?.encoding);
+    if (!native.addAssociatedData(this[kHandle], bytes, lengthOption(options, 'plaintextLength'))) {
+      throw invalidState('setAAD');
+    }
+    return this;
+  },
+
+  /** @type {(chunk: any, encoding: string, callback: Function) => void} */
+  _transform(chunk, encoding, callback) {
+    passOn(callback, () => native.update(this[kHandle], chunk, inputEncoding(chunk, encoding)));
+  },
+
+  /** @param {Function} callback */
+  _flush(callback) {
+    passOn(callback, () => native.finish(this[kHandle]));
+  },
+};
+
+/** @typedef {(name: string, key: any, iv: any, options?: object) => any} CipherMaker */
+
+/** @type {CipherMaker} */
+function Cipheriv(name, key, iv, options) {
+  if (!new.target && !(this instanceof Cipheriv)) return createCipheriv(name, key, iv, options);
+  setUpCipher(this, true, name, key, iv, options);
+}
+
+extendLazyTransform(Cipheriv, [kHandle, kDecoder], {
+  ...sharedMethods,
+
+  getAuthTag() {
+    const tag = native.tag(this[kHandle]);
+    if (tag === undefined) throw invalidState('getAuthTag');
+    return tag;
+  },
+});
+
+/** @type {CipherMaker} */
+function Decipheriv(name, key, iv, options) {
+  if (!new.target && !(this instanceof Decipheriv)) return createDecipheriv(name, key, iv, options);
+  setUpCipher(this, false, name, key, iv, options);
+}
+
+extendLazyTransform(Decipheriv, [kHandle, kDecoder], {
+  ...sharedMethods,
+
+  /** @type {(tag: any, encoding?: string) => any} */
+  setAuthTag(tag, encoding) {
+    if (!native.setTag(this[kHandle], toBytes(tag, 'buffer', encoding))) throw invalidState('setAuthTag');
+    return this;
+  },
+});
+
+/** @type {CipherMaker} */
+const createCipheriv = (name, key, iv, options) => new /** @type {any} */ (Cipheriv)(name, key, iv, options);
+
+/** @type {CipherMaker} */
+const createDecipheriv = (name, key, iv, options) => new /** @type {any} */ (Decipheriv)(name, key, iv, options);
+
+/** @type {(nameOrNid: string | number, options?: any) => object | undefined} */
+function getCipherInfo(nameOrNid, options = {}) {
+  if (typeof nameOrNid === 'number') validateInt32(nameOrNid, 'nameOrNid');
+  else if (typeof nameOrNid !== 'string') throw ERR_INVALID_ARG_TYPE('nameOrNid', ['string', 'number'], nameOrNid);
+  validateObject(options, 'options');
+  const { keyLength, ivLength } = options;
+  if (keyLength !== undefined) validateInt32(keyLength, 'options.keyLength');
+  if (ivLength !== undefined) validateInt32(ivLength, 'options.ivLength');
+  const info = native.describe(nameOrNid, keyLength, ivLength);
+  if (info === undefined) return undefined;
+  const blockSize = info.mode === 'stream' ? undefined : info.blockSize;
+  return { __proto__: null, ...info, blockSize, ivLength: info.ivLength || undefined };
+}
+
+module.exports = { Cipheriv, Decipheriv, createCipheriv, createDecipheriv, getCipherInfo };

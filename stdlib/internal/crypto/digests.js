@@ -1,0 +1,200 @@
+'use strict';
+// Running digests and HMACs, behind one interface. Encodings are given by number.
+
+const { BUFFER } = require('internal/buffer/encodings');
+const { beforeSnapshot } = require('internal/launch');
+
+const plain = binding('crypto_plain');
+
+/** The digests that need no start of OpenSSL, numbered as in runtime/crypto/plain_digest.h. */
+const PLAIN_DIGESTS = ['md5', 'sha1', 'sha224', 'sha256', 'sha384', 'sha512'];
+const PLAIN_SIZES = [16, 20, 28, 32, 48, 64];
+
+/** @type {(name: string) => number} The number of a plain digest, or -1. */
+function plainDigestId(name) {
+  const id = PLAIN_DIGESTS.indexOf(name);
+  return id !== -1 ? id : PLAIN_DIGESTS.indexOf(name.toLowerCase().replace('sha-', 'sha'));
+}
+
+/** @type {(name: string) => { name: string, size: number, extendable?: boolean } | undefined} */
+function describeDigest(name) {
+  const id = plainDigestId(name);
+  return id === -1 ? binding('crypto_digest').describe(name) : { name: PLAIN_DIGESTS[id], size: PLAIN_SIZES[id] };
+}
+
+/** @type {(name: string, label?: string) => ReturnType<typeof describeDigest>} */
+function requireDigest(name, label = 'digest') {
+  const digest = describeDigest(name);
+  if (digest !== undefined) return digest;
+  throw require('internal/crypto/errors').ERR_CRYPTO_INVALID_DIGEST(`Invalid ${label}: ${name}`);
+}
+
+// One buffer for each state would cost more than hashing a short message, so states share slabs.
+const SLAB_SIZE = 16384;
+const DIGEST_STATE_SIZE = plain.stateSize(false);
+const HMAC_STATE_SIZE = plain.stateSize(true);
+/** @type {Uint8Array | undefined} */
+let slab;
+let slabUsed = SLAB_SIZE;
+beforeSnapshot(() => {
+  slab = undefined;
+  slabUsed = SLAB_SIZE;
+});
+
+class PlainDigest {
+  #id;
+  #keyed = false;
+  /** @type {Uint8Array | undefined} */
+  #slab;
+  #offset = 0;
+  // A first string waits here: most messages are one string, and then need no state at all.
+  #text = '';
+  #textEncoding = BUFFER;
+
+  /**
+   * @param {number} id
+   * @param {unknown} [key]  Makes it an HMAC.
+   */
+  constructor(id, key) {
+    this.#id = id;
+    if (key === undefined) return;
+    this.#keyed = true;
+    this.#reserve(HMAC_STATE_SIZE);
+    plain.startKeyed(this.#slab, this.#offset, id, key);
+  }
+
+  /** @param {number} size */
+  #reserve(size) {
+    if (slabUsed + size > SLAB_SIZE) {
+      slab = new Uint8Array(SLAB_SIZE);
+      slabUsed = 0;
+    }
+    this.#slab = slab;
+    this.#offset = slabUsed;
+    slabUsed += size;
+  }
+
+  #start() {
+    this.#reserve(DIGEST_STATE_SIZE);
+    plain.start(this.#slab, this.#offset, this.#id);
+    if (this.#text !== '') plain.addText(this.#slab, this.#offset, this.#text, this.#textEncoding);
+    this.#text = '';
+  }
+
+  /** @type {(data: any, encoding: number) => void} */
+  add(data, encoding) {
+    const isText = typeof data === 'string';
+    if (this.#slab === undefined) {
+      if (isText && this.#text === '') {
+        this.#text = data;
+        this.#textEncoding = encoding;
+        return;
+      }
+      this.#start();
+    }
+    if (isText) plain.addText(this.#slab, this.#offset, data, encoding);
+    else plain.addBytes(this.#slab, this.#offset, data);
+  }
+
+  /** @type {(encoding: number) => any} */
+  finish(encoding) {
+    if (this.#slab === undefined) return plain.digest(this.#id, this.#text, this.#textEncoding, encoding);
+    if (this.#keyed) return plain.finishKeyed(this.#slab, this.#offset, encoding);
+    return plain.finish(this.#slab, this.#offset, encoding);
+  }
+
+  /** @returns {PlainDigest} */
+  copy() {
+    if (this.#slab === undefined) this.#start();
+    const twin = new PlainDigest(this.#id);
+    twin.#reserve(DIGEST_STATE_SIZE);
+    twin.#slab.set(this.#slab.subarray(this.#offset, this.#offset + DIGEST_STATE_SIZE), twin.#offset);
+    return twin;
+  }
+}
+
+class ProvidedDigest {
+  #native = binding('crypto_digest');
+
+  /** @param {object} handle */
+  constructor(handle) {
+    this.handle = handle;
+  }
+
+  /** @type {(data: any, encoding: number) => void} */
+  add(data, encoding) {
+    this.#native.add(this.handle, data, encoding);
+  }
+
+  /** @type {(encoding: number, length?: number) => any} */
+  finish(encoding, length) {
+    return this.#native.finish(this.handle, encoding, length);
+  }
+
+  /** @returns {ProvidedDigest} */
+  copy() {
+    return new ProvidedDigest(this.#native.copy(this.handle));
+  }
+}
+
+class ProvidedMac {
+  #native = binding('crypto_digest');
+  #handle;
+
+  /**
+   * @param {string} algorithm
+   * @param {unknown} key
+   * @param {object} params  As in EVP_MAC(3).
+   */
+  constructor(algorithm, key, params) {
+    this.#handle = this.#native.startMac(algorithm, key, params);
+  }
+
+  /** @type {(data: any, encoding: number) => void} */
+  add(data, encoding) {
+    this.#native.addToMac(this.#handle, data, encoding);
+  }
+
+  /** @type {(encoding: number) => any} */
+  finish(encoding) {
+    return this.#native.finishMac(this.#handle, encoding);
+  }
+}
+
+/** @type {(name: string) => ProvidedDigest | undefined} */
+function startProvidedDigest(name) {
+  const handle = binding('crypto_digest').start(name);
+  return handle && new ProvidedDigest(handle);
+}
+
+/** @type {(name: string) => PlainDigest | ProvidedDigest | undefined} */
+function startDigest(name) {
+  const id = plainDigestId(name);
+  return id === -1 ? startProvidedDigest(name) : new PlainDigest(id);
+}
+
+/** @type {(name: string, key: unknown) => PlainDigest | ProvidedMac} The key is bytes, or a string for its UTF-8. */
+function startHmac(name, key) {
+  const id = plainDigestId(name);
+  return id === -1 ? new ProvidedMac('HMAC', key, { digest: requireDigest(name).name }) : new PlainDigest(id, key);
+}
+
+/** @type {(name: string, data: unknown, encoding: number, length?: number) => any} Undefined for an unknown name. */
+function digestWhole(name, data, encoding, length) {
+  const id = plainDigestId(name);
+  if (id !== -1) return plain.digest(id, data, BUFFER, encoding);
+  const digest = startProvidedDigest(name);
+  digest?.add(data, BUFFER);
+  return digest?.finish(encoding, length);
+}
+
+module.exports = {
+  ProvidedMac,
+  describeDigest,
+  digestWhole,
+  plainDigestId,
+  requireDigest,
+  startDigest,
+  startHmac,
+  startProvidedDigest,
+};

@@ -1,0 +1,100 @@
+'use strict';
+
+const { copy, encode, fromBigInt, toBigInt, toBytes } = require('internal/crypto/bytes');
+const { convertPoint, curveNamed, publicPoint } = require('internal/crypto/curves');
+const {
+  ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY,
+  ERR_CRYPTO_INVALID_KEYPAIR,
+  ERR_CRYPTO_INVALID_KEYTYPE,
+  ERR_CRYPTO_OPERATION_FAILED,
+} = require('internal/crypto/errors');
+const { deprecate } = require('internal/util/deprecate');
+const { validateString } = require('internal/validators');
+
+const native = binding('crypto_curve');
+
+/** @type {WeakMap<object, { curve: any, privateKey?: any, publicKey?: any, derivedKey?: any }>} */
+const states = new WeakMap();
+
+/** @type {(curve: object, point: Uint8Array, form?: string) => any} */
+function readPoint(curve, point, form) {
+  const converted = convertPoint(curve, point, form);
+  if (converted === undefined) throw ERR_CRYPTO_OPERATION_FAILED('Failed to convert Buffer to EC_POINT');
+  return converted;
+}
+
+/** @type {(state: any, privateKey: Uint8Array) => void} */
+function usePrivateKey(state, privateKey) {
+  const publicKey = publicPoint(state.curve, privateKey);
+  if (publicKey === undefined) throw ERR_CRYPTO_INVALID_KEYTYPE('Private key is not valid for specified curve.');
+  Object.assign(state, { privateKey, publicKey, derivedKey: publicKey });
+}
+
+/** @type {(curve: string) => any} */
+function ECDH(curve) {
+  if (!(this instanceof ECDH)) return createECDH(curve);
+  validateString(curve, 'curve');
+  states.set(this, { curve: curveNamed(curve) });
+}
+
+Object.assign(ECDH.prototype, {
+  /** @type {(encoding?: string, format?: string) => any} */
+  generateKeys(encoding, format) {
+    const state = states.get(this);
+    usePrivateKey(state, native.randomScalar(state.curve.handle));
+    return this.getPublicKey(encoding, format);
+  },
+
+  /** @type {(key: any, keyEncoding?: string, encoding?: string) => any} */
+  computeSecret(key, keyEncoding, encoding) {
+    const peerKey = toBytes(key, 'key', keyEncoding);
+    const { curve, privateKey, publicKey, derivedKey } = states.get(this);
+    if (!derivedKey?.equals(publicKey)) throw ERR_CRYPTO_INVALID_KEYPAIR();
+    const secret = native.computeSecret(curve.handle, privateKey, peerKey);
+    if (secret === undefined) throw ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY();
+    return encode(secret, encoding);
+  },
+
+  /** @param {string} [encoding] */
+  getPrivateKey(encoding) {
+    const { privateKey } = states.get(this);
+    if (privateKey === undefined) throw ERR_CRYPTO_OPERATION_FAILED('Failed to get ECDH private key');
+    return encode(copy(privateKey), encoding);
+  },
+
+  /** @type {(encoding?: string, format?: string) => any} */
+  getPublicKey(encoding, format) {
+    const { curve, publicKey } = states.get(this);
+    if (publicKey === undefined) throw ERR_CRYPTO_OPERATION_FAILED('Failed to get ECDH public key');
+    return encode(convertPoint(curve, publicKey, format), encoding);
+  },
+
+  /** @type {(key: any, encoding?: string) => object} */
+  setPrivateKey(key, encoding) {
+    usePrivateKey(states.get(this), copy(fromBigInt(toBigInt(toBytes(key, 'key', encoding)))));
+    return this;
+  },
+
+  setPublicKey: deprecate(
+    /** @type {(key: any, encoding?: string) => object} */
+    function setPublicKey(key, encoding) {
+      const state = states.get(this);
+      state.publicKey = readPoint(state.curve, toBytes(key, 'key', encoding));
+      return this;
+    },
+    'ecdh.setPublicKey() is deprecated.',
+    'DEP0031',
+  ),
+});
+
+/** @type {(key: any, curve: string, keyEncoding?: string, encoding?: string, format?: string) => any} */
+ECDH.convertKey = function convertKey(key, curve, keyEncoding, encoding, format) {
+  validateString(curve, 'curve');
+  const point = toBytes(key, 'key', keyEncoding);
+  return point.length === 0 ? '' : encode(readPoint(curveNamed(curve), point, format), encoding);
+};
+
+/** @type {(curve: string) => object} */
+const createECDH = (curve) => Reflect.construct(ECDH, [curve]);
+
+module.exports = { ECDH, createECDH };

@@ -1,0 +1,166 @@
+'use strict';
+
+const { Buffer } = require('buffer');
+const { BUFFER, HEX, encodingId } = require('internal/buffer/encodings');
+const { binaryToBytes, inputEncoding, outputEncoding } = require('internal/crypto/bytes');
+const { describeDigest, digestWhole, startDigest, startHmac } = require('internal/crypto/digests');
+const { LazyTransform, extendLazyTransform } = require('internal/crypto/lazy_transform');
+const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { validateObject, validateString, validateUint32 } = require('internal/validators');
+
+const errors = () => require('internal/crypto/errors');
+
+const kDigest = Symbol('digest');
+const kAlgorithm = Symbol('algorithm');
+const kLength = Symbol('length');
+/** The result, once a stream has ended: digest() may still ask for it. */
+const kStreamed = Symbol('streamed');
+
+/** @type {(algorithm: string, length: any) => boolean} */
+function allowsLength(algorithm, length) {
+  validateUint32(length, 'options.outputLength');
+  const digest = describeDigest(algorithm);
+  return digest === undefined || digest.extendable || digest.size === length;
+}
+
+/** @type {(hash: any, algorithm: string, digest: object, options: any) => void} */
+function setUpHash(hash, algorithm, digest, options) {
+  const length = options?.outputLength;
+  if (length !== undefined && !allowsLength(algorithm, length)) throw errors().ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH();
+  LazyTransform.call(hash, options);
+  hash[kDigest] = digest;
+  hash[kAlgorithm] = algorithm;
+  hash[kLength] = length;
+}
+
+/** @type {(hash: any) => any} */
+function runningDigest(hash) {
+  const digest = hash[kDigest];
+  if (digest === undefined) throw errors().ERR_CRYPTO_HASH_FINALIZED();
+  return digest;
+}
+
+/** @type {(hash: any, encoding: any) => any} */
+function takeResult(hash, encoding) {
+  const id = outputEncoding(encoding);
+  const streamed = hash[kStreamed];
+  if (streamed !== undefined) {
+    hash[kStreamed] = undefined;
+    return id === BUFFER ? Buffer.from(streamed) : streamed.toString(encoding);
+  }
+  const digest = runningDigest(hash);
+  hash[kDigest] = undefined;
+  return digest.finish(id, hash[kLength]);
+}
+
+const sharedMethods = {
+  /** @type {(data: any, encoding?: string) => any} */
+  update(data, encoding) {
+    runningDigest(this).add(data, inputEncoding(data, encoding));
+    return this;
+  },
+
+  /** @type {(chunk: any, encoding: string, callback: Function) => void} */
+  _transform(chunk, encoding, callback) {
+    this[kDigest]?.add(chunk, encodingId(encoding) ?? BUFFER);
+    callback();
+  },
+
+  /** @type {(this: any, callback: Function) => void} */
+  _flush(callback) {
+    if (this[kDigest] !== undefined) {
+      this[kStreamed] = takeResult(this, undefined);
+      this.push(this[kStreamed]);
+    }
+    callback();
+  },
+};
+
+/** @type {(algorithm: string, options?: any) => any} */
+function Hash(algorithm, options) {
+  if (!new.target && !(this instanceof Hash)) return createHash(algorithm, options);
+  validateString(algorithm, 'algorithm');
+  if (options?.customization !== undefined || options?.functionName !== undefined) {
+    throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('cSHAKE');
+  }
+  const digest = startDigest(algorithm);
+  if (digest === undefined) throw new Error('Digest method not supported');
+  setUpHash(this, algorithm, digest, options);
+}
+
+extendLazyTransform(Hash, [kDigest, kAlgorithm, kLength, kStreamed], {
+  ...sharedMethods,
+
+  /** @param {string} [encoding] */
+  digest(encoding) {
+    return takeResult(this, encoding);
+  },
+
+  /** @param {object} [options] */
+  copy(options) {
+    const twin = Object.create(Hash.prototype);
+    setUpHash(twin, this[kAlgorithm], runningDigest(this).copy(), options);
+    return twin;
+  },
+});
+
+/** @type {(algorithm: string, key: any, options?: any) => any} */
+function Hmac(algorithm, key, options) {
+  if (!new.target && !(this instanceof Hmac)) return createHmac(algorithm, key, options);
+  validateString(algorithm, 'hmac');
+  const isReady = typeof key === 'string' ? options?.encoding === undefined : ArrayBuffer.isView(key);
+  const secret = isReady ? key : require('internal/crypto/key_input').secretBytes(key, options?.encoding);
+  LazyTransform.call(this, options);
+  this[kDigest] = startHmac(algorithm, secret);
+}
+
+extendLazyTransform(Hmac, [kDigest, kLength, kStreamed], {
+  ...sharedMethods,
+
+  /** @param {string} [encoding] */
+  digest(encoding) {
+    if (this[kDigest] !== undefined || this[kStreamed] !== undefined) return takeResult(this, encoding);
+    return outputEncoding(encoding) === BUFFER ? Buffer.alloc(0) : '';
+  },
+});
+
+/** @type {(algorithm: string, options?: object) => any} */
+const createHash = (algorithm, options) => new /** @type {any} */ (Hash)(algorithm, options);
+
+/** @type {(algorithm: string, key: any, options?: object) => any} */
+const createHmac = (algorithm, key, options) => new /** @type {any} */ (Hmac)(algorithm, key, options);
+
+/** @type {(algorithm: string, input: any, options?: any) => any} `options` may be just the output's encoding. */
+function hash(algorithm, input, options) {
+  validateString(algorithm, 'algorithm');
+  if (typeof input !== 'string' && !ArrayBuffer.isView(input)) {
+    throw ERR_INVALID_ARG_TYPE('input', ['string', 'Buffer', 'TypedArray', 'DataView'], input);
+  }
+  let encoding = options;
+  let length;
+  if (options !== undefined && typeof options !== 'string') {
+    validateObject(options, 'options');
+    ({ outputEncoding: encoding, outputLength: length } = options);
+    if (encoding !== undefined) validateString(encoding, 'outputEncoding');
+    if (length !== undefined && !allowsLength(algorithm, length)) {
+      throw new Error(`Output length ${length} is invalid for ${algorithm}, which does not support XOF`);
+    }
+  }
+  const id = encoding === undefined ? HEX : encodingId(encoding);
+  if (id === undefined && encoding.toLowerCase() !== 'buffer') throw ERR_INVALID_ARG_VALUE('outputEncoding', encoding);
+  const result = digestWhole(algorithm, input, id ?? BUFFER, length);
+  if (result === undefined) throw new Error(`Digest method ${algorithm} is not supported`);
+  return result;
+}
+
+const { equalInConstantTime } = binding('crypto_plain');
+
+/** @type {(one: any, other: any) => boolean} */
+function timingSafeEqual(one, other) {
+  const left = binaryToBytes(one, 'buf1');
+  const right = binaryToBytes(other, 'buf2');
+  if (left.length !== right.length) throw errors().ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH();
+  return equalInConstantTime(left, right);
+}
+
+module.exports = { Hash, Hmac, createHash, createHmac, hash, timingSafeEqual };

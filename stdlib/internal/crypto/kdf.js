@@ -1,0 +1,128 @@
+'use strict';
+// Key derivation. Each function checks its arguments into a job: the name of a binding, then that binding's arguments.
+
+const { constants } = require('buffer');
+const { BINARY_TYPES, isBinary, toArrayBuffer, toBytes } = require('internal/crypto/bytes');
+const { plainDigestId, requireDigest } = require('internal/crypto/digests');
+const { ERR_CRYPTO_ARGON2_NOT_SUPPORTED, ERR_CRYPTO_INVALID_KEYLEN } = require('internal/crypto/errors');
+const { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } = require('internal/errors');
+const {
+  validateFunction,
+  validateInt32,
+  validateInteger,
+  validateString,
+  validateUint32,
+} = require('internal/validators');
+
+const native = binding('crypto_kdf');
+
+/** @typedef {[binding: string, ...rest: unknown[]]} Job */
+
+/** @type {(job: Job) => any} */
+const runNow = ([name, ...rest]) => native[name](...rest);
+
+/** @type {(job: Job, callback: Function) => void} */
+function runLater([name, ...rest], callback) {
+  validateFunction(callback, 'callback');
+  native[`${name}Later`](...rest, callback);
+}
+
+/** @type {(password: any, salt: any, iterations: number, keylen: number, digest: string) => Job} */
+function pbkdf2Job(password, salt, iterations, keylen, digest) {
+  validateString(digest, 'digest');
+  const pass = toBytes(password, 'password');
+  const saltBytes = toBytes(salt, 'salt');
+  validateInt32(iterations, 'iterations', 1);
+  validateInt32(keylen, 'keylen', 0);
+  const id = plainDigestId(digest);
+  if (id !== -1) return ['plainPbkdf2', id, pass, saltBytes, iterations, keylen];
+  return [
+    'derive',
+    'PBKDF2',
+    { pass, salt: saltBytes, iter: iterations, digest: requireDigest(digest).name, pkcs5: 1 },
+    keylen,
+  ];
+}
+
+/** @type {(options: any, name: string, alias: string, fallback: number) => number} */
+function scryptOption(options, name, alias, fallback) {
+  const given = [name, alias].filter((option) => options?.[option] !== undefined);
+  if (given.length === 0) return fallback;
+  if (given.length === 2) throw ERR_INCOMPATIBLE_OPTION_PAIR(name, alias);
+  validateUint32(options[given[0]], given[0]);
+  return options[given[0]] || fallback;
+}
+
+/** @type {(password: any, salt: any, keylen: number, options?: any) => Job} */
+function scryptJob(password, salt, keylen, options) {
+  const secrets = { pass: toBytes(password, 'password'), salt: toBytes(salt, 'salt') };
+  validateInt32(keylen, 'keylen', 0);
+  const n = scryptOption(options, 'N', 'cost', 16384);
+  const r = scryptOption(options, 'r', 'blockSize', 8);
+  const p = scryptOption(options, 'p', 'parallelization', 1);
+  if (options?.maxmem !== undefined) validateInteger(options.maxmem, 'maxmem', 0);
+  const memory = options?.maxmem || 32 << 20;
+  native.checkScrypt(n, r, p, memory);
+  return ['derive', 'SCRYPT', { ...secrets, n, r, p, maxmem_bytes: memory }, keylen];
+}
+
+const MAX_HKDF_INFO = 1024;
+
+/** @type {(digest: string, ikm: any, salt: any, info: any, length: number) => Job} */
+function hkdfJob(digest, ikm, salt, info, length) {
+  validateString(digest, 'digest');
+  const { asKeyObject, secretBytes } = require('internal/crypto/key_input');
+  if (typeof ikm !== 'string' && !isBinary(ikm) && !asKeyObject(ikm)) {
+    throw ERR_INVALID_ARG_TYPE('ikm', ['string', 'SecretKeyObject', ...BINARY_TYPES], ikm);
+  }
+  const params = { key: secretBytes(ikm), salt: toBytes(salt, 'salt'), info: toBytes(info, 'info') };
+  validateInteger(length, 'length', 0, constants.MAX_LENGTH);
+  if (params.info.length > MAX_HKDF_INFO) {
+    throw ERR_OUT_OF_RANGE('info', `must not contain more than ${MAX_HKDF_INFO} bytes`, params.info.length);
+  }
+  const { name, size } = requireDigest(digest);
+  if (length > 255 * size) throw ERR_CRYPTO_INVALID_KEYLEN();
+  return ['derive', 'HKDF', { digest: name, ...params }, length];
+}
+
+/** @returns {never} OpenSSL has it only from 3.2. */
+function argon2() {
+  throw ERR_CRYPTO_ARGON2_NOT_SUPPORTED();
+}
+
+module.exports = {
+  argon2,
+  argon2Sync: argon2,
+
+  /** @type {(...args: Parameters<typeof pbkdf2Job>) => any} */
+  pbkdf2Sync: (...args) => runNow(pbkdf2Job(...args)),
+
+  /** @type {(password: any, salt: any, iterations: number, keylen: number, digest: any, callback: Function) => void} */
+  pbkdf2(password, salt, iterations, keylen, digest, callback) {
+    runLater(
+      pbkdf2Job(password, salt, iterations, keylen, typeof digest === 'function' ? undefined : digest),
+      callback,
+    );
+  },
+
+  /** @type {(...args: Parameters<typeof scryptJob>) => any} */
+  scryptSync: (...args) => runNow(scryptJob(...args)),
+
+  /** @type {(password: any, salt: any, keylen: number, options: any, callback?: Function) => void} */
+  scrypt(password, salt, keylen, options, callback) {
+    if (callback === undefined) runLater(scryptJob(password, salt, keylen), options);
+    else runLater(scryptJob(password, salt, keylen, options), callback);
+  },
+
+  /** @type {(...args: Parameters<typeof hkdfJob>) => ArrayBuffer} */
+  hkdfSync: (...args) => toArrayBuffer(runNow(hkdfJob(...args))),
+
+  /** @type {(digest: string, ikm: any, salt: any, info: any, length: number, callback: Function) => void} */
+  hkdf(digest, ikm, salt, info, length, callback) {
+    const job = hkdfJob(digest, ikm, salt, info, length);
+    validateFunction(callback, 'callback');
+    runLater(job, (/** @type {Error} */ error, /** @type {Uint8Array} */ key) =>
+      error ? callback(error) : callback(null, toArrayBuffer(key)),
+    );
+  },
+};

@@ -1,0 +1,192 @@
+'use strict';
+
+const { copy, toBigInt } = require('internal/crypto/bytes');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } = require('internal/errors');
+const { validateObject, validateOneOf } = require('internal/validators');
+
+const native = binding('crypto_key');
+
+/** @typedef {'secret' | 'public' | 'private'} KeyType */
+
+/** Only this module has it, so only this module makes keys. */
+const TRUSTED = Symbol('trusted');
+
+/** @type {(value: any) => boolean} */
+let isKeyObject;
+/** @type {(key: any) => any} The bytes of a secret key, or the native handle of another. */
+let materialOf;
+
+class KeyObject {
+  #type;
+  #material;
+
+  /**
+   * @param {KeyType} type
+   * @param {unknown} handle
+   * @param {symbol} [trust]
+   */
+  constructor(type, handle, trust = undefined) {
+    if (type !== 'secret' && type !== 'public' && type !== 'private') throw ERR_INVALID_ARG_VALUE('type', type);
+    if (trust !== TRUSTED) throw ERR_INVALID_ARG_TYPE('handle', 'object', handle);
+    this.#type = type;
+    this.#material = handle;
+  }
+
+  static {
+    isKeyObject = (value) => typeof value === 'object' && value !== null && #type in value;
+    materialOf = (key) => {
+      if (!isKeyObject(key)) throw ERR_INVALID_THIS('KeyObject');
+      return key.#material;
+    };
+  }
+
+  /** @param {unknown} key */
+  static from(key) {
+    const keyObject = require('internal/crypto/subtle/crypto_key').keyObjectOf(key);
+    if (keyObject === undefined) throw ERR_INVALID_ARG_TYPE('key', 'CryptoKey', key);
+    return keyObject;
+  }
+
+  get type() {
+    if (!isKeyObject(this)) throw ERR_INVALID_THIS('KeyObject');
+    return this.#type;
+  }
+
+  /** @type {(algorithm: unknown, extractable: boolean, usages: string[]) => object} */
+  toCryptoKey(algorithm, extractable, usages) {
+    return require('internal/crypto/subtle/keys').fromKeyObject(this, algorithm, extractable, usages);
+  }
+
+  /** @type {(other: KeyObject) => boolean} */
+  equals(other) {
+    if (!isKeyObject(other)) throw ERR_INVALID_ARG_TYPE('otherKeyObject', 'KeyObject', other);
+    if (other.#type !== this.#type) return false;
+    const compare = this.#type === 'secret' ? binding('crypto_plain').equalInConstantTime : native.equals;
+    return compare(this.#material, other.#material);
+  }
+
+  [Symbol.for('evpack.clone')]() {
+    const type = this.#type;
+    const options = type === 'secret' ? undefined : { format: 'der', type: type === 'public' ? 'spki' : 'pkcs8' };
+    const bytes = /** @type {any} */ (this).export(options);
+    return { module: 'internal/crypto/key_object', data: { type, options, bytes } };
+  }
+}
+Object.defineProperty(KeyObject.prototype, Symbol.toStringTag, { value: 'KeyObject', configurable: true });
+
+class SecretKeyObject extends KeyObject {
+  get symmetricKeySize() {
+    return materialOf(this).length;
+  }
+
+  /** @param {{ format?: string }} [options] */
+  export(options) {
+    if (options !== undefined) {
+      validateObject(options, 'options');
+      validateOneOf(options.format, 'options.format', [undefined, 'buffer', 'jwk']);
+    }
+    const bytes = materialOf(this);
+    return options?.format === 'jwk' ? { kty: 'oct', k: bytes.toString('base64url') } : copy(bytes);
+  }
+}
+
+/** @type {Record<string, string>} */
+const RENAMED_TYPES = { __proto__: null, dhx: 'dh', sm2: undefined };
+
+/** @type {(handle: object) => string | undefined} Such as "rsa" or "ed25519". */
+function algorithmOf(handle) {
+  const name = native.algorithm(handle).toLowerCase();
+  return name in RENAMED_TYPES ? RENAMED_TYPES[name] : name;
+}
+
+/** @type {(name: string) => string} From "SHA2-512/256" to "sha512-256". */
+const classicDigestName = (name) =>
+  name
+    .toLowerCase()
+    .replace(/^sha2?-(?=\d{3}|1$)/, 'sha')
+    .replace('/', '-');
+
+/** @type {(handle: object) => object} What an RSA-PSS key demands of its signatures. A part at its default is absent. */
+function pssRestrictions(handle) {
+  const saltLength = native.smallPart(handle, 'saltlen');
+  if (saltLength === undefined) return {};
+  return {
+    hashAlgorithm: classicDigestName(native.textPart(handle, 'digest') ?? 'sha1'),
+    mgf1HashAlgorithm: classicDigestName(native.textPart(handle, 'mgf1-digest') ?? 'sha1'),
+    saltLength,
+  };
+}
+
+/** @type {(handle: object, algorithm: string) => object} */
+function detailsOf(handle, algorithm) {
+  const modulusLength = native.bits(handle);
+  switch (algorithm) {
+    case 'rsa':
+    case 'rsa-pss':
+      return {
+        modulusLength,
+        publicExponent: toBigInt(native.integerPart(handle, 'e', 0)),
+        ...pssRestrictions(handle),
+      };
+    case 'dsa':
+      return { modulusLength, divisorLength: toBigInt(native.integerPart(handle, 'q', 0)).toString(2).length };
+    case 'ec': {
+      const namedCurve = native.textPart(handle, 'group');
+      return namedCurve === undefined ? {} : { namedCurve };
+    }
+    default:
+      return {};
+  }
+}
+
+class AsymmetricKeyObject extends KeyObject {
+  /** @type {string | undefined} */
+  #algorithm;
+  /** @type {object | undefined} */
+  #details;
+
+  get asymmetricKeyType() {
+    const handle = materialOf(this);
+    return (this.#algorithm ??= algorithmOf(handle));
+  }
+
+  /** @returns {any} */
+  get asymmetricKeyDetails() {
+    const handle = materialOf(this);
+    return { ...(this.#details ??= detailsOf(handle, algorithmOf(handle))) };
+  }
+}
+
+/** @type {(key: any, options: any) => any} */
+function exportAsymmetric(key, options) {
+  validateObject(options, 'options');
+  return require('internal/crypto/key_output').keyWriter(options, key.type, key.asymmetricKeyType, 'options')(key);
+}
+
+class PublicKeyObject extends AsymmetricKeyObject {
+  /** @param {object} options */
+  export(options) {
+    return exportAsymmetric(this, options);
+  }
+}
+
+class PrivateKeyObject extends AsymmetricKeyObject {
+  /** @param {object} options */
+  export(options) {
+    return exportAsymmetric(this, options);
+  }
+}
+
+const CLASSES = { secret: SecretKeyObject, public: PublicKeyObject, private: PrivateKeyObject };
+
+/** @type {(type: KeyType, material: unknown) => any} A public key may share the handle of its private key. */
+const makeKey = (type, material) => new CLASSES[type](type, material, TRUSTED);
+
+/** @type {(data: { type: KeyType, options?: any, bytes: Uint8Array }) => KeyObject} */
+function fromClone({ type, options, bytes }) {
+  if (type === 'secret') return makeKey(type, copy(bytes));
+  const { readPrivate, readPublic } = binding('crypto_key_formats');
+  return makeKey(type, (type === 'public' ? readPublic : readPrivate)(bytes, options.type, undefined));
+}
+
+module.exports = { KeyObject, algorithmOf, fromClone, isKeyObject, makeKey, materialOf };

@@ -1,0 +1,97 @@
+'use strict';
+// RSA encryption, key agreement and key encapsulation.
+
+const { toBytes } = require('internal/crypto/bytes');
+const { describeDigest } = require('internal/crypto/digests');
+const {
+  ERR_CRYPTO_INCOMPATIBLE_KEY,
+  ERR_CRYPTO_KEM_NOT_SUPPORTED,
+  ERR_OSSL_EVP_INVALID_DIGEST,
+} = require('internal/crypto/errors');
+const { keyHandle } = require('internal/crypto/key_input');
+const { algorithmOf } = require('internal/crypto/key_object');
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { validateFunction, validateObject, validateString } = require('internal/validators');
+
+const native = binding('crypto_key_operations');
+
+const PKCS1_PADDING = 1;
+const OAEP_PADDING = 4;
+
+/** @type {(key: any, name: string) => string | undefined} */
+function digestOption(key, name) {
+  if (key[name] === undefined) return undefined;
+  validateString(key[name], `key.${name}`);
+  const digest = describeDigest(key[name]);
+  if (digest === undefined) throw ERR_OSSL_EVP_INVALID_DIGEST();
+  return digest.name;
+}
+
+/** @type {(operation: string, isPrivate: boolean, usualPadding: number) => (key: any, data: any) => any} */
+function rsaOperation(operation, isPrivate, usualPadding) {
+  return (key, data) => {
+    const handle = keyHandle(key, isPrivate);
+    const padding = key.padding || usualPadding;
+    const oaep = {
+      digest: digestOption(key, 'oaepHash'),
+      'mgf1-digest': digestOption(key, 'mgf1Hash'),
+      'oaep-label': key.oaepLabel === undefined ? undefined : toBytes(key.oaepLabel, 'key.oaepLabel', key.encoding),
+    };
+    if (oaep['oaep-label']?.length === 0) oaep['oaep-label'] = undefined;
+    const input = toBytes(data, 'buffer', key.encoding);
+    if (operation === 'decrypt' && padding === PKCS1_PADDING && algorithmOf(handle) === 'rsa') {
+      return binding('crypto_implicit_rejection').decrypt(handle, input);
+    }
+    return native[operation](handle, { 'pad-mode': padding, ...(padding === OAEP_PADDING && oaep) }, input);
+  };
+}
+
+/** @type {(options: any, callback?: Function) => any} */
+function diffieHellman(options, callback) {
+  validateObject(options, 'options');
+  if (callback !== undefined) validateFunction(callback, 'callback');
+  const [own, peer] = ['privateKey', 'publicKey'].map((name) => {
+    if (options[name] === undefined) throw ERR_INVALID_ARG_VALUE(`options.${name}`, options[name]);
+    return keyHandle(options[name], name === 'privateKey');
+  });
+  const [ownType, peerType] = [algorithmOf(own), algorithmOf(peer)];
+  if (ownType !== peerType || !['dh', 'ec', 'x448', 'x25519'].includes(ownType)) {
+    throw ERR_CRYPTO_INCOMPATIBLE_KEY('key types for Diffie-Hellman', `${ownType} and ${peerType}`);
+  }
+  return (callback ? native.agreeLater : native.agree)(own, peer, callback);
+}
+
+/** @type {(key: any, isPrivate: boolean, callback: any) => [object, object]} OpenSSL 3.0 has only RSASVE. */
+function kemKey(key, isPrivate, callback) {
+  if (callback !== undefined) validateFunction(callback, 'callback');
+  const handle = keyHandle(key, isPrivate);
+  if (algorithmOf(handle) !== 'rsa') throw ERR_CRYPTO_KEM_NOT_SUPPORTED(algorithmOf(handle));
+  return [handle, { operation: 'RSASVE' }];
+}
+
+/** @type {(key: any, callback?: Function) => any} */
+function encapsulate(key, callback) {
+  /** @type {(parts: Uint8Array[]) => object} */
+  const named = ([sharedKey, ciphertext]) => ({ sharedKey, ciphertext });
+  const job = kemKey(key, false, callback);
+  if (callback === undefined) return named(native.encapsulate(...job));
+  native.encapsulateLater(...job, (/** @type {Error} */ error, /** @type {Uint8Array[]} */ parts) =>
+    error ? callback(error) : callback(null, named(parts)),
+  );
+}
+
+/** @type {(key: any, ciphertext: any, callback?: Function) => any} */
+function decapsulate(key, ciphertext, callback) {
+  const run = callback ? native.decapsulateLater : native.decapsulate;
+  return run(...kemKey(key, true, callback), toBytes(ciphertext, 'ciphertext'), callback);
+}
+
+module.exports = {
+  decapsulate,
+  diffieHellman,
+  encapsulate,
+  privateDecrypt: rsaOperation('decrypt', true, OAEP_PADDING),
+  privateEncrypt: rsaOperation('privateEncrypt', true, PKCS1_PADDING),
+  publicDecrypt: rsaOperation('publicDecrypt', false, PKCS1_PADDING),
+  publicEncrypt: rsaOperation('encrypt', false, OAEP_PADDING),
+};

@@ -1,0 +1,67 @@
+'use strict';
+// The base of hashes and ciphers. They are Transform streams, but few programs use them as such, so neither is an
+// instance set up as a stream, nor `stream` loaded, until something looks for a part of one.
+
+const kOptions = Symbol('options');
+
+/** @param {object} [options] */
+function LazyTransform(options) {
+  this[kOptions] = options;
+}
+
+/** Puts Transform in the place that a proxy has held in the prototype chain. */
+function link() {
+  const { Transform } = require('stream');
+  Object.setPrototypeOf(LazyTransform, Transform);
+  Object.setPrototypeOf(LazyTransform.prototype, Transform.prototype);
+  return Transform.prototype;
+}
+
+/** @type {(name: string) => PropertyDescriptor} */
+function streamState(name) {
+  return {
+    configurable: true,
+    enumerable: true,
+    get() {
+      link().constructor.call(this, this[kOptions]);
+      this._writableState.decodeStrings = false;
+      return this[name];
+    },
+    set(value) {
+      Object.defineProperty(this, name, { value, configurable: true, enumerable: true, writable: true });
+    },
+  };
+}
+
+/**
+ * Makes `Class` a LazyTransform.
+ * @param {Function} Class
+ * @param {symbol[]} fields  What its instances store. Declaring them keeps each store from reaching the proxy.
+ * @param {object} methods
+ */
+function extendLazyTransform(Class, fields, methods) {
+  Object.assign(Class.prototype, methods);
+  for (const field of fields) Object.defineProperty(Class.prototype, field, { value: undefined, writable: true });
+  Object.setPrototypeOf(Class.prototype, LazyTransform.prototype);
+  Object.setPrototypeOf(Class, LazyTransform);
+}
+
+Object.defineProperties(LazyTransform.prototype, {
+  [kOptions]: { value: undefined, writable: true },
+  _readableState: streamState('_readableState'),
+  _writableState: streamState('_writableState'),
+});
+Object.setPrototypeOf(
+  LazyTransform.prototype,
+  new Proxy(
+    {},
+    {
+      get: (_, name, receiver) => Reflect.get(link(), name, receiver),
+      set: (_, name, value, receiver) => Reflect.set(link(), name, value, receiver),
+      has: (_, name) => name in link(),
+      getPrototypeOf: link,
+    },
+  ),
+);
+
+module.exports = { LazyTransform, extendLazyTransform };

@@ -1,0 +1,118 @@
+'use strict';
+
+const { BUFFER, encodingId } = require('internal/buffer/encodings');
+const { BINARY_TYPES, binaryToBytes, inputEncoding, outputEncoding } = require('internal/crypto/bytes');
+const { ProvidedMac, requireDigest } = require('internal/crypto/digests');
+const { ERR_CRYPTO_INVALID_MAC, ERR_CRYPTO_MAC_FINALIZED } = require('internal/crypto/errors');
+const { secretBytes } = require('internal/crypto/key_input');
+const { LazyTransform, extendLazyTransform } = require('internal/crypto/lazy_transform');
+const { ERR_INVALID_ARG_TYPE, defineError } = require('internal/errors');
+const { validateObject, validateString, validateUint32 } = require('internal/validators');
+
+const badOption = defineError(
+  'ERR_INVALID_ARG_VALUE',
+  TypeError,
+  (name, why) => `The property 'options.${name}' ${why}`,
+);
+
+const BLAKE2 = { optional: ['customization', 'salt', 'outputLength'] };
+const KMAC = { optional: ['customization', 'outputLength'] };
+
+/** @type {Record<string, { required?: string[], optional?: string[] }>} */
+const MACS = {
+  blake2bmac: BLAKE2,
+  blake2smac: BLAKE2,
+  cmac: { required: ['cipher'] },
+  gmac: { required: ['cipher', 'iv'] },
+  hmac: { required: ['digest'] },
+  'kmac-128': KMAC,
+  'kmac-256': KMAC,
+  kmac128: KMAC,
+  kmac256: KMAC,
+  poly1305: {},
+  siphash: { optional: ['outputLength'] },
+};
+
+/** @type {Record<string, [param: string, check: (value: any, name: string) => void]>} */
+const OPTIONS = {
+  digest: ['digest', validateString],
+  cipher: ['cipher', validateString],
+  iv: ['iv', binaryToBytes],
+  customization: ['custom', binaryToBytes],
+  salt: ['salt', binaryToBytes],
+  outputLength: ['size', validateUint32],
+};
+
+/** @type {(algorithm: string, options: any) => object} */
+function macParams(algorithm, options) {
+  const { required = [], optional = [] } = MACS[algorithm];
+  /** @type {Record<string, any>} */
+  const params = {};
+  for (const [name, [param, check]] of Object.entries(OPTIONS)) {
+    const value = options[name];
+    if (value === undefined) {
+      if (required.includes(name)) throw badOption(name, `is required for ${algorithm.toUpperCase()}`);
+      continue;
+    }
+    check(value, `options.${name}`);
+    if (!required.includes(name) && !optional.includes(name))
+      throw badOption(name, `is not supported by MAC ${algorithm}`);
+    params[param] = name === 'digest' ? requireDigest(value).name : value;
+  }
+  return params;
+}
+
+const kMac = Symbol('mac');
+
+/** @type {(mac: any) => any} */
+function running(mac) {
+  if (mac[kMac] === undefined) throw ERR_CRYPTO_MAC_FINALIZED();
+  return mac[kMac];
+}
+
+/**
+ * @param {string} algorithm
+ * @param {any} key
+ * @param {object} [options]
+ */
+function Mac(algorithm, key, options = {}) {
+  validateString(algorithm, 'algorithm');
+  validateObject(options, 'options');
+  if (typeof key === 'string') throw ERR_INVALID_ARG_TYPE('key', [...BINARY_TYPES, 'KeyObject'], key);
+  const name = algorithm.toLowerCase();
+  if (!Object.hasOwn(MACS, name)) throw ERR_CRYPTO_INVALID_MAC(algorithm);
+  LazyTransform.call(this, options);
+  this[kMac] = new ProvidedMac(name, secretBytes(key), macParams(name, options));
+}
+
+extendLazyTransform(Mac, [kMac], {
+  /** @type {(data: any, encoding?: string) => any} */
+  update(data, encoding) {
+    running(this).add(data, inputEncoding(data, encoding));
+    return this;
+  },
+
+  /** @param {string} [encoding] */
+  final(encoding) {
+    const mac = running(this);
+    this[kMac] = undefined;
+    return mac.finish(outputEncoding(encoding));
+  },
+
+  /** @type {(chunk: any, encoding: string, callback: Function) => void} */
+  _transform(chunk, encoding, callback) {
+    running(this).add(chunk, encodingId(encoding) ?? BUFFER);
+    callback();
+  },
+
+  /** @param {Function} callback */
+  _flush(callback) {
+    callback(null, this.final());
+  },
+});
+
+module.exports = {
+  /** @type {(algorithm: string, key: any, options?: object) => Mac} */
+  createMac: (algorithm, key, options) => new Mac(algorithm, key, options),
+  getMacs: () => Object.keys(MACS),
+};

@@ -1,0 +1,168 @@
+'use strict';
+
+const { encode, inputEncoding, toBytes } = require('internal/crypto/bytes');
+const { requireDigest, startProvidedDigest } = require('internal/crypto/digests');
+const {
+  ERR_CRYPTO_INVALID_DIGEST,
+  ERR_CRYPTO_INVALID_STATE,
+  ERR_CRYPTO_SIGN_KEY_REQUIRED,
+  ERR_CRYPTO_UNSUPPORTED_OPERATION,
+} = require('internal/crypto/errors');
+const { keyHandle } = require('internal/crypto/key_input');
+const { algorithmOf } = require('internal/crypto/key_object');
+const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { validateFunction, validateString } = require('internal/validators');
+const { Writable } = require('stream');
+
+const native = binding('crypto_signature');
+
+const PSS_PADDING = 6;
+/** The longest salt when signing, and any salt when verifying. */
+const AUTOMATIC_SALT = -2;
+
+/** @type {(key: any, name: string) => number | undefined} */
+function integerOption(key, name) {
+  const value = key[name];
+  if (value !== undefined && value !== value >> 0) throw ERR_INVALID_ARG_VALUE(`options.${name}`, value);
+  return value;
+}
+
+/** @type {(handle: object, algorithm: string) => number} The bytes of r, and of s, in IEEE P1363. */
+function pairWidth(handle, algorithm) {
+  const { bits, integerPart } = binding('crypto_key');
+  if (algorithm === 'ec') return Math.ceil(bits(handle) / 8);
+  return algorithm === 'dsa' ? integerPart(handle, 'q', 0).length : 0;
+}
+
+/** @type {(key: any, signs: boolean) => [handle: object, params: object | undefined, width: number]} */
+function readSigningKey(key, signs) {
+  if (signs && !key) throw ERR_CRYPTO_SIGN_KEY_REQUIRED();
+  const handle = keyHandle(key, signs);
+  const padding = integerOption(key, 'padding');
+  const saltlen = integerOption(key, 'saltLength') ?? (padding === PSS_PADDING ? AUTOMATIC_SALT : undefined);
+  const { dsaEncoding = 'der', context } = key;
+  if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363')
+    throw ERR_INVALID_ARG_VALUE('options.dsaEncoding', dsaEncoding);
+  if (context !== undefined && toBytes(context, 'options.context').length > 0) {
+    throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('A signature context');
+  }
+  if (padding === undefined && saltlen === undefined && dsaEncoding === 'der') return [handle, undefined, 0];
+
+  const algorithm = algorithmOf(handle);
+  if (!algorithm?.startsWith('rsa'))
+    return [handle, undefined, dsaEncoding === 'der' ? 0 : pairWidth(handle, algorithm)];
+  const isSalted = padding === PSS_PADDING || (padding === undefined && algorithm === 'rsa-pss');
+  return [handle, { 'pad-mode': padding, saltlen: isSalted ? saltlen : undefined }, 0];
+}
+
+/** @type {(algorithm: any, callback: any) => string} */
+function checkOneShot(algorithm, callback) {
+  if (callback !== undefined) validateFunction(callback, 'callback');
+  if (algorithm === undefined || algorithm === null) return '';
+  validateString(algorithm, 'algorithm');
+  return requireDigest(algorithm).name;
+}
+
+/** @type {(algorithm: string | null, data: any, key: any, callback?: Function) => any} */
+function sign(algorithm, data, key, callback) {
+  const digest = checkOneShot(algorithm, callback);
+  const message = toBytes(data, 'data');
+  return (callback ? native.signLater : native.sign)(...readSigningKey(key, true), digest, message, callback);
+}
+
+/** @type {(algorithm: string | null, data: any, key: any, signature: any, callback?: Function) => any} */
+function verify(algorithm, data, key, signature, callback) {
+  const digest = checkOneShot(algorithm, callback);
+  const message = toBytes(data, 'data');
+  const claimed = toBytes(signature, 'signature');
+  return (callback ? native.verifyLater : native.verify)(
+    ...readSigningKey(key, false),
+    digest,
+    message,
+    claimed,
+    callback,
+  );
+}
+
+const kDigest = Symbol('digest');
+
+/** @type {(stream: any, algorithm: string, options: any) => void} */
+function setUpStream(stream, algorithm, options) {
+  validateString(algorithm, 'algorithm');
+  stream[kDigest] = startProvidedDigest(/^dss1$/i.test(algorithm) ? 'sha1' : algorithm);
+  if (stream[kDigest] === undefined) throw ERR_CRYPTO_INVALID_DIGEST('Invalid digest');
+  Writable.call(stream, options);
+}
+
+/** @type {(stream: any) => any} */
+function runningDigest(stream) {
+  if (stream[kDigest] === undefined) throw ERR_CRYPTO_INVALID_STATE('Not initialised');
+  return stream[kDigest];
+}
+
+/** @type {(stream: any, key: any, signs: boolean) => unknown[]} Ends the digest, and gives the binding's arguments. */
+function takeDigest(stream, key, signs) {
+  const settings = readSigningKey(key, signs);
+  const { handle } = runningDigest(stream);
+  stream[kDigest] = undefined;
+  // EdDSA reads the whole message twice.
+  if (algorithmOf(settings[0])?.startsWith('ed')) throw ERR_CRYPTO_UNSUPPORTED_OPERATION();
+  return [...settings, handle];
+}
+
+/** @type {(Class: Function, methods: object) => void} */
+function defineStream(Class, methods) {
+  Object.setPrototypeOf(Class, Writable);
+  Object.setPrototypeOf(Class.prototype, Writable.prototype);
+  Object.assign(Class.prototype, methods, {
+    /** @type {(data: any, encoding?: string) => any} */
+    update(data, encoding) {
+      const id = inputEncoding(data, encoding);
+      runningDigest(this).add(data, id);
+      return this;
+    },
+
+    /** @type {(chunk: any, encoding: string, callback: Function) => void} */
+    _write(chunk, encoding, callback) {
+      this.update(chunk, encoding);
+      callback();
+    },
+  });
+}
+
+/** @typedef {(algorithm: string, options?: object) => any} StreamMaker */
+
+/** @type {StreamMaker} */
+function Sign(algorithm, options) {
+  if (!(this instanceof Sign)) return createSign(algorithm, options);
+  setUpStream(this, algorithm, options);
+}
+
+defineStream(Sign, {
+  /** @type {(key: any, encoding?: string) => any} */
+  sign(key, encoding) {
+    return encode(native.signDigest(...takeDigest(this, key, true)), encoding);
+  },
+});
+
+/** @type {StreamMaker} */
+function Verify(algorithm, options) {
+  if (!(this instanceof Verify)) return createVerify(algorithm, options);
+  setUpStream(this, algorithm, options);
+}
+
+defineStream(Verify, {
+  /** @type {(key: any, signature: any, encoding?: string) => boolean} */
+  verify(key, signature, encoding) {
+    const claimed = toBytes(signature, 'signature', encoding);
+    return native.verifyDigest(...takeDigest(this, key, false), claimed);
+  },
+});
+
+/** @type {StreamMaker} */
+const createSign = (algorithm, options) => new /** @type {any} */ (Sign)(algorithm, options);
+
+/** @type {StreamMaker} */
+const createVerify = (algorithm, options) => new /** @type {any} */ (Verify)(algorithm, options);
+
+module.exports = { Sign, Verify, createSign, createVerify, sign, verify };

@@ -1,0 +1,101 @@
+'use strict';
+
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('internal/errors');
+
+/**
+ * What a CryptoKey holds. The program sees only copies of it.
+ * @typedef {{ keyObject: any, algorithm: Record<string, any>, extractable: boolean, usages: string[] }} Slots
+ */
+
+/** Only this module has it, so only this module makes keys. */
+const TRUSTED = Symbol('trusted');
+
+/** @type {(value: any) => Slots | undefined} */
+let slotsOf;
+
+/** @type {(key: unknown) => Slots} */
+function ownSlots(key) {
+  const slots = slotsOf(key);
+  if (slots === undefined) throw ERR_INVALID_THIS('CryptoKey');
+  return slots;
+}
+
+class CryptoKey {
+  /** @type {Slots} */
+  #slots;
+  /** @type {object | undefined} */
+  #shownAlgorithm;
+  /** @type {string[] | undefined} */
+  #shownUsages;
+
+  /**
+   * @param {symbol} [trust]
+   * @param {Slots} [slots]
+   */
+  constructor(trust = undefined, slots = undefined) {
+    if (trust !== TRUSTED) throw ERR_ILLEGAL_CONSTRUCTOR();
+    this.#slots = slots;
+  }
+
+  static {
+    slotsOf = (value) => (typeof value === 'object' && value !== null && #slots in value ? value.#slots : undefined);
+  }
+
+  get type() {
+    return ownSlots(this).keyObject.type;
+  }
+
+  get extractable() {
+    return ownSlots(this).extractable;
+  }
+
+  get algorithm() {
+    const { algorithm } = ownSlots(this);
+    return (this.#shownAlgorithm ??= {
+      ...algorithm,
+      ...(algorithm.hash && { hash: { ...algorithm.hash } }),
+      ...(algorithm.publicExponent && { publicExponent: new Uint8Array(algorithm.publicExponent) }),
+    });
+  }
+
+  get usages() {
+    const { usages } = ownSlots(this);
+    return (this.#shownUsages ??= [...usages]);
+  }
+
+  /** @type {(depth: number, options: any, inspect: Function) => unknown} */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
+    if (depth < 0) return this;
+    const { type, extractable, algorithm, usages } = this;
+    return `CryptoKey ${inspect({ type, extractable, algorithm, usages }, { ...options, depth })}`;
+  }
+
+  [Symbol.for('evpack.clone')]() {
+    const keyObject = this.#slots.keyObject[Symbol.for('evpack.clone')]().data;
+    return { module: 'internal/crypto/subtle/crypto_key', data: { ...this.#slots, keyObject } };
+  }
+}
+
+/** @type {(Class: Function) => void} Gives it a tag and enumerable members, as Web IDL does. */
+function asWebInterface(Class) {
+  for (const name of Object.getOwnPropertyNames(Class.prototype)) {
+    if (name !== 'constructor') Object.defineProperty(Class.prototype, name, { enumerable: true });
+  }
+  Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
+}
+asWebInterface(CryptoKey);
+
+/** @type {(slots: Slots) => CryptoKey} */
+const makeCryptoKey = (slots) => new CryptoKey(TRUSTED, slots);
+
+module.exports = {
+  CryptoKey,
+  asWebInterface,
+  /** @type {(data: Slots) => CryptoKey} */
+  fromClone: (data) =>
+    makeCryptoKey({ ...data, keyObject: require('internal/crypto/key_object').fromClone(data.keyObject) }),
+  /** @type {(value: unknown) => any} */
+  keyObjectOf: (value) => slotsOf(value)?.keyObject,
+  makeCryptoKey,
+  slotsOf,
+};

@@ -1,0 +1,144 @@
+'use strict';
+
+const { curveNamed } = require('internal/crypto/curves');
+const { materialOf } = require('internal/crypto/key_object');
+const { fromRawKey } = require('internal/crypto/key_parts');
+const idl = require('internal/crypto/subtle/idl');
+const { accessError, dataError, inPool, notSupported, operationError } = require('internal/crypto/subtle/outcomes');
+const { hashMember } = require('internal/crypto/subtle/registry');
+const { SIGNING_USAGES, signingMethods } = require('internal/crypto/subtle/signing');
+
+/** @typedef {import('./registry').Scheme & Record<string, any>} Scheme */
+
+/** @type {Record<string, string>} */
+const ECDSA_NAMES = { __proto__: null, 'P-256': 'ES256', 'P-384': 'ES384', 'P-521': 'ES512' };
+const FORMATS = ['raw', 'raw-public', 'spki', 'pkcs8', 'jwk'];
+
+/** @type {(type: string, options?: object) => Promise<any>} */
+const generatePair = (type, options) => inPool(require('internal/crypto/keygen').generateKeyPair, type, options);
+
+/** @type {(params: any) => void} */
+function checkCurve({ namedCurve }) {
+  if (!ECDSA_NAMES[namedCurve]) throw notSupported('Unrecognized namedCurve');
+}
+
+/** @type {Omit<Scheme, 'params'>} The curves that are named in a key's parameters. */
+const namedCurveKeys = {
+  formats: FORMATS,
+  checkImport: checkCurve,
+
+  /** @type {(params: any, bytes: Uint8Array) => object} */
+  readRaw: ({ namedCurve }, bytes) => fromRawKey('ec', namedCurve, bytes, false),
+
+  /** @param {any} algorithm */
+  jwk: ({ name, namedCurve }) => ({
+    kty: 'EC',
+    crv: namedCurve,
+    ...(name === 'ECDSA' ? { use: 'sig', otherAlg: ECDSA_NAMES[namedCurve] } : { use: 'enc' }),
+  }),
+
+  /** @param {any} params */
+  generate(params) {
+    checkCurve(params);
+    return generatePair('ec', { namedCurve: params.namedCurve });
+  },
+
+  /** @type {(params: any, keyObject: any) => object} */
+  describe({ namedCurve }, keyObject) {
+    if (keyObject.asymmetricKeyType !== 'ec') throw dataError('Invalid key type');
+    if (keyObject.asymmetricKeyDetails.namedCurve !== curveNamed(namedCurve).name)
+      throw dataError('Named curve mismatch');
+    if (!binding('crypto_key').isConsistent(materialOf(keyObject), keyObject.type === 'private')) {
+      throw dataError('Invalid keyData');
+    }
+    return { namedCurve };
+  },
+};
+
+/** @type {Omit<Scheme, 'params'>} The curves that are algorithms of their own. */
+const octetKeys = {
+  formats: FORMATS,
+
+  /** @type {(params: any, bytes: Uint8Array) => object} */
+  readRaw: ({ name }, bytes) => fromRawKey(name.toLowerCase(), undefined, bytes, false),
+
+  /** @param {any} algorithm */
+  jwk: ({ name }) => ({
+    kty: 'OKP',
+    crv: name,
+    ...(name.startsWith('Ed') ? { use: 'sig', alg: name, otherAlg: 'EdDSA' } : { use: 'enc' }),
+  }),
+
+  /** @param {any} params */
+  generate: ({ name }) => generatePair(name.toLowerCase()),
+
+  /** @type {(params: any, keyObject: any) => object} */
+  describe({ name }, keyObject) {
+    if (keyObject.asymmetricKeyType !== name.toLowerCase()) throw dataError('Invalid key type');
+    return {};
+  },
+};
+
+/** @type {Omit<Scheme, 'params'>} */
+const agreement = {
+  usages: { public: [], private: ['deriveKey', 'deriveBits'] },
+
+  /** @param {any} params */
+  check({ name, public: peer }) {
+    if (peer.keyObject.type !== 'public') throw accessError('algorithm.public must be a public key');
+    if (peer.algorithm.name !== name) throw accessError('key algorithm mismatch');
+  },
+
+  /** @type {(params: any, key: any, length: number | null) => Promise<Uint8Array>} */
+  async derive({ public: peer }, key, length) {
+    if (peer.algorithm.namedCurve !== key.algorithm.namedCurve) throw accessError('Named curve mismatch');
+    const { agreeLater } = binding('crypto_key_operations');
+    const secret = await inPool(agreeLater, materialOf(key.keyObject), materialOf(peer.keyObject));
+    if (length === null) return secret;
+    if (length > 8 * secret.length) throw operationError('derived bit length is too small');
+    const bits = secret.subarray(0, Math.ceil(length / 8));
+    if (length % 8 !== 0) bits[bits.length - 1] &= 0xff << (-length & 7);
+    return bits;
+  },
+};
+
+const curveParams = idl.dictionary('EcKeyImportParams', { namedCurve: idl.string });
+const ecdsaParams = idl.dictionary('EcdsaParams', { hash: hashMember });
+const peerParams = idl.dictionary('EcdhKeyDeriveParams', { public: idl.key });
+
+/** @type {(signParams: Function | null) => Scheme} */
+const edwards = (signParams) => ({
+  params: { generateKey: null, importKey: null, sign: signParams, verify: signParams },
+  usages: SIGNING_USAGES,
+  ...octetKeys,
+  ...signingMethods(({ context }) => {
+    if (context?.length) throw notSupported('An Ed448 context is not available in evpack');
+    return {};
+  }),
+});
+
+/** @type {Scheme} */
+const montgomery = {
+  params: { generateKey: null, importKey: null, deriveBits: peerParams },
+  ...octetKeys,
+  ...agreement,
+};
+
+/** @type {Record<string, Scheme>} */
+module.exports = {
+  ECDSA: {
+    params: { generateKey: curveParams, importKey: curveParams, sign: ecdsaParams, verify: ecdsaParams },
+    usages: SIGNING_USAGES,
+    ...namedCurveKeys,
+    ...signingMethods(({ hash }, { namedCurve }) => ({ digest: hash.name, width: curveNamed(namedCurve).fieldBytes })),
+  },
+  ECDH: {
+    params: { generateKey: curveParams, importKey: curveParams, deriveBits: peerParams },
+    ...namedCurveKeys,
+    ...agreement,
+  },
+  Ed25519: edwards(null),
+  Ed448: edwards(idl.dictionary('ContextParams', { 'context?': idl.bytes })),
+  X25519: montgomery,
+  X448: montgomery,
+};

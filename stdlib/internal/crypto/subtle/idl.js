@@ -1,0 +1,134 @@
+'use strict';
+// Web IDL's conversions. Each takes the value and how to name it in an error.
+
+const { view } = require('internal/crypto/bytes');
+const { slotsOf } = require('internal/crypto/subtle/crypto_key');
+const { isArrayBuffer, isSharedArrayBuffer } = require('util/types');
+
+/** @typedef {(value: any, label: string) => any} Converter */
+
+/** @type {(message: string, code?: string) => TypeError} */
+const typeError = (message, code = 'ERR_INVALID_ARG_TYPE') => Object.assign(new TypeError(message), { code });
+
+/** @type {(value: unknown) => boolean} */
+const isObject = (value) => Object(value) === value;
+
+/** @type {Converter} */
+function string(value, label) {
+  if (typeof value === 'symbol') throw typeError(`${label} is a Symbol and cannot be converted to a string.`);
+  return `${value}`;
+}
+
+/** @type {Converter} */
+function bytes(value, label) {
+  const memory = ArrayBuffer.isView(value) ? value.buffer : value;
+  if (isArrayBuffer(memory)) return view(memory.detached ? new Uint8Array(0) : value);
+  if (memory !== value && isSharedArrayBuffer(memory)) {
+    throw typeError(`${label} is a view on a SharedArrayBuffer, which is not allowed.`);
+  }
+  throw typeError(`${label} is not instance of ArrayBuffer, Buffer, TypedArray, or DataView.`);
+}
+
+/** @type {(bits: number) => Converter} With [EnforceRange]. */
+const unsigned = (bits) => (value, label) => {
+  const number = Math.trunc(+value);
+  if (!Number.isFinite(number)) throw typeError(`${label} is not a finite number.`);
+  if (number < 0 || number >= 2 ** bits) {
+    throw typeError(`${label} is outside the expected range of 0 to ${2 ** bits - 1}.`, 'ERR_OUT_OF_RANGE');
+  }
+  return number + 0;
+};
+
+/** @type {(type: string, words: string[]) => Converter} */
+const enumeration = (type, words) => (value, label) => {
+  const word = string(value, label);
+  if (words.includes(word)) return word;
+  throw typeError(`${label} '${word}' is not a valid enum value of type ${type}.`, 'ERR_INVALID_ARG_VALUE');
+};
+
+/** @type {(convert: Converter) => Converter} */
+const sequence = (convert) => (value, label) => {
+  if (!isObject(value) || typeof value[Symbol.iterator] !== 'function') {
+    throw typeError(`${label} can not be converted to sequence.`);
+  }
+  return Array.from(value, (item, index) => convert(item, `${label}[${index}]`));
+};
+
+/** @type {(type: string, members: Record<string, Converter>) => Converter} A name that ends in "?" is optional. */
+function dictionary(type, members) {
+  const fields = Object.entries(members).map(([word, convert]) => ({
+    name: word.replace('?', ''),
+    required: !word.endsWith('?'),
+    convert,
+  }));
+  return (value, label) => {
+    if (value !== undefined && value !== null && !isObject(value)) {
+      throw typeError(`${label} can not be converted to a dictionary`);
+    }
+    /** @type {Record<string, unknown>} */
+    const result = {};
+    for (const { name, required, convert } of fields) {
+      const member = value?.[name];
+      if (member !== undefined) result[name] = convert(member, `${label}: '${name}'`);
+      else if (required) {
+        throw typeError(
+          `${label} can not be converted to '${type}' because '${name}' is required in '${type}'.`,
+          'ERR_MISSING_OPTION',
+        );
+      }
+    }
+    return result;
+  };
+}
+
+/** @type {Converter} Gives the key's slots. */
+function key(value, label) {
+  const slots = slotsOf(value);
+  if (slots === undefined) throw typeError(`${label} is not of type CryptoKey.`);
+  return slots;
+}
+
+const USAGES = (
+  'encrypt decrypt sign verify deriveKey deriveBits wrapKey unwrapKey ' +
+  'encapsulateKey encapsulateBits decapsulateKey decapsulateBits'
+).split(' ');
+const usageList = sequence(enumeration('KeyUsage', USAGES));
+const unsignedLong = unsigned(32);
+
+module.exports = {
+  /** @type {Converter} */
+  algorithm: (value, label) => (isObject(value) ? value : string(value, label)),
+  /** @type {Converter} */
+  any: (value) => value,
+  boolean: Boolean,
+  bytes,
+  dictionary,
+  format: enumeration('KeyFormat', [
+    'raw',
+    'raw-public',
+    'raw-private',
+    'raw-secret',
+    'raw-seed',
+    'pkcs8',
+    'spki',
+    'jwk',
+  ]),
+  jwk: dictionary('JsonWebKey', {
+    ...Object.fromEntries('kty use alg crv x y d n e p q dp dq qi k'.split(' ').map((name) => [`${name}?`, string])),
+    'key_ops?': sequence(string),
+    'ext?': Boolean,
+  }),
+  key,
+  octet: unsigned(8),
+  /** @type {Converter} */
+  optionalLength: (value, label) => (value === undefined || value === null ? null : unsignedLong(value, label)),
+  string,
+  typeError,
+  unsignedLong,
+  unsignedShort: unsigned(16),
+  /** @type {Converter} Each once, in the order of the specification. */
+  usages(value, label) {
+    const given = usageList(value, label);
+    return USAGES.filter((usage) => given.includes(usage));
+  },
+};

@@ -1,0 +1,149 @@
+'use strict';
+// Generating, importing and exporting keys, alike for every algorithm.
+
+const { Buffer } = require('buffer');
+const { copy, toArrayBuffer } = require('internal/crypto/bytes');
+const { makeKey, materialOf } = require('internal/crypto/key_object');
+const { makeCryptoKey } = require('internal/crypto/subtle/crypto_key');
+const idl = require('internal/crypto/subtle/idl');
+const { accessError, dataError, notSupported, syntaxError } = require('internal/crypto/subtle/outcomes');
+const { normalize, schemeOf } = require('internal/crypto/subtle/registry');
+
+/** @typedef {import('./crypto_key').Slots} Slots */
+
+const parts = () => require('internal/crypto/key_parts');
+
+/** @type {(name: string, usages: string[], allowed?: string[]) => void} */
+function checkUsages(name, usages, allowed = []) {
+  if (usages.every((usage) => allowed.includes(usage))) return;
+  throw syntaxError(`Unsupported key usage for ${/^(AES|RSA|E|H|X)/.test(name) ? 'an' : 'a'} ${name} key`);
+}
+
+/** @type {(keyObject: any, params: any, extractable: boolean, usages: string[]) => object} */
+function toCryptoKey(keyObject, params, extractable, usages) {
+  const algorithm = { name: params.name, ...schemeOf(params.name).describe(params, keyObject) };
+  if (usages.length === 0 && keyObject.type !== 'public') {
+    throw syntaxError(`Usages cannot be empty when importing a ${keyObject.type} key.`);
+  }
+  return makeCryptoKey({ keyObject, algorithm, extractable, usages });
+}
+
+/** @type {(algorithm: unknown, extractable: boolean, usages: string[]) => Promise<object>} */
+async function generateKey(algorithm, extractable, usages) {
+  const params = normalize(algorithm, 'generateKey');
+  const scheme = schemeOf(params.name);
+  checkUsages(params.name, usages, Object.values(scheme.usages).flat());
+  const made = await scheme.generate(params);
+  /** @type {(keyObject: any) => object} */
+  const wrap = (keyObject) => {
+    const own = usages.filter((usage) => scheme.usages[keyObject.type].includes(usage));
+    if (own.length === 0 && keyObject.type !== 'public')
+      throw syntaxError('Usages cannot be empty when creating a key.');
+    return toCryptoKey(keyObject, params, extractable || keyObject.type === 'public', own);
+  };
+  return Array.isArray(made) ? { publicKey: wrap(made[0]), privateKey: wrap(made[1]) } : wrap(made);
+}
+
+/** @type {(jwk: any, params: any, extractable: boolean, usages: string[]) => void} */
+function checkJwk(jwk, params, extractable, usages) {
+  const expected = schemeOf(params.name).jwk(params);
+  if (jwk.kty === undefined) throw dataError('Invalid keyData');
+  if (jwk.kty !== expected.kty) throw dataError('Invalid JWK "kty" Parameter');
+  if (expected.crv && jwk.crv !== expected.crv) throw dataError('JWK "crv" does not match the requested algorithm');
+  if (usages.length > 0 && jwk.use !== undefined && jwk.use !== expected.use)
+    throw dataError('Invalid JWK "use" Parameter');
+  if (jwk.key_ops !== undefined) {
+    if (new Set(jwk.key_ops).size < jwk.key_ops.length) throw dataError('Duplicate key operation');
+    if (!usages.every((usage) => jwk.key_ops.includes(usage))) throw dataError('Key operations and usage mismatch');
+  }
+  if (jwk.ext === false && extractable) throw dataError('JWK "ext" Parameter and extractable mismatch');
+}
+
+/** @type {(format: string, data: any, params: any, type: any) => any} */
+function readKeyObject(format, data, params, type) {
+  if (type === 'secret') {
+    if (format === 'jwk' && data.k === undefined) throw dataError('Invalid keyData');
+    return makeKey(type, copy(format === 'jwk' ? Buffer.from(data.k, 'base64url') : data));
+  }
+  const { readPrivate, readPublic } = binding('crypto_key_formats');
+  try {
+    if (format === 'jwk') return makeKey(type, parts().fromJwk(data, type === 'private'));
+    if (format === 'pkcs8') return makeKey(type, readPrivate(data, format, undefined));
+    return makeKey(
+      type,
+      format === 'spki' ? readPublic(data, format, undefined) : schemeOf(params.name).readRaw(params, data),
+    );
+  } catch (error) {
+    throw dataError('Invalid keyData', error);
+  }
+}
+
+/** @type {(params: any, type: string, extractable: boolean, usages: string[]) => void} */
+function checkImport(params, type, extractable, usages) {
+  const scheme = schemeOf(params.name);
+  checkUsages(params.name, usages, scheme.usages[type]);
+  if (extractable && !scheme.formats.includes('jwk')) throw syntaxError(`${params.name} keys are not extractable`);
+  scheme.checkImport?.(params);
+}
+
+/** @type {(format: string, data: any, params: any, extractable: boolean, usages: string[]) => object} */
+function importKey(format, data, params, extractable, usages) {
+  const scheme = schemeOf(params.name);
+  if (!scheme.formats.includes(format)) throw notSupported(`Unable to import ${params.name} using ${format} format`);
+  const isPrivate = format === 'jwk' ? data.d !== undefined : format === 'pkcs8';
+  const type = scheme.usages.secret ? 'secret' : isPrivate ? 'private' : 'public';
+  checkImport(params, type, extractable, usages);
+  if (format === 'jwk') checkJwk(data, params, extractable, usages);
+  const keyObject = readKeyObject(format, data, params, type);
+  if (format === 'jwk' && data.alg !== undefined) {
+    const { alg, otherAlg } = scheme.jwk({ ...params, ...scheme.describe(params, keyObject) });
+    if ((alg ?? otherAlg) !== undefined && data.alg !== alg && data.alg !== otherAlg) {
+      throw dataError('JWK "alg" does not match the requested algorithm');
+    }
+  }
+  return toCryptoKey(keyObject, params, extractable, usages);
+}
+
+/** @type {(keyObject: any, algorithm: unknown, extractable: unknown, keyUsages: unknown) => object} */
+function fromKeyObject(keyObject, algorithm, extractable, keyUsages) {
+  const params = normalize(idl.algorithm(algorithm, 'algorithm'), 'importKey');
+  const usages = idl.usages(keyUsages, 'keyUsages');
+  if (!schemeOf(params.name).usages[keyObject.type]) throw notSupported('Unrecognized algorithm name');
+  checkImport(params, keyObject.type, Boolean(extractable), usages);
+  return toCryptoKey(keyObject, params, Boolean(extractable), usages);
+}
+
+/** @type {Record<string, string[]>} */
+const EXPORT_FORMATS = { secret: ['raw', 'raw-secret'], public: ['spki', 'raw', 'raw-public'], private: ['pkcs8'] };
+
+/** @type {(format: string, key: Slots) => any} */
+function exportKey(format, { keyObject, algorithm, extractable, usages }) {
+  const { name } = algorithm;
+  const { type } = keyObject;
+  const scheme = schemeOf(name);
+  if (!scheme.formats.includes('jwk')) throw notSupported(`${name} key export is not supported`);
+  if (!extractable) throw accessError('key is not extractable');
+  if (format === 'jwk') {
+    const { alg } = scheme.jwk(algorithm);
+    return { key_ops: [...usages], ext: true, ...(alg && { alg }), ...keyObject.export({ format }) };
+  }
+  const message = `Unable to export ${name} ${type} key using ${format} format`;
+  if (!scheme.formats.includes(format)) throw notSupported(message);
+  if (!EXPORT_FORMATS[type].includes(format)) throw accessError(message);
+  if (type === 'secret') return toArrayBuffer(keyObject.export());
+  if (format.startsWith('raw')) return toArrayBuffer(parts().rawPublicKey(keyObject));
+  // A key that came with a compressed point leaves with a whole one.
+  const isPoint = type === 'public' && algorithm.namedCurve !== undefined;
+  const whole = isPoint ? makeKey(type, scheme.readRaw(algorithm, parts().rawPublicKey(keyObject))) : keyObject;
+  return toArrayBuffer(whole.export({ format: 'der', type: format }));
+}
+
+/** @type {(key: Slots, usages: string[]) => object} */
+function getPublicKey({ keyObject, algorithm }, usages) {
+  if (keyObject.type === 'secret') throw notSupported('key must be a private key');
+  if (keyObject.type !== 'private') throw accessError('key must be a private key');
+  checkUsages(algorithm.name, usages, schemeOf(algorithm.name).usages.public);
+  return toCryptoKey(makeKey('public', materialOf(keyObject)), algorithm, true, usages);
+}
+
+module.exports = { exportKey, fromKeyObject, generateKey, getPublicKey, importKey };

@@ -1,0 +1,140 @@
+'use strict';
+// SubtleCrypto's methods. Each has read all of its input by the time it returns a promise.
+
+const { Buffer } = require('buffer');
+const { toArrayBuffer } = require('internal/crypto/bytes');
+const idl = require('internal/crypto/subtle/idl');
+const { exportKey, generateKey, getPublicKey, importKey } = require('internal/crypto/subtle/keys');
+const { accessError, dataError } = require('internal/crypto/subtle/outcomes');
+const { normalize, schemeOf } = require('internal/crypto/subtle/registry');
+
+/** @typedef {import('./crypto_key').Slots} Slots */
+
+/** @type {(params: any, key: Slots, usage: string) => any} */
+function schemeFor(params, key, usage) {
+  if (key.algorithm.name !== params.name) throw accessError('Key algorithm mismatch');
+  if (!key.usages.includes(usage)) {
+    throw accessError(
+      usage.startsWith('derive') ? `baseKey does not have ${usage} usage` : `Unable to use this key to ${usage}`,
+    );
+  }
+  return schemeOf(params.name);
+}
+
+/** @type {(params: any, key: Slots, usage: string, encrypts: boolean, data: Uint8Array) => Promise<any>} */
+function transform(params, key, usage, encrypts, data) {
+  const scheme = schemeFor(params, key, usage);
+  scheme.check?.(params);
+  return scheme.transform(params, key, encrypts, data);
+}
+
+/** @type {(algorithm: any, operation: string, fallback: string) => any} Any cipher can wrap a key. */
+function normalizeWrapping(algorithm, operation, fallback) {
+  try {
+    return normalize(algorithm, operation);
+  } catch {
+    return normalize(algorithm, fallback);
+  }
+}
+
+/** @type {(params: any, key: Slots, usage: string, length: number | null) => Promise<any>} */
+function derive(params, key, usage, length) {
+  const scheme = schemeFor(params, key, usage);
+  scheme.check(params, length);
+  return scheme.derive(params, key, length);
+}
+
+/** @type {(format: string, data: unknown, label: string) => any} */
+const readKeyData = (format, data, label) => (format === 'jwk' ? idl.jwk : idl.bytes)(data, label);
+
+/** @type {(operation: string) => (algorithm: unknown) => void} No algorithm here has it, so this says which is missing. */
+const encapsulation = (operation) => (algorithm) => void normalize(algorithm, operation);
+
+/** @type {Record<string, (...args: any[]) => any>} */
+const operations = {
+  generateKey,
+  exportKey,
+  getPublicKey,
+
+  encrypt: (algorithm, key, data) =>
+    transform(normalize(algorithm, 'encrypt'), key, 'encrypt', true, data).then(toArrayBuffer),
+  decrypt: (algorithm, key, data) =>
+    transform(normalize(algorithm, 'decrypt'), key, 'decrypt', false, data).then(toArrayBuffer),
+
+  sign(algorithm, key, data) {
+    const params = normalize(algorithm, 'sign');
+    return schemeFor(params, key, 'sign').sign(params, key, data).then(toArrayBuffer);
+  },
+
+  verify(algorithm, key, signature, data) {
+    const params = normalize(algorithm, 'verify');
+    return schemeFor(params, key, 'verify').verify(params, key, data, signature);
+  },
+
+  digest(algorithm, data) {
+    const params = normalize(algorithm, 'digest');
+    const scheme = schemeOf(params.name);
+    scheme.check?.(params);
+    return scheme.digest(params, data).then(toArrayBuffer);
+  },
+
+  deriveBits: (algorithm, key, length) =>
+    derive(normalize(algorithm, 'deriveBits'), key, 'deriveBits', length).then(toArrayBuffer),
+
+  async deriveKey(algorithm, key, derivedType, extractable, usages) {
+    const params = normalize(algorithm, 'deriveBits');
+    const derived = normalize(derivedType, 'importKey');
+    const sized = normalize(derivedType, 'keyLength');
+    const bytes = await derive(params, key, 'deriveKey', schemeOf(sized.name).keyLength(sized));
+    return importKey('raw-secret', bytes, derived, extractable, usages);
+  },
+
+  importKey(format, keyData, algorithm, extractable, usages) {
+    const data = readKeyData(format, keyData, "Failed to execute 'importKey' on 'SubtleCrypto': 2nd argument");
+    return importKey(format, data, normalize(algorithm, 'importKey'), extractable, usages);
+  },
+
+  wrapKey(format, key, wrappingKey, algorithm) {
+    const params = normalizeWrapping(algorithm, 'wrapKey', 'encrypt');
+    schemeFor(params, wrappingKey, 'wrapKey');
+    const exported = exportKey(format, key);
+    let bytes = Buffer.from(format === 'jwk' ? JSON.stringify(exported) : exported);
+    // AES-KW takes whole blocks of 8 bytes.
+    if (format === 'jwk' && params.name === 'AES-KW')
+      bytes = Buffer.concat([bytes, Buffer.alloc(-bytes.length & 7, ' ')]);
+    return transform(params, wrappingKey, 'wrapKey', true, bytes).then(toArrayBuffer);
+  },
+
+  async unwrapKey(format, wrapped, unwrappingKey, algorithm, keyAlgorithm, extractable, usages) {
+    const params = normalizeWrapping(algorithm, 'unwrapKey', 'decrypt');
+    const keyParams = normalize(keyAlgorithm, 'importKey');
+    let data = await transform(params, unwrappingKey, 'unwrapKey', false, wrapped);
+    try {
+      if (format === 'jwk') data = JSON.parse(data.toString());
+    } catch (error) {
+      throw dataError('Invalid wrapped JWK key', error);
+    }
+    return importKey(format, readKeyData(format, data, 'The wrapped key'), keyParams, extractable, usages);
+  },
+
+  encapsulateBits: encapsulation('encapsulate'),
+  encapsulateKey: encapsulation('encapsulate'),
+  decapsulateBits: encapsulation('decapsulate'),
+  decapsulateKey: encapsulation('decapsulate'),
+};
+
+const ORDINALS = ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th'];
+
+/** @type {(method: string, types: string[], required: number, args: unknown[]) => unknown} */
+function perform(method, types, required, args) {
+  const prefix = `Failed to execute '${method}' on 'SubtleCrypto': `;
+  if (args.length < required) {
+    throw idl.typeError(
+      `${prefix}${required} arguments required, but only ${args.length} present.`,
+      'ERR_MISSING_ARGS',
+    );
+  }
+  return operations[method](...types.map((type, i) => idl[type](args[i], `${prefix}${ORDINALS[i]} argument`)));
+}
+
+module.exports = { perform };

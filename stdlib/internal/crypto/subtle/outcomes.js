@@ -1,0 +1,48 @@
+'use strict';
+// How the Web Crypto API settles: its DOMExceptions, and work that ends in a later task.
+
+/** @type {(name: string) => (message: string, cause?: unknown) => Error} */
+const exception = (name) => (message, cause) => {
+  const { DOMException } = require('internal/web/dom_exception');
+  return new DOMException(message, cause === undefined ? name : { name, cause });
+};
+
+const operationError = exception('OperationError');
+
+/** @type {(cause: unknown) => Error} */
+const operationFailed = (cause) => operationError('The operation failed for an operation-specific reason', cause);
+
+/** @type {(start: Function, ...args: unknown[]) => Promise<any>} Calls a function that takes a callback last. */
+function inPool(start, ...args) {
+  return new Promise((resolve, reject) => {
+    try {
+      start(...args, (/** @type {Error} */ error, /** @type {unknown} */ result, /** @type {unknown} */ second) => {
+        if (error) reject(operationFailed(error));
+        else resolve(second === undefined ? result : [result, second]);
+      });
+    } catch (error) {
+      reject(operationFailed(error));
+    }
+  });
+}
+
+/** @type {(work: () => any) => Promise<any>} For work that takes less time than a trip to the thread pool. */
+function inNextTask(work) {
+  let result;
+  try {
+    result = work();
+  } catch (error) {
+    throw operationFailed(error);
+  }
+  return new Promise((resolve) => require('timers').setImmediate(resolve, result));
+}
+
+module.exports = {
+  accessError: exception('InvalidAccessError'),
+  dataError: exception('DataError'),
+  inNextTask,
+  inPool,
+  notSupported: exception('NotSupportedError'),
+  operationError,
+  syntaxError: exception('SyntaxError'),
+};

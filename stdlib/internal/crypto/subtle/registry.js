@@ -1,0 +1,68 @@
+'use strict';
+// Finds an algorithm by name, and reads the parameters that an operation takes with it.
+
+const idl = require('internal/crypto/subtle/idl');
+const { notSupported } = require('internal/crypto/subtle/outcomes');
+
+/**
+ * What a family's module exports for each of its algorithms. Keys are passed as their slots.
+ * @typedef {object} Scheme
+ * @property {Record<string, Function | null>} params  For each operation it has, the converter of its parameters.
+ * @property {Record<string, string[]>} [usages]  For each type of key it has, the usages allowed.
+ * @property {string[]} [formats]  Those that its keys are imported from.
+ * @property {(params: any) => Promise<any>} [generate]  Gives a KeyObject, or a public and a private one.
+ * @property {(params: any, keyObject: any) => object} [describe]  Checks a key, and gives the rest of its algorithm.
+ * @property {(params: any, bytes: Uint8Array) => object} [readRaw]  Gives the handle of a public key.
+ * @property {(algorithm: any) => Record<string, any>} [jwk]  The kty and use, and any crv and alg, of its JWKs.
+ * @property {(params: any) => number | null} [keyLength]
+ * @property {(params: any) => void} [checkImport]  Of the parameters of a new key.
+ * @property {(params: any, length?: number | null) => void} [check]  Of the parameters, before any key is used.
+ */
+
+const FAMILIES = {
+  digests: 'SHA-1 SHA-256 SHA-384 SHA-512 SHA3-256 SHA3-384 SHA3-512 cSHAKE128 cSHAKE256',
+  ciphers: 'AES-CTR AES-CBC AES-GCM AES-KW AES-OCB ChaCha20-Poly1305',
+  macs: 'HMAC KMAC128 KMAC256',
+  derivation: 'HKDF PBKDF2',
+  rsa: 'RSASSA-PKCS1-v1_5 RSA-PSS RSA-OAEP',
+  elliptic: 'ECDSA ECDH Ed25519 Ed448 X25519 X448',
+};
+
+const KNOWN = new Map(
+  Object.entries(FAMILIES).flatMap(([family, names]) =>
+    names.split(' ').map((name) => [name.toUpperCase(), { name, module: `internal/crypto/subtle/${family}` }]),
+  ),
+);
+
+/** Node has these through a later OpenSSL. */
+const UNAVAILABLE = /^(ML-|Argon2|TurboSHAKE|KT\d)/i;
+
+const LABEL = 'Failed to normalize algorithm: passed algorithm';
+const readName = idl.dictionary('Algorithm', { name: idl.string });
+
+/** @type {(name: string) => Scheme & Record<string, any>} */
+function schemeOf(name) {
+  const entry = KNOWN.get(name.toUpperCase());
+  return entry && require(entry.module)[entry.name];
+}
+
+/** @type {(algorithm: any, operation: string) => Record<string, any>} */
+function normalize(algorithm, operation) {
+  const source = typeof algorithm === 'string' ? { name: algorithm } : algorithm;
+  const given = readName(source, LABEL).name;
+  const name = KNOWN.get(given.toUpperCase())?.name;
+  const convert = name && schemeOf(name).params[operation];
+  if (convert === undefined) {
+    throw notSupported(UNAVAILABLE.test(given) ? `${given} is not available in evpack` : 'Unrecognized algorithm name');
+  }
+  return { name, ...convert?.(source, LABEL) };
+}
+
+/** @type {(value: unknown, label: string) => { name: string }} The converter of a `hash` member. */
+function hashMember(value, label) {
+  const { name } = normalize(idl.algorithm(value, label), 'digest');
+  if (!name.startsWith('SHA')) throw notSupported('Unrecognized algorithm name');
+  return { name };
+}
+
+module.exports = { hashMember, normalize, schemeOf };

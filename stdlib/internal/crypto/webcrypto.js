@@ -1,0 +1,82 @@
+'use strict';
+// The Web Crypto API's classes. A program that wants only random values loads nothing under subtle/ but CryptoKey.
+
+const { getRandomValues, randomUUID } = require('internal/crypto/random');
+const { CryptoKey, asWebInterface } = require('internal/crypto/subtle/crypto_key');
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('internal/errors');
+
+/** The parameters of each method of SubtleCrypto, by the names of their types in subtle/idl.js. */
+const METHODS = {
+  encrypt: 'algorithm key bytes',
+  decrypt: 'algorithm key bytes',
+  sign: 'algorithm key bytes',
+  verify: 'algorithm key bytes bytes',
+  digest: 'algorithm bytes',
+  generateKey: 'algorithm boolean usages',
+  deriveKey: 'algorithm key algorithm boolean usages',
+  deriveBits: 'algorithm key optionalLength',
+  importKey: 'format any algorithm boolean usages',
+  exportKey: 'format key',
+  wrapKey: 'format key key algorithm',
+  unwrapKey: 'format bytes key algorithm algorithm boolean usages',
+  getPublicKey: 'key usages',
+  encapsulateBits: 'algorithm key',
+  encapsulateKey: 'algorithm key algorithm boolean usages',
+  decapsulateBits: 'algorithm key bytes',
+  decapsulateKey: 'algorithm key bytes algorithm boolean usages',
+};
+
+class SubtleCrypto {
+  constructor() {
+    throw ERR_ILLEGAL_CONSTRUCTOR();
+  }
+
+  /** @type {(operation: string, algorithm: unknown, extra?: unknown) => boolean} */
+  static supports(operation, algorithm, extra = null) {
+    if (arguments.length < 2) throw ERR_MISSING_ARGS('operation', 'algorithm');
+    return require('internal/crypto/subtle/supports').supports(`${operation}`, algorithm, extra);
+  }
+}
+
+for (const [name, words] of Object.entries(METHODS)) {
+  const types = words.split(' ');
+  const required = types.filter((type) => !type.startsWith('optional')).length;
+  const { [name]: method } = {
+    /** @param {unknown[]} args */
+    async [name](...args) {
+      if (this !== subtle) throw ERR_INVALID_THIS('SubtleCrypto');
+      return require('internal/crypto/subtle/operations').perform(name, types, required, args);
+    },
+  };
+  SubtleCrypto.prototype[name] = Object.defineProperty(method, 'length', { value: required });
+}
+
+class Crypto {
+  constructor() {
+    throw ERR_ILLEGAL_CONSTRUCTOR();
+  }
+
+  get subtle() {
+    if (this !== crypto) throw ERR_INVALID_THIS('Crypto');
+    return subtle;
+  }
+
+  /** @param {unknown} array */
+  getRandomValues(array) {
+    if (this !== crypto) throw ERR_INVALID_THIS('Crypto');
+    if (arguments.length === 0) throw ERR_MISSING_ARGS('array');
+    return getRandomValues(array);
+  }
+
+  randomUUID() {
+    if (this !== crypto) throw ERR_INVALID_THIS('Crypto');
+    return randomUUID();
+  }
+}
+
+asWebInterface(SubtleCrypto);
+asWebInterface(Crypto);
+const subtle = Object.create(SubtleCrypto.prototype);
+const crypto = Object.create(Crypto.prototype);
+
+module.exports = { Crypto, CryptoKey, SubtleCrypto, crypto, subtle, webcrypto: crypto };

@@ -1,0 +1,235 @@
+'use strict';
+
+const { binaryToBytes, toBytes } = require('internal/crypto/bytes');
+const { fingerprint, legacyObject, subjectAltName } = require('internal/crypto/certificate_fields');
+const { isKeyObject, makeKey, materialOf } = require('internal/crypto/key_object');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { validateBoolean, validateObject, validateString } = require('internal/validators');
+
+const native = binding('crypto_certificate');
+const text = binding('crypto_certificate_text');
+
+/** @type {Record<string, number>} X509_check_host(3)'s flags. */
+const SUBJECT_FLAGS = { __proto__: null, default: 0, always: 0x1, never: 0x20 };
+/** @type {Array<[option: string, usual: boolean, flagOtherwise: number]>} */
+const WILDCARD_FLAGS = [
+  ['wildcards', true, 0x2],
+  ['partialWildcards', true, 0x4],
+  ['multiLabelWildcards', false, 0x8],
+  ['singleLabelSubdomains', false, 0x10],
+];
+
+/** @type {(options?: any) => number} */
+function matchFlags(options = {}) {
+  validateObject(options, 'options');
+  const { subject = 'default' } = options;
+  validateString(subject, 'options.subject');
+  let flags = SUBJECT_FLAGS[subject];
+  if (flags === undefined) throw ERR_INVALID_ARG_VALUE('options.subject', subject);
+  for (const [option, usual, flag] of WILDCARD_FLAGS) {
+    if (options[option] === undefined) continue;
+    validateBoolean(options[option], `options.${option}`);
+    if (options[option] !== usual) flags |= flag;
+  }
+  return flags;
+}
+
+/** @type {(key: any, type: string) => object} */
+function handleOfKey(key, type) {
+  if (!isKeyObject(key)) throw ERR_INVALID_ARG_TYPE('pkey', 'KeyObject', key);
+  if (key.type !== type) throw ERR_INVALID_ARG_VALUE('pkey', key);
+  return materialOf(key);
+}
+
+const SHOWN_FIELDS =
+  'subject subjectAltName issuer infoAccess validFrom validTo validFromDate validToDate fingerprint fingerprint256 ' +
+  'fingerprint512 keyUsage serialNumber signatureAlgorithm signatureAlgorithmOid';
+
+/** What wrapCertificate() gives the constructor in place of bytes. */
+class Parsed {
+  /**
+   * @param {object} handle
+   * @param {X509Certificate} [issuer]
+   */
+  constructor(handle, issuer) {
+    this.handle = handle;
+    this.issuer = issuer;
+  }
+}
+
+class X509Certificate {
+  #handle;
+  /** @type {X509Certificate | undefined} */
+  #issuer;
+  /** @type {object | undefined} */
+  #publicKey;
+
+  /** @param {any} buffer */
+  constructor(buffer) {
+    if (buffer instanceof Parsed) {
+      this.#handle = buffer.handle;
+      this.#issuer = buffer.issuer;
+    } else if (typeof buffer === 'string' || ArrayBuffer.isView(buffer)) {
+      this.#handle = native.parse(buffer);
+    } else {
+      throw ERR_INVALID_ARG_TYPE('buffer', ['string', 'Buffer', 'TypedArray', 'DataView'], buffer);
+    }
+  }
+
+  get subject() {
+    return text.name(this.#handle, false) || undefined;
+  }
+
+  get subjectAltName() {
+    return subjectAltName(this.#handle);
+  }
+
+  get issuer() {
+    return text.name(this.#handle, true) || undefined;
+  }
+
+  get issuerCertificate() {
+    return this.#issuer;
+  }
+
+  get infoAccess() {
+    return text.infoAccess(this.#handle)?.join('\n');
+  }
+
+  get validFrom() {
+    return text.validity(this.#handle, false);
+  }
+
+  get validTo() {
+    return text.validity(this.#handle, true);
+  }
+
+  get validFromDate() {
+    return new Date(this.validFrom);
+  }
+
+  get validToDate() {
+    return new Date(this.validTo);
+  }
+
+  get fingerprint() {
+    return fingerprint(this.raw, 'sha1');
+  }
+
+  get fingerprint256() {
+    return fingerprint(this.raw, 'sha256');
+  }
+
+  get fingerprint512() {
+    return fingerprint(this.raw, 'sha512');
+  }
+
+  get keyUsage() {
+    return text.keyUsages(this.#handle);
+  }
+
+  get serialNumber() {
+    return text.serialNumber(this.#handle);
+  }
+
+  get signatureAlgorithm() {
+    return text.signatureAlgorithm(this.#handle).name;
+  }
+
+  get signatureAlgorithmOid() {
+    return text.signatureAlgorithm(this.#handle).oid;
+  }
+
+  get raw() {
+    return native.der(this.#handle);
+  }
+
+  get publicKey() {
+    return (this.#publicKey ??= makeKey('public', native.publicKey(this.#handle)));
+  }
+
+  get ca() {
+    return native.isAuthority(this.#handle);
+  }
+
+  toString() {
+    return native.pem(this.#handle);
+  }
+
+  toJSON() {
+    return this.toString();
+  }
+
+  toLegacyObject() {
+    return legacyObject(this.#handle);
+  }
+
+  /** @type {(name: string, options?: object) => string | undefined} */
+  checkHost(name, options) {
+    validateString(name, 'name');
+    return native.matchHost(this.#handle, name, matchFlags(options));
+  }
+
+  /** @type {(email: string, options?: object) => string | undefined} */
+  checkEmail(email, options) {
+    validateString(email, 'email');
+    return native.matchesEmail(this.#handle, email, matchFlags(options)) ? email : undefined;
+  }
+
+  /** @type {(ip: string, options?: object) => string | undefined} */
+  checkIP(ip, options) {
+    validateString(ip, 'ip');
+    return native.matchesIp(this.#handle, ip, matchFlags(options)) ? ip : undefined;
+  }
+
+  /** @type {(other: any) => boolean} */
+  checkIssued(other) {
+    if (!(#handle in Object(other))) throw ERR_INVALID_ARG_TYPE('otherCert', 'X509Certificate', other);
+    return native.isIssuedBy(this.#handle, other.#handle);
+  }
+
+  /** @type {(key: object) => boolean} */
+  checkPrivateKey(key) {
+    return native.hasPrivateKey(this.#handle, handleOfKey(key, 'private'));
+  }
+
+  /** @type {(key: object) => boolean} */
+  verify(key) {
+    return native.isSignedBy(this.#handle, handleOfKey(key, 'public'));
+  }
+
+  /** @type {(depth: number, options: any, inspect: Function) => unknown} */
+  [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
+    if (depth < 0) return this;
+    const fields = Object.fromEntries(SHOWN_FIELDS.split(' ').map((name) => [name, this[name]]));
+    return `X509Certificate ${inspect(fields, { ...options, depth })}`;
+  }
+
+  [Symbol.for('evpack.clone')]() {
+    return { module: 'internal/crypto/x509', data: this.raw };
+  }
+}
+
+/** @type {(handle: object, issuer?: X509Certificate) => X509Certificate} */
+const wrapCertificate = (handle, issuer) => new X509Certificate(new Parsed(handle, issuer));
+
+/** @type {(bundle: any, options?: any) => object} */
+function parsePKCS12(bundle, options = {}) {
+  const bytes = binaryToBytes(bundle, 'bundle');
+  validateObject(options, 'options');
+  const passphrase = options.passphrase === undefined ? undefined : toBytes(options.passphrase, 'options.passphrase');
+  const [key, certificate, others] = native.parsePkcs12(bytes, passphrase);
+  return {
+    privateKey: key ? makeKey('private', key) : null,
+    certificate: certificate ? wrapCertificate(certificate) : null,
+    additionalCertificates: others.map((/** @type {object} */ handle) => wrapCertificate(handle)),
+  };
+}
+
+module.exports = {
+  X509Certificate,
+  /** @type {(der: Uint8Array) => X509Certificate} */
+  fromClone: (der) => new X509Certificate(der),
+  parsePKCS12,
+  wrapCertificate,
+};
