@@ -1,0 +1,83 @@
+'use strict';
+// A Duplex that writes to one stream and reads from another.
+
+const { AbortError } = require('internal/errors');
+const { Duplex } = require('internal/streams/duplex');
+const { finished } = require('internal/streams/finished');
+
+/** Tells a bridge's _destroy() when the streams behind it are done. */
+class Bridge {
+  /** @type {Function | undefined} */
+  #onDestroyed;
+
+  /**
+   * @param {any} options  For the Duplex.
+   * @param {(error: unknown) => boolean} abort  Destroys what is behind. True if close() is yet to be called.
+   */
+  constructor(options, abort) {
+    this.duplex = new Duplex(options);
+    this.isOpen = true;
+    /** @type {(reason: unknown, callback: Function) => void} */
+    this.duplex._destroy = (reason, callback) => {
+      const error = reason || (this.isOpen ? new AbortError() : reason);
+      this.#onDestroyed = callback;
+      if (abort(error) && this.isOpen) return;
+      this.#onDestroyed = undefined;
+      callback(error);
+    };
+  }
+
+  /** @type {(error: unknown) => void} Reports that what is behind has ended or failed. */
+  close(error) {
+    const callback = this.#onDestroyed;
+    this.#onDestroyed = undefined;
+    this.isOpen = false;
+    if (callback) callback(error);
+    else if (error) this.duplex.destroy(error);
+  }
+
+  /** @type {(target: any, last: any) => void} Writing ends when `last` has finished. */
+  writeTo(target, last) {
+    /** @type {Function | undefined} */
+    let onDrain;
+    /** @type {Function | undefined} */
+    let onFinish;
+    /** @type {(chunk: any, encoding: string, callback: Function) => void} */
+    this.duplex._write = (chunk, encoding, callback) => {
+      if (target.write(chunk, encoding)) callback();
+      else onDrain = callback;
+    };
+    /** @param {Function} callback */
+    this.duplex._final = (callback) => {
+      onFinish = callback;
+      target.end();
+    };
+    target.on('drain', () => {
+      const callback = onDrain;
+      onDrain = undefined;
+      callback?.();
+    });
+    finished(last, { readable: false }, (error) => error || onFinish?.());
+  }
+
+  /** @param {any} source */
+  readFrom(source) {
+    const { duplex } = this;
+    let isWanted = false;
+    const forward = () => {
+      while (isWanted) {
+        const chunk = source.read();
+        if (chunk === null) return;
+        isWanted = duplex.push(chunk);
+      }
+    };
+    duplex._read = () => {
+      isWanted = true;
+      forward();
+    };
+    source.on('readable', forward);
+    source.on('end', () => duplex.push(null));
+  }
+}
+
+module.exports = { Bridge };

@@ -1,0 +1,53 @@
+'use strict';
+
+const { Stream, addMembers } = require('internal/streams/legacy');
+const { startLife } = require('internal/streams/lifecycle');
+const { NO_OPTIONS } = require('internal/streams/options');
+const { Readable } = require('internal/streams/readable');
+const { ReadableState } = require('internal/streams/readable_state');
+const { adoptWriteMethods, writableMembers } = require('internal/streams/writable');
+const { WritableState } = require('internal/streams/writable_state');
+
+/** @type {any} */
+const Duplex = function Duplex(/** @type {any} */ given) {
+  if (!(this instanceof Duplex)) return new Duplex(given);
+  const options = given ?? NO_OPTIONS;
+  // Naming the usual events gives every stream's table the same shape.
+  this._events ??= {
+    close: undefined,
+    error: undefined,
+    prefinish: undefined,
+    finish: undefined,
+    drain: undefined,
+    data: undefined,
+    end: undefined,
+    readable: undefined,
+  };
+  this._readableState = new ReadableState(options, this, true);
+  this._writableState = new WritableState(options, this, true);
+  this.allowHalfOpen = options.allowHalfOpen !== false;
+  if (options.readable === false) {
+    this._readableState.readable = false;
+    this._readableState.reopen();
+  }
+  if (options.writable === false) {
+    this._writableState.writable = false;
+    this._writableState.reopen();
+  }
+  if (typeof options.read === 'function') this._read = options.read;
+  adoptWriteMethods(this, options);
+  Stream.call(this, given);
+  startLife(this, options);
+};
+Object.setPrototypeOf(Duplex.prototype, Readable.prototype);
+Object.setPrototypeOf(Duplex, Readable);
+addMembers(Duplex.prototype, writableMembers);
+
+/** @type {(body: any) => any} */
+Duplex.from = (body) => require('internal/streams/duplex_from').toDuplex(body, 'body');
+/** @type {(pair: any, options?: object) => any} */
+Duplex.fromWeb = (pair, options) => require('internal/webstreams/from_web').duplexFromWeb(pair, options);
+/** @type {(duplex: any, options?: object) => any} */
+Duplex.toWeb = (duplex, options) => require('internal/webstreams/to_web').duplexToWeb(duplex, options);
+
+module.exports = { Duplex };

@@ -1,0 +1,206 @@
+'use strict';
+// Writable's methods.
+
+const { Buffer } = require('buffer');
+const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED, ERR_UNKNOWN_ENCODING } = require('internal/errors');
+const { nextTick } = require('internal/tasks');
+const { encodingId } = require('internal/buffer/encodings');
+const { bufferOver, fromString } = require('internal/buffer/memory');
+const errors = require('internal/streams/errors');
+const { Stream, addMembers } = require('internal/streams/legacy');
+const { destroy, dispose, fail, lifecycleMembers, startLife } = require('internal/streams/lifecycle');
+const { NO_OPTIONS } = require('internal/streams/options');
+const { WritableState, noCallback } = require('internal/streams/writable_state');
+
+/** @type {any} */
+const Writable = function Writable(/** @type {any} */ options) {
+  if (!(this instanceof Writable)) return new Writable(options);
+  // Naming the usual events gives every stream's table the same shape.
+  this._events ??= { close: undefined, error: undefined, prefinish: undefined, finish: undefined, drain: undefined };
+  this._writableState = new WritableState(options, this, false);
+  if (options) adoptWriteMethods(this, options);
+  Stream.call(this, options);
+  startLife(this, options ?? NO_OPTIONS);
+};
+Object.setPrototypeOf(Writable.prototype, Stream.prototype);
+Object.setPrototypeOf(Writable, Stream);
+
+/** @type {(stream: any, options: any) => void} */
+function adoptWriteMethods(stream, options) {
+  if (typeof options.write === 'function') stream._write = options.write;
+  if (typeof options.writev === 'function') stream._writev = options.writev;
+  if (typeof options.final === 'function') stream._final = options.final;
+}
+
+/** @type {(stream: any, chunk: any, given: any, callback: (error?: any) => void) => boolean | Error} */
+function submit(stream, chunk, given, callback) {
+  const state = stream._writableState;
+  if (chunk === null) throw errors.ERR_STREAM_NULL_VALUES();
+  let value = chunk;
+  let encoding = given;
+  if (!state.objectMode) {
+    encoding ||= state.defaultEncoding;
+    const id = encodingId(encoding);
+    if (id === undefined && (encoding !== 'buffer' || typeof chunk === 'string')) throw ERR_UNKNOWN_ENCODING(encoding);
+    if (typeof chunk !== 'string') {
+      if (!ArrayBuffer.isView(chunk)) {
+        throw ERR_INVALID_ARG_TYPE('chunk', ['string', 'Buffer', 'TypedArray', 'DataView'], chunk);
+      }
+      if (!(chunk instanceof Buffer)) value = bufferOver(chunk);
+      encoding = 'buffer';
+    } else if (state.decodeStrings) {
+      value = fromString(chunk, id);
+      encoding = 'buffer';
+    }
+  }
+  if (!state.ending && !state.destroyed) return state.write(stream, value, encoding, callback);
+  const error = state.ending ? errors.ERR_STREAM_WRITE_AFTER_END() : errors.ERR_STREAM_DESTROYED('write');
+  nextTick(callback, error);
+  fail(stream, error, true);
+  return error;
+}
+
+/** @param {WritableState} state */
+const abandonQueue = (state) => state.abandonQueue();
+
+/** @type {Record<PropertyKey, any> & ThisType<any>} What Duplex takes from Writable. */
+const writableMembers = {
+  /** @type {(chunk: any, encoding?: any, callback?: any) => boolean} */
+  write(chunk, encoding, callback) {
+    if (typeof encoding === 'function') return submit(this, chunk, undefined, encoding) === true;
+    return submit(this, chunk, encoding, typeof callback === 'function' ? callback : noCallback) === true;
+  },
+
+  /** @type {(chunk?: any, encoding?: any, callback?: any) => any} The callback may come early. */
+  end(chunk, encoding, callback) {
+    const state = this._writableState;
+    let done = callback;
+    if (typeof chunk === 'function') done = chunk;
+    else if (typeof encoding === 'function') done = encoding;
+
+    let error;
+    if (chunk !== undefined && chunk !== null && chunk !== done) {
+      const outcome = submit(this, chunk, encoding === done ? undefined : encoding, noCallback);
+      if (typeof outcome !== 'boolean') error = outcome;
+    }
+    if (state.corked > 0) {
+      state.corked = 1;
+      this.uncork();
+    }
+    if (error === undefined && !state.ending && !state.errored && !state.destroyed) {
+      state.ending = true;
+      state.finishIfDone(this, true);
+      state.ended = true;
+    } else if (typeof done === 'function') {
+      if (state.finished) error ??= errors.ERR_STREAM_ALREADY_FINISHED('end');
+      else if (state.destroyed) error ??= state.errored ?? errors.ERR_STREAM_DESTROYED('end');
+    }
+    if (typeof done !== 'function') return this;
+    if (error || state.errored || state.finished) nextTick(done, error ?? state.errored);
+    else (state.endCallbacks ??= []).push(done);
+    return this;
+  },
+
+  cork() {
+    this._writableState.corked++;
+  },
+
+  uncork() {
+    const state = this._writableState;
+    if (state.corked === 0) return;
+    state.corked--;
+    if (!state.writing) state.flushQueue(this);
+  },
+
+  /** @param {any} encoding */
+  setDefaultEncoding(encoding) {
+    const name = typeof encoding === 'string' ? encoding.toLowerCase() : encoding;
+    if (encodingId(name) === undefined) throw ERR_UNKNOWN_ENCODING(name);
+    this._writableState.defaultEncoding = name;
+    return this;
+  },
+
+  /** @type {(chunk: any, encoding: string, callback: Function) => void} */
+  _write(chunk, encoding, callback) {
+    if (!this._writev) throw ERR_METHOD_NOT_IMPLEMENTED('_write()');
+    this._writev([{ chunk, encoding }], callback);
+  },
+
+  _writev: null,
+
+  /** @type {(error?: unknown, callback?: Function) => any} */
+  destroy(error, callback) {
+    const state = this._writableState;
+    if (!state.destroyed && (state.bufferedRequestCount > 0 || state.endCallbacks !== null))
+      nextTick(abandonQueue, state);
+    return destroy.call(this, error, callback);
+  },
+
+  get writable() {
+    const state = this._writableState;
+    return (
+      Boolean(state) && state.writable !== false && !state.destroyed && !state.errored && !state.ending && !state.ended
+    );
+  },
+  set writable(value) {
+    if (this._writableState) this._writableState.writable = Boolean(value);
+  },
+  get writableBuffer() {
+    return this._writableState?.getBuffer();
+  },
+  get writableCorked() {
+    return this._writableState?.corked ?? 0;
+  },
+  get writableEnded() {
+    return this._writableState?.ending ?? false;
+  },
+  get writableFinished() {
+    return this._writableState?.finished ?? false;
+  },
+  get writableHighWaterMark() {
+    return this._writableState?.highWaterMark;
+  },
+  get writableLength() {
+    return this._writableState?.length;
+  },
+  get writableNeedDrain() {
+    const state = this._writableState;
+    return Boolean(state) && state.needDrain && !state.destroyed && !state.ending;
+  },
+  get writableObjectMode() {
+    return this._writableState?.objectMode ?? false;
+  },
+  get writableAborted() {
+    const state = this._writableState;
+    return state?.writable !== false && Boolean(state?.destroyed || state?.errored) && !state.finished;
+  },
+};
+
+addMembers(Writable.prototype, lifecycleMembers);
+addMembers(Writable.prototype, writableMembers);
+addMembers(Writable.prototype, {
+  pipe() {
+    fail(this, errors.ERR_STREAM_CANNOT_PIPE());
+  },
+
+  [Symbol.asyncDispose]() {
+    return dispose(this, this.writableFinished);
+  },
+});
+
+// A Duplex is a Writable too, though it inherits from Readable.
+Object.defineProperty(Writable, Symbol.hasInstance, {
+  /** @param {any} value */
+  value(value) {
+    if (Function.prototype[Symbol.hasInstance].call(this, value)) return true;
+    return this === Writable && value?._writableState instanceof WritableState;
+  },
+});
+
+Writable.WritableState = WritableState;
+/** @type {(stream: any, options?: object) => any} */
+Writable.fromWeb = (stream, options) => require('internal/webstreams/from_web').writableFromWeb(stream, options);
+/** @type {(stream: any) => any} */
+Writable.toWeb = (stream) => require('internal/webstreams/to_web').writableToWeb(stream);
+
+module.exports = { Writable, adoptWriteMethods, writableMembers };

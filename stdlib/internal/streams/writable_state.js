@@ -1,0 +1,325 @@
+'use strict';
+// The writable side of a stream: one write at a time, a queue for the rest, then _final() and "finish".
+// Packages read and set the fields, so their names are fixed.
+
+const { ERR_MULTIPLE_CALLBACK } = require('internal/errors');
+const { nextTick } = require('internal/tasks');
+const { ERR_STREAM_DESTROYED } = require('internal/streams/errors');
+const { fail, recordError } = require('internal/streams/lifecycle');
+const { NO_OPTIONS, defaultEncodingOf, highWaterMarkOf } = require('internal/streams/options');
+
+/** @typedef {(error?: any) => void} Callback */
+/** @typedef {{ chunk: any, encoding: string, callback: Callback }} Write */
+
+/** The callback of a write that was given none. */
+function noCallback() {}
+
+/** @type {any} Shared by all streams that have nothing queued. */
+const NO_WRITES = Object.freeze([]);
+const MOST_SPENT_SLOTS = 256;
+
+class WritableState {
+  /**
+   * @param {any} [given]  The stream's options.
+   * @param {unknown} [_stream]
+   * @param {boolean} [isDuplex]
+   */
+  constructor(given, _stream, isDuplex) {
+    const options = given ?? NO_OPTIONS;
+    this.objectMode = Boolean(options.objectMode || (isDuplex && options.writableObjectMode));
+    this.highWaterMark = highWaterMarkOf(options, this.objectMode, isDuplex ? 'writableHighWaterMark' : undefined);
+    this.length = 0;
+    this.corked = 0;
+    /** @type {Write[]} */
+    this.buffered = NO_WRITES;
+    this.bufferedIndex = 0;
+    this.bufferProcessing = false;
+    /** @type {Callback | null} What _write() is given. Made by the first write. */
+    this.onwrite = null;
+    /** @type {Callback | null} */
+    this.writecb = null;
+    this.writelen = 0;
+    this.writing = false;
+    this.sync = true; // Inside _write() or _final(), or before the first.
+    this.pendingcb = 0;
+    /** @type {{ callback: Callback, count: number } | null} Writes that ended at once and share a tick. */
+    this.completed = null;
+    /** @type {Callback[] | null} */
+    this.endCallbacks = null;
+    /** @type {boolean | undefined} False if this side is switched off. */
+    this.writable = undefined;
+    this.needDrain = false;
+    this.ending = false;
+    this.ended = false;
+    this.finalCalled = false;
+    this.prefinished = false;
+    this.finished = false;
+    this.constructed = true;
+    this.destroyed = false;
+    this.closed = false;
+    this.closeEmitted = false;
+    this.errorEmitted = false;
+    /** @type {any} */
+    this.errored = null;
+    this.emitClose = options.emitClose !== false;
+    this.autoDestroy = options.autoDestroy !== false;
+    this.decodeStrings = options.decodeStrings !== false;
+    this.defaultEncoding = defaultEncodingOf(options);
+  }
+
+  get bufferedRequestCount() {
+    return this.buffered.length - this.bufferedIndex;
+  }
+
+  getBuffer() {
+    return this.buffered.slice(this.bufferedIndex);
+  }
+
+  /** @param {any} stream */
+  begin(stream) {
+    if (!this.writing) this.flushQueue(stream);
+    this.finishIfDone(stream, false);
+  }
+
+  reopen() {
+    this.finalCalled = this.prefinished = false;
+    this.ending = this.ended = this.finished = this.writable === false;
+  }
+
+  /** @type {(stream: any, chunk: any, encoding: string, callback: Callback) => boolean} False asks for a pause. */
+  write(stream, chunk, encoding, callback) {
+    const size = this.objectMode ? 1 : chunk.length;
+    this.length += size;
+    this.pendingcb++;
+    if (this.writing || this.corked > 0 || this.errored || !this.constructed) {
+      if (this.buffered === NO_WRITES) this.buffered = [];
+      this.buffered.push({ chunk, encoding, callback });
+    } else {
+      stream._write(chunk, encoding, this.startWrite(stream, size, callback));
+      this.sync = false;
+    }
+    if (this.length < this.highWaterMark || this.length === 0) return !this.errored && !this.destroyed;
+    this.needDrain = true;
+    return false;
+  }
+
+  /** @type {(stream: any, size: number, callback: Callback) => Callback} Returns what ends the write. */
+  startWrite(stream, size, callback) {
+    this.writelen = size;
+    this.writecb = callback;
+    this.writing = this.sync = true;
+    return (this.onwrite ??= onWritten.bind(stream));
+  }
+
+  /** @type {(stream: any, error: any) => void} */
+  endWrite(stream, error) {
+    const { sync, writecb: callback } = this;
+    if (callback === null) return fail(stream, ERR_MULTIPLE_CALLBACK());
+    this.writing = false;
+    this.writecb = null;
+    this.length -= this.writelen;
+    this.writelen = 0;
+    if (error) {
+      recordError(stream, error);
+      if (sync) nextTick(reportFailure, stream, this, callback, error);
+      else reportFailure(stream, this, callback, error);
+      return;
+    }
+    if (this.buffered !== NO_WRITES) this.flushQueue(stream);
+    if (sync) this.reportLater(stream, callback);
+    else this.report(stream, callback, 1);
+  }
+
+  /** @type {(stream: any, callback: Callback) => void} A write that nobody waits for needs no tick. */
+  reportLater(stream, callback) {
+    if (this.completed?.callback === callback) {
+      this.completed.count++;
+    } else if (callback !== noCallback || this.destroyed || (this.needDrain && this.length === 0)) {
+      this.completed = { callback, count: 1 };
+      nextTick(reportCompleted, stream, this, this.completed);
+    } else {
+      this.pendingcb--;
+      this.finishIfDone(stream, true);
+    }
+  }
+
+  /** @type {(stream: any, callback: Callback, count: number) => void} */
+  report(stream, callback, count) {
+    if (this.needDrain && this.length === 0 && !this.ending && !this.destroyed) {
+      this.needDrain = false;
+      stream.emit('drain');
+    }
+    for (let i = 0; i < count; i++) {
+      this.pendingcb--;
+      callback(null);
+    }
+    if (this.destroyed) this.abandonQueue();
+    this.finishIfDone(stream, true);
+  }
+
+  /** @param {any} stream */
+  flushQueue(stream) {
+    if (this.buffered === NO_WRITES || this.corked > 0 || this.bufferProcessing) return;
+    if (this.destroyed || !this.constructed) return;
+    this.bufferProcessing = true;
+    if (this.bufferedRequestCount > 1 && stream._writev) this.writeTogether(stream);
+    else this.writeInTurn(stream);
+    this.bufferProcessing = false;
+    // A callback that ran at once may have queued more behind a batch.
+    if (!this.writing && !this.errored) this.flushQueue(stream);
+  }
+
+  /** @returns {Write[]} */
+  takeQueue() {
+    const writes = this.bufferedIndex === 0 ? this.buffered : this.getBuffer();
+    this.buffered = NO_WRITES;
+    this.bufferedIndex = 0;
+    return writes;
+  }
+
+  /** @param {any} stream */
+  writeTogether(stream) {
+    /** @type {Write[] & { allBuffers?: boolean }} */
+    const writes = this.takeQueue();
+    /** @type {Callback[]} */
+    const callbacks = [];
+    writes.allBuffers = true;
+    for (const { encoding, callback } of writes) {
+      if (encoding !== 'buffer') writes.allBuffers = false;
+      if (callback !== noCallback) callbacks.push(callback);
+    }
+    /** @type {Callback} */
+    const callAll = (error) => {
+      for (const callback of callbacks) callback(error);
+    };
+    this.pendingcb -= writes.length - 1;
+    stream._writev(writes, this.startWrite(stream, this.length, callbacks.length > 0 ? callAll : noCallback));
+    this.sync = false;
+  }
+
+  /** @param {any} stream */
+  writeInTurn(stream) {
+    do {
+      const { chunk, encoding, callback } = this.buffered[this.bufferedIndex];
+      this.buffered[this.bufferedIndex++] = null;
+      const done = this.startWrite(stream, this.objectMode ? 1 : chunk.length, callback);
+      if (this.destroyed) done(ERR_STREAM_DESTROYED('write'));
+      else stream._write(chunk, encoding, done);
+      this.sync = false;
+    } while (this.bufferedRequestCount > 0 && !this.writing);
+    const left = this.bufferedRequestCount;
+    if (left === 0 || (this.bufferedIndex > MOST_SPENT_SLOTS && this.bufferedIndex > left)) {
+      this.buffered = left === 0 ? NO_WRITES : this.getBuffer();
+      this.bufferedIndex = 0;
+    }
+  }
+
+  /** Tells those who wait for a write or for the end that it will not happen. */
+  abandonQueue() {
+    if (this.writing) return;
+    for (const { chunk, callback } of this.takeQueue()) {
+      this.length -= this.objectMode ? 1 : chunk.length;
+      if (callback !== noCallback) callback(this.errored ?? ERR_STREAM_DESTROYED('write'));
+    }
+    if (this.endCallbacks !== null) this.callEndCallbacks(this.errored ?? ERR_STREAM_DESTROYED('end'));
+  }
+
+  /** @param {unknown} error */
+  callEndCallbacks(error) {
+    const callbacks = this.endCallbacks;
+    if (callbacks === null) return;
+    this.endCallbacks = null;
+    for (const callback of callbacks) callback(error);
+  }
+
+  /** Whether end() was called, everything is written and nothing has gone wrong. */
+  isDone() {
+    if (!this.ending || this.finished || !this.constructed) return false;
+    if (this.writing || this.length > 0 || this.buffered !== NO_WRITES) return false;
+    return !(this.destroyed || this.errored || this.errorEmitted || this.closeEmitted);
+  }
+
+  /** @type {(stream: any, later: boolean) => void} */
+  finishIfDone(stream, later) {
+    if (!this.isDone()) return;
+    if (!this.prefinished && !this.finalCalled) {
+      if (typeof stream._final === 'function') this.runFinal(stream);
+      else this.announcePrefinish(stream);
+    }
+    if (this.pendingcb !== 0) return;
+    this.pendingcb++;
+    if (later) nextTick(finishIfStillDone, stream, this);
+    else finishIfStillDone(stream, this);
+  }
+
+  /** @param {any} stream */
+  announcePrefinish(stream) {
+    this.prefinished = true;
+    stream.emit('prefinish');
+  }
+
+  /** @param {any} stream */
+  runFinal(stream) {
+    let called = false;
+    /** @type {Callback} */
+    const done = (error) => {
+      if (called) return fail(stream, error ?? ERR_MULTIPLE_CALLBACK());
+      called = true;
+      this.pendingcb--;
+      if (error) {
+        this.callEndCallbacks(error);
+        fail(stream, error, this.sync);
+      } else if (this.isDone()) {
+        this.announcePrefinish(stream);
+        this.pendingcb++;
+        nextTick(announceFinish, stream, this);
+      }
+    };
+    this.finalCalled = this.sync = true;
+    this.pendingcb++;
+    try {
+      stream._final(done);
+    } catch (error) {
+      done(error);
+    }
+    this.sync = false;
+  }
+}
+
+/** @type {(this: any, error?: unknown) => void} */
+function onWritten(error) {
+  this._writableState.endWrite(this, error);
+}
+
+/** @type {(stream: any, state: WritableState, completed: { callback: Callback, count: number }) => void} */
+function reportCompleted(stream, state, completed) {
+  if (state.completed === completed) state.completed = null;
+  state.report(stream, completed.callback, completed.count);
+}
+
+/** @type {(stream: any, state: WritableState, callback: Callback, error: unknown) => void} */
+function reportFailure(stream, state, callback, error) {
+  state.pendingcb--;
+  callback(error);
+  state.abandonQueue();
+  fail(stream, error);
+}
+
+/** @type {(stream: any, state: WritableState) => void} */
+function finishIfStillDone(stream, state) {
+  if (state.isDone()) announceFinish(stream, state);
+  else state.pendingcb--;
+}
+
+/** @type {(stream: any, state: WritableState) => void} */
+function announceFinish(stream, state) {
+  state.pendingcb--;
+  state.finished = true;
+  state.callEndCallbacks(null);
+  stream.emit('finish');
+  if (!state.autoDestroy) return;
+  const other = stream._readableState;
+  if (!other || (other.autoDestroy && (other.endEmitted || other.readable === false))) stream.destroy();
+}
+
+module.exports = { WritableState, noCallback };

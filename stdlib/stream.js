@@ -1,0 +1,50 @@
+'use strict';
+
+const { defineLazy } = require('internal/launch');
+const { isUint8Array } = require('internal/buffer/kinds');
+const { bufferOver } = require('internal/buffer/memory');
+const { Duplex } = require('internal/streams/duplex');
+const { Stream } = require('internal/streams/legacy');
+const { getDefaultHighWaterMark, setDefaultHighWaterMark } = require('internal/streams/options');
+const { Readable } = require('internal/streams/readable');
+const { PassThrough, Transform } = require('internal/streams/transform');
+const { Writable } = require('internal/streams/writable');
+
+// Most programs that import these helpers never call them, so each loads on its first call.
+const probes = () => require('internal/streams/probes');
+/** @type {Record<string, (...args: any[]) => any>} */
+const helpers = {
+  isDestroyed: (stream) => probes().isDestroyed(stream),
+  isDisturbed: (stream) => probes().isDisturbed(stream),
+  isErrored: (stream) => probes().isErrored(stream),
+  isReadable: (stream) => probes().isReadable(stream),
+  isWritable: (stream) => probes().isWritable(stream),
+  addAbortSignal: (signal, stream) => require('internal/streams/abort').addAbortSignal(signal, stream),
+  compose: (...stages) => require('internal/streams/compose').compose(...stages),
+  destroy: (stream, error) => require('internal/streams/abort').destroyAny(stream, error),
+  duplexPair: (options) => require('internal/streams/duplex_pair').duplexPair(options),
+  finished: (...args) => require('internal/streams/finished').finished(...args),
+  pipeline: (...args) => require('internal/streams/pipeline').pipeline(...args),
+};
+
+for (const name of ['finished', 'pipeline']) {
+  defineLazy(helpers[name], Symbol.for('nodejs.util.promisify.custom'), () => require('stream/promises')[name]);
+}
+
+Object.assign(Stream, helpers, {
+  Duplex,
+  PassThrough,
+  Readable,
+  Stream,
+  Transform,
+  Writable,
+  getDefaultHighWaterMark,
+  setDefaultHighWaterMark,
+  // The readable-stream package copies these.
+  _isArrayBufferView: ArrayBuffer.isView,
+  _isUint8Array: isUint8Array,
+  _uint8ArrayToBuffer: bufferOver,
+});
+defineLazy(Stream, 'promises', () => require('stream/promises'));
+
+module.exports = Stream;
