@@ -1,0 +1,196 @@
+#include <absl/strings/str_cat.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <cstring>
+
+#include "runtime/binding/binding.h"
+#include "runtime/fs/embedded_file.h"
+#include "runtime/fs/operations.h"
+
+namespace evpack::fs {
+namespace {
+
+constexpr uint64_t kBlockSize = 4096;
+constexpr uint64_t kSectorSize = 512;
+// In place of the nanoseconds: the build cannot know the time, so internal/fs/stats asks for it when it is read.
+constexpr long kTimeUnknown = -1;
+
+struct SharedFields {
+  Bytes memory = bytes_of(Env::current().hook("statFields"));
+};
+
+uv_stat_t describe(const Archive::Entry& entry) {
+  constexpr uint64_t kTypes[] = {S_IFREG, S_IFDIR, S_IFLNK};
+  const uv_timespec_t time{in_sandbox ? 0 : static_cast<long>(embedded_time()), in_sandbox ? kTimeUnknown : 0};
+  return {.st_mode = kTypes[std::to_underlying(entry.kind)] | entry.mode,
+          .st_nlink = 1,
+          .st_ino = embedded_tree().inode(entry),
+          .st_size = entry.size,
+          .st_blksize = kBlockSize,
+          .st_blocks = (entry.size + kSectorSize - 1) / kSectorSize,
+          .st_atim = time,
+          .st_mtim = time,
+          .st_ctim = time,
+          .st_birthtim = time};
+}
+
+int try_access(const Path& path, int mode) {
+  if (!path.is_embedded()) return is_assumed_absent(path) ? UV_ENOENT : system_call(::access, path.c_str(), mode);
+  const EmbeddedTree::Found found = embedded_tree().find(path.text());
+  if (!found) return found.error();
+  if ((mode & W_OK) != 0) return UV_EROFS;
+  return (mode & X_OK) != 0 && ((*found)->mode & S_IXUSR) == 0 ? UV_EACCES : 0;
+}
+
+// Takes a normalised absolute path. Nothing fails for a link that names no path, such as /dev/stdin for a pipe.
+void throw_first_failing_step(const Path& path) {
+  for (size_t end = 0; end != std::string::npos;) {
+    end = path.text().find('/', end + 1);
+    const Path step(path.text().substr(0, end));
+    if (const auto link = try_stat(step, false); !link) throw FileError(link.error(), "lstat", step);
+    if (const auto target = try_stat(step, true); !target) throw FileError(target.error(), "stat", step);
+  }
+}
+
+// Runs `on_path` or `on_descriptor`, each of which returns libuv's status.
+void change(const PathOrDescriptor& file, const char* syscall, auto on_path, const char* descriptor_syscall,
+            auto on_descriptor) {
+  if (const Path* path = std::get_if<Path>(&file)) {
+    require_writable(*path, syscall);
+    check_path(on_path(path->c_str()), syscall, *path);
+  } else {
+    const int descriptor = std::get<int>(file);
+    check_status(EmbeddedFile::of(descriptor) != nullptr ? UV_EROFS : on_descriptor(descriptor), descriptor_syscall);
+  }
+}
+
+}  // namespace
+
+v8::Local<v8::Value> Name::to_js() const {
+  return bytes_to_js({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, encoding);
+}
+
+v8::Local<v8::Value> Stats::to_js() const {
+  const uv_stat_t& s = fields;
+  const uint64_t counts[] = {s.st_dev,  s.st_mode,    s.st_nlink, s.st_uid,  s.st_gid,
+                             s.st_rdev, s.st_blksize, s.st_ino,   s.st_size, s.st_blocks};
+  uint8_t* out = Env::current().state<SharedFields>().memory.data();
+  const auto put = [&](auto value) {
+    const auto number = static_cast<double>(value);
+    std::memcpy(out, as_bigint ? static_cast<const void*>(&value) : &number, sizeof(number));
+    out += sizeof(number);
+  };
+  for (const uint64_t count : counts) put(count);
+  for (const uv_timespec_t& time : {s.st_atim, s.st_mtim, s.st_ctim, s.st_birthtim}) {
+    put(int64_t{time.tv_sec});
+    put(int64_t{time.tv_nsec});
+  }
+  return evpack::to_js(true);
+}
+
+double embedded_time() {
+  static const double time = [] {
+    struct stat status{};
+    if (::stat("/proc/self/exe", &status) != 0) ::stat(reinterpret_cast<const char*>(getauxval(AT_EXECFN)), &status);
+    return static_cast<double>(status.st_mtime);
+  }();
+  return time;
+}
+
+std::expected<uv_stat_t, int> try_stat(const Path& path, bool follow) {
+  if (path.is_embedded()) {
+    const EmbeddedTree tree = embedded_tree();
+    const EmbeddedTree::Found found = follow ? tree.find(path.text()) : tree.find_link(path.text());
+    return found.transform([](const Archive::Entry* entry) { return describe(*entry); });
+  }
+  if (is_assumed_absent(path)) return std::unexpected(UV_ENOENT);
+  const Request request(follow ? uv_fs_stat : uv_fs_lstat, path.c_str());
+  if (request.status() < 0) return std::unexpected(request.status());
+  return request->statbuf;
+}
+
+std::optional<Stats> stat(const Path& path, bool follow, bool as_bigint, bool must_exist) {
+  const auto fields = try_stat(path, follow);
+  if (fields) return Stats{*fields, as_bigint};
+  if (!must_exist && (fields.error() == UV_ENOENT || (follow && fields.error() == UV_ENOTDIR))) return std::nullopt;
+  throw FileError(fields.error(), follow ? "stat" : "lstat", path);
+}
+
+Stats stat_descriptor(int descriptor, bool as_bigint) {
+  if (const auto embedded = EmbeddedFile::of(descriptor)) return {describe(embedded->entry()), as_bigint};
+  const Request request(uv_fs_fstat, descriptor);
+  check_status(request.status(), "fstat");
+  return {request->statbuf, as_bigint};
+}
+
+std::vector<std::string> stat_file_system(const Path& path) {
+  struct statfs s{};
+  if (path.is_embedded()) {
+    find_embedded(path, "statfs");
+    s.f_bsize = s.f_frsize = kBlockSize;
+    s.f_blocks = (embedded_files().bytes().size() + kBlockSize - 1) / kBlockSize;
+    s.f_files = embedded_files().entries().size();
+  } else {
+    check_path(system_call(statfs, path.c_str(), &s), "statfs", path);
+  }
+  using absl::StrCat;
+  return {StrCat(s.f_type),  StrCat(s.f_bsize),  StrCat(s.f_frsize), StrCat(s.f_blocks),
+          StrCat(s.f_bfree), StrCat(s.f_bavail), StrCat(s.f_files),  StrCat(s.f_ffree)};
+}
+
+bool exists(const Path& path) { return try_access(path, F_OK) == 0; }
+
+void access(const Path& path, int mode) { check_path(try_access(path, mode), "access", path); }
+
+Name read_link(const Path& path, Encoding encoding) {
+  if (path.is_embedded()) {
+    const EmbeddedTree::Found found = embedded_tree().find_link(path.text());
+    if (!found || (*found)->kind != Archive::Kind::kSymlink)
+      throw FileError(found.error_or(UV_EINVAL), "readlink", path);
+    return {embedded_tree().read(**found), encoding};
+  }
+  require_disk(path);
+  char target[PATH_MAX];
+  const ssize_t size = check_path(system_call(readlink, path.c_str(), target, sizeof(target)), "readlink", path);
+  return {std::string(target, size), encoding};
+}
+
+Name real_path(const Path& path, Encoding encoding, bool is_native) {
+  if (path.is_embedded()) {
+    return {embedded_tree().path_of(find_embedded(path, is_native ? "realpath" : "lstat")), encoding};
+  }
+  require_disk(path);
+  char resolved[PATH_MAX];
+  if (realpath(path.c_str(), resolved) != nullptr) return {resolved, encoding};
+  if (is_native) throw FileError(-errno, "realpath", path);
+  throw_first_failing_step(path);
+  return {path.text(), encoding};
+}
+
+void change_mode(const PathOrDescriptor& file, uint32_t mode) {
+  change(
+      file, "chmod", [&](const char* path) { return system_call(chmod, path, mode); }, "fchmod",
+      [&](int descriptor) { return system_call(fchmod, descriptor, mode); });
+}
+
+void change_owner(const PathOrDescriptor& file, int64_t user, int64_t group, bool follow) {
+  change(
+      file, follow ? "chown" : "lchown",
+      [&](const char* path) { return system_call(follow ? chown : lchown, path, user, group); }, "fchown",
+      [&](int descriptor) { return system_call(fchown, descriptor, user, group); });
+}
+
+void change_times(const PathOrDescriptor& file, double accessed, double modified, bool follow) {
+  change(
+      file, follow ? "utime" : "lutime",
+      [&](const char* path) { return Request(follow ? uv_fs_utime : uv_fs_lutime, path, accessed, modified).status(); },
+      "futime", [&](int descriptor) { return Request(uv_fs_futime, descriptor, accessed, modified).status(); });
+}
+
+}  // namespace evpack::fs

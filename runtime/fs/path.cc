@@ -1,0 +1,59 @@
+#include "runtime/fs/path.h"
+
+#include <absl/strings/str_cat.h>
+
+#include "runtime/binding/binding.h"
+#include "runtime/core/sandbox.h"
+
+namespace evpack::fs {
+namespace {
+
+std::string describe(int status, const char* syscall, const Path& path, const Path* destination) {
+  std::string message = absl::StrCat(SystemError(status, syscall).message(), " '", path.text(), "'");
+  if (destination != nullptr) absl::StrAppend(&message, " -> '", destination->text(), "'");
+  if (status == UV_ENOENT && path.is_embedded() && !embedded_tree().find(path.text())) {
+    message += " (it was not packed into this executable; to include it, build with --asset)";
+  }
+  return message;
+}
+
+}  // namespace
+
+Path Path::operator/(std::string_view name) const {
+  return Path(absl::StrCat(text_, text_.ends_with('/') ? "" : "/", name));
+}
+
+FileError::FileError(int status, const char* syscall, const Path& path, const Path* destination)
+    : Error("", describe(status, syscall, path, destination)), status_(status), syscall_(syscall), path_(path.text()) {
+  if (destination != nullptr) destination_ = destination->text();
+}
+
+v8::Local<v8::Object> FileError::to_js() const {
+  Record error(Error::to_js());
+  error.set("errno", status_).set("code", SystemError(status_, syscall_).code());
+  error.set("syscall", syscall_).set("path", path_);
+  if (destination_) error.set("dest", *destination_);
+  return error.to_js();
+}
+
+const Archive::Entry& find_embedded(const Path& path, const char* syscall) {
+  const EmbeddedTree::Found found = embedded_tree().find(path.text());
+  if (!found) throw FileError(found.error(), syscall, path);
+  return **found;
+}
+
+void require_writable(const Path& path, const char* syscall) {
+  if (path.is_embedded()) throw FileError(UV_EROFS, syscall, path);
+}
+
+void require_disk(const Path& path) {
+  if (in_sandbox) require_launch(absl::StrCat("the file system (", path.text(), ")"));
+}
+
+bool is_assumed_absent(const Path& path) {
+  if (in_sandbox && path.text().starts_with('/') && assume_absent(path.text())) return true;
+  require_disk(path);
+  return false;
+}
+
+}  // namespace evpack::fs

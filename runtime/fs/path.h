@@ -1,0 +1,91 @@
+// The path argument of a file operation, and how such an operation fails.
+#pragma once
+
+#include <uv.h>
+
+#include <cerrno>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/binding/convert.h"
+#include "runtime/fs/embedded.h"
+
+namespace evpack::fs {
+
+class Path {
+ public:
+  explicit Path(std::string text)
+      : is_embedded_(is_embedded_path(text)), text_(is_embedded_ ? std::move(text) : to_disk_path(std::move(text))) {}
+
+  bool is_embedded() const { return is_embedded_; }
+  const std::string& text() const { return text_; }
+  const char* c_str() const { return text_.c_str(); }
+  Path operator/(std::string_view name) const;
+
+ private:
+  bool is_embedded_;
+  std::string text_;
+};
+
+// Unlike SystemError it names even an empty path, and it explains a missing embedded file.
+class FileError : public Error {
+ public:
+  FileError(int status, const char* syscall, const Path& path, const Path* destination = nullptr);
+  int status() const { return status_; }
+  v8::Local<v8::Object> to_js() const override;
+
+ private:
+  int status_;
+  const char* syscall_;
+  std::string path_;
+  std::optional<std::string> destination_;
+};
+
+// Repeats a system call that a signal interrupted, and returns its result or libuv's status.
+template <class... Parameters, class Result>
+Result system_call(Result (*function)(Parameters...), std::type_identity_t<Parameters>... arguments) {
+  const Result result = TEMP_FAILURE_RETRY(function(arguments...));
+  return result < 0 ? -errno : result;
+}
+
+// A blocking call of one of libuv's uv_fs_* functions.
+class Request {
+ public:
+  Request(auto function, auto... arguments) : status_(function(nullptr, &request_, arguments..., nullptr)) {}
+  ~Request() { uv_fs_req_cleanup(&request_); }
+  Request(const Request&) = delete;
+  Request& operator=(const Request&) = delete;
+
+  int status() const { return status_; }
+  const uv_fs_t* operator->() const { return &request_; }
+
+ private:
+  uv_fs_t request_;
+  int status_;
+};
+
+template <std::signed_integral T>
+T check_path(T status, const char* syscall, const Path& path, const Path* destination = nullptr) {
+  if (status < 0) throw FileError(static_cast<int>(status), syscall, path, destination);
+  return status;
+}
+
+// The entry at an embedded path, following symlinks.
+const Archive::Entry& find_embedded(const Path& path, const char* syscall);
+
+// Throws EROFS for an embedded path.
+void require_writable(const Path& path, const char* syscall);
+
+// A binding that is pure for embedded paths calls this before it touches the disk.
+void require_disk(const Path& path);
+
+// The same, for a question that "no such file" would answer. True if the build goes on with that answer.
+bool is_assumed_absent(const Path& path);
+
+}  // namespace evpack::fs
+
+template <>
+struct evpack::FromJs<evpack::fs::Path> {
+  static fs::Path read(v8::Local<v8::Value> value) { return fs::Path(from_js<std::string>(value)); }
+};

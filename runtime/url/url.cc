@@ -1,0 +1,86 @@
+// The WHATWG URL parser. JavaScript keeps only the serialised URL, and finds the components in that.
+#include <ada.h>
+
+#include "runtime/binding/binding.h"
+
+namespace evpack {
+namespace {
+
+using Url = ada::url_aggregator;
+
+ada::result<Url> parse_against(std::string_view input, v8::Local<v8::Value> base) {
+  if (base->IsUndefined()) return ada::parse<Url>(input);
+  const ada::result<Url> base_url = ada::parse<Url>(from_js<std::string_view>(base));
+  return base_url ? ada::parse<Url>(input, &*base_url) : base_url;
+}
+
+// The serialised URL, or undefined. An input that is already in that form is returned itself, with no copy.
+v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> base) {
+  const Utf8 text(input);
+  const ada::result<Url> url = parse_against(text, base);
+  if (!url) return {};
+  return url->get_href() == std::string_view(text) ? input : latin1_string(url->get_href());
+}
+
+bool can_parse(std::string_view input) { return ada::can_parse(input); }
+
+// As in internal/url.
+enum class Component : uint8_t { kProtocol, kUsername, kPassword, kHost, kHostname, kPort, kPathname, kSearch, kHash };
+
+// A value that the standard refuses leaves the URL as it was.
+v8::Local<v8::String> with_component(std::string_view href, Component component, std::string_view value) {
+  ada::result<Url> url = ada::parse<Url>(href);
+  if (!url) return latin1_string(href);
+  switch (component) {
+    case Component::kProtocol:
+      url->set_protocol(value);
+      break;
+    case Component::kUsername:
+      url->set_username(value);
+      break;
+    case Component::kPassword:
+      url->set_password(value);
+      break;
+    case Component::kHost:
+      url->set_host(value);
+      break;
+    case Component::kHostname:
+      url->set_hostname(value);
+      break;
+    case Component::kPort:
+      url->set_port(value);
+      break;
+    case Component::kPathname:
+      url->set_pathname(value);
+      break;
+    case Component::kSearch:
+      url->set_search(value);
+      break;
+    case Component::kHash:
+      url->set_hash(value);
+      break;
+  }
+  return latin1_string(url->get_href());
+}
+
+// Empty if the domain is not a valid host of a special URL.
+std::string domain_to_ascii(std::string_view domain) {
+  ada::result<Url> url = ada::parse<Url>("ws://x");
+  return url->set_hostname(domain) ? std::string(url->get_hostname()) : "";
+}
+
+std::string idna_to_ascii(std::string_view domain) { return ada::idna::to_ascii(domain); }
+std::string idna_to_unicode(std::string_view domain) { return ada::idna::to_unicode(domain); }
+
+// A malformed escape stays as it is, and malformed UTF-8 becomes U+FFFD.
+std::string percent_decode(std::string_view text) { return ada::unicode::percent_decode(text, text.find('%')); }
+OwnedBytes percent_decode_bytes(std::string_view text) { return OwnedBytes(std::string_view(percent_decode(text))); }
+
+}  // namespace
+
+EVPACK_BINDINGS(url, pure<parse>("parse"), pure<can_parse>("canParse"), pure<with_component>("withComponent"),
+                pure<domain_to_ascii>("domainToAscii"), pure<idna_to_ascii>("idnaToAscii"),
+                pure<idna_to_unicode>("idnaToUnicode"), pure<percent_decode>("percentDecode"),
+                pure<percent_decode_bytes>("percentDecodeBytes"));
+
+}  // namespace evpack

@@ -1,0 +1,102 @@
+'use strict';
+
+const { toPath, toTimestamp } = require('internal/fs/arguments');
+const { blocking, blockingForm, callbackForm } = require('internal/fs/forms');
+const { nativeRealpath, operations } = require('internal/fs/operations');
+const { Stats } = require('internal/fs/stats');
+const { defineLazy } = require('internal/launch');
+const { customPromisifyArgs, promisify } = require('internal/util/promisify');
+const { validateFunction } = require('internal/validators');
+
+const streams = () => require('internal/fs/streams');
+
+/** @param {unknown} path */
+function pathOrNothing(path) {
+  try {
+    return toPath(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {Error | null} error */
+function throwIfFailed(error) {
+  if (error) throw error;
+}
+
+/** @type {Record<string, any>} */
+const fs = {};
+for (const name in operations) {
+  fs[name] = callbackForm(name, operations[name]);
+  fs[`${name}Sync`] = blockingForm(`${name}Sync`, operations[name]);
+}
+
+Object.assign(fs, {
+  /** @type {(fd: number, callback?: (error: Error | null) => void) => void} */
+  close(fd, callback = throwIfFailed) {
+    validateFunction(callback, 'cb');
+    operations.close(callback, fd);
+  },
+
+  /** @type {(path: unknown, callback: (exists: boolean) => void) => void} */
+  exists(path, callback) {
+    validateFunction(callback, 'cb');
+    if (pathOrNothing(path) === undefined) callback(false);
+    else fs.access(path, 0, (error) => callback(!error));
+  },
+
+  /** @param {unknown} path */
+  existsSync(path) {
+    const checked = pathOrNothing(path);
+    return checked !== undefined && blocking.exists(checked);
+  },
+
+  /** @type {(path: unknown, options?: unknown) => object} */
+  createReadStream: (path, options) => new fs.ReadStream(path, options),
+  /** @type {(path: unknown, options?: unknown) => object} */
+  createWriteStream: (path, options) => new fs.WriteStream(path, options),
+  /** @type {(prefix: unknown, options?: unknown) => object} */
+  mkdtempDisposableSync: (prefix, options) => require('internal/fs/temporary').mkdtempDisposableSync(prefix, options),
+  /** @type {(path: unknown, options?: object) => Promise<object>} */
+  openAsBlob: (path, options) => Promise.resolve(require('internal/fs/blob').openAsBlob(path, options)),
+  /** @type {(path: unknown, options?: object) => object} */
+  openAsBlobSync: (path, options) => require('internal/fs/blob').openAsBlob(path, options),
+  /** @type {(path: unknown, options?: unknown, listener?: Function) => object} */
+  watch: (path, options, listener) => require('internal/fs/watch').watch(path, options, listener),
+  /** @type {(path: unknown, options?: unknown, listener?: Function) => object} */
+  watchFile: (path, options, listener) => require('internal/fs/watch_file').watchFile(path, options, listener),
+  /** @type {(path: unknown, listener?: Function) => void} */
+  unwatchFile: (path, listener) => require('internal/fs/watch_file').unwatchFile(path, listener),
+
+  // Linux cannot change a symlink's mode.
+  lchmod: undefined,
+  lchmodSync: undefined,
+  Stats,
+  _toUnixTimestamp: toTimestamp,
+});
+
+fs.realpath.native = callbackForm('native', nativeRealpath);
+fs.realpathSync.native = blockingForm('native', nativeRealpath);
+
+Object.defineProperty(fs.read, customPromisifyArgs, { value: ['bytesRead', 'buffer'] });
+Object.defineProperty(fs.readv, customPromisifyArgs, { value: ['bytesRead', 'buffers'] });
+Object.defineProperty(fs.write, customPromisifyArgs, { value: ['bytesWritten', 'buffer'] });
+Object.defineProperty(fs.writev, customPromisifyArgs, { value: ['bytesWritten', 'buffer'] });
+Object.defineProperty(fs.exists, promisify.custom, {
+  /** @param {unknown} path */
+  value: function exists(path) {
+    return new Promise((resolve) => fs.exists(path, resolve));
+  },
+});
+
+defineLazy(fs, 'Dir', () => require('internal/fs/dir').Dir);
+defineLazy(fs, 'Dirent', () => require('internal/fs/dirent').Dirent);
+defineLazy(fs, 'ReadStream', () => streams().ReadStream);
+defineLazy(fs, 'WriteStream', () => streams().WriteStream);
+defineLazy(fs, 'FileReadStream', () => streams().ReadStream);
+defineLazy(fs, 'FileWriteStream', () => streams().WriteStream);
+defineLazy(fs, 'Utf8Stream', () => require('internal/fs/utf8_stream').Utf8Stream);
+defineLazy(fs, 'constants', () => require('internal/fs/constants'));
+defineLazy(fs, 'promises', () => require('fs/promises'));
+
+module.exports = fs;

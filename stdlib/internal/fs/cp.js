@@ -1,0 +1,178 @@
+'use strict';
+
+const { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_RETURN_VALUE } = require('internal/errors');
+const { pathText, toPath } = require('internal/fs/arguments');
+const { operations } = require('internal/fs/operations');
+const { runSteps, stepper } = require('internal/fs/steps');
+const { validateBoolean, validateFunction, validateInt32, validateObject } = require('internal/validators');
+const { dirname, join, resolve } = require('path');
+
+/** @typedef {Generator<any, any, any>} Steps */
+
+const SWITCHES = {
+  dereference: false,
+  errorOnExist: false,
+  force: true,
+  preserveTimestamps: false,
+  recursive: false,
+  verbatimSymlinks: false,
+};
+const EMBEDDED_DEVICE = 0n;
+
+/** @type {(code: any, reason: string, message: string, path: string) => Error} */
+const refuse = (code, reason, message, path) =>
+  require('internal/fs/errors').refusal(code, { message, path, syscall: 'cp', code: reason });
+
+/** @type {(folder: string, path: string) => boolean} */
+const contains = (folder, path) => join(resolve(path), '/').startsWith(join(resolve(folder), '/'));
+/** @type {(one: any, other: any) => boolean} */
+const isSameFile = (one, other) => one.ino === other?.ino && one.dev === other.dev;
+
+/** @param {any} given */
+function checkOptions(given = {}) {
+  validateObject(given, 'options');
+  const options = { ...SWITCHES, ...given };
+  for (const name in SWITCHES) validateBoolean(options[name], `options.${name}`);
+  validateInt32(options.mode ?? 0, 'mode', 0, 7);
+  if (options.dereference && options.verbatimSymlinks)
+    throw ERR_INCOMPATIBLE_OPTION_PAIR('dereference', 'verbatimSymlinks');
+  if (options.filter !== undefined) validateFunction(options.filter, 'options.filter');
+  return options;
+}
+
+class Copier {
+  /**
+   * @param {Record<string, any>} options
+   * @param {import('internal/fs/forms').Done} done
+   */
+  constructor(options, done) {
+    this.options = options;
+    this.isBlocking = done === undefined;
+    this.step = stepper(done);
+  }
+
+  /** @type {(path: string, follow: boolean) => any} */
+  stat(path, follow) {
+    return this.step(follow ? operations.stat : operations.lstat, path, { bigint: true });
+  }
+
+  /** @type {(path: string, follow: boolean) => Steps} */
+  *statIfPresent(path, follow) {
+    try {
+      return yield this.stat(path, follow);
+    } catch (error) {
+      if (error.code !== 'ENOENT') throw error;
+    }
+  }
+
+  /** @type {(from: string, to: string) => Steps} */
+  *isWanted(from, to) {
+    const { filter } = this.options;
+    if (filter === undefined) return true;
+    const answer = filter(from, to);
+    if (this.isBlocking && answer instanceof Promise) throw ERR_INVALID_RETURN_VALUE('boolean', 'filter', answer);
+    return yield answer;
+  }
+
+  /** @type {(from: string, to: string, source: any) => Steps} A symlink among the parents may lead back to the source. */
+  *refuseCopyIntoItself(from, to, source) {
+    for (let path = resolve(to); path !== '/'; path = dirname(path)) {
+      if (isSameFile(source, yield* this.statIfPresent(dirname(path), true)) || contains(from, to)) {
+        throw refuse('ERR_FS_CP_EINVAL', 'EINVAL', `cannot copy ${from} to a subdirectory of self ${to}`, to);
+      }
+    }
+  }
+
+  /** @type {(from: string, to: string, isTop: boolean) => Steps} */
+  *copy(from, to, isTop) {
+    if (!(yield* this.isWanted(from, to))) return;
+    const { dereference, recursive, verbatimSymlinks } = this.options;
+    let source = yield this.stat(from, dereference);
+    // A link to an embedded path would lead nowhere on the disk.
+    if (source.dev === EMBEDDED_DEVICE && source.isSymbolicLink() && !verbatimSymlinks)
+      source = yield this.stat(from, true);
+    const target = yield* this.statIfPresent(to, dereference);
+
+    if (isSameFile(source, target)) throw refuse('ERR_FS_CP_EINVAL', 'EINVAL', 'src and dest cannot be the same', to);
+    if (source.isDirectory()) {
+      if (target && !target.isDirectory()) {
+        throw refuse(
+          'ERR_FS_CP_DIR_TO_NON_DIR',
+          'EISDIR',
+          `cannot overwrite non-directory ${to} with directory ${from}`,
+          to,
+        );
+      }
+      if (isTop) yield* this.refuseCopyIntoItself(from, to, source);
+      if (!recursive) throw refuse('ERR_FS_EISDIR', 'EISDIR', `${from} is a directory (not copied)`, from);
+    } else if (target?.isDirectory()) {
+      throw refuse(
+        'ERR_FS_CP_NON_DIR_TO_DIR',
+        'ENOTDIR',
+        `cannot overwrite directory ${to} with non-directory ${from}`,
+        to,
+      );
+    }
+    if (source.isSocket()) throw refuse('ERR_FS_CP_SOCKET', 'EINVAL', `cannot copy a socket file: ${to}`, to);
+    if (source.isFIFO()) throw refuse('ERR_FS_CP_FIFO_PIPE', 'EINVAL', `cannot copy a FIFO pipe: ${to}`, to);
+
+    if (isTop) yield this.step(operations.mkdir, dirname(to), { recursive: true });
+    if (source.isDirectory()) yield* this.copyFolder(from, to, source, target);
+    else if (source.isSymbolicLink()) yield* this.copyLink(from, to, target);
+    else yield* this.copyFile(from, to, source, target);
+  }
+
+  /** @type {(from: string, to: string, source: any, target: any) => Steps} */
+  *copyFolder(from, to, source, target) {
+    if (!target) yield this.step(operations.mkdir, to);
+    for (const name of yield this.step(operations.readdir, from))
+      yield* this.copy(join(from, name), join(to, name), false);
+    if (!target) yield this.step(operations.chmod, to, Number(source.mode));
+  }
+
+  /** @type {(from: string, to: string, source: any, target: any) => Steps} */
+  *copyFile(from, to, source, target) {
+    const { errorOnExist, force, mode, preserveTimestamps } = this.options;
+    if (target && !force) {
+      if (errorOnExist) throw refuse('ERR_FS_CP_EEXIST', 'EEXIST', `${to} already exists`, to);
+      return;
+    }
+    if (target) yield this.step(operations.unlink, to);
+    yield this.step(operations.copyFile, from, to, mode);
+    if (preserveTimestamps) {
+      yield this.step(operations.utimes, to, `${Number(source.atimeNs) / 1e9}`, `${Number(source.mtimeNs) / 1e9}`);
+    }
+  }
+
+  /** @type {(from: string, to: string, target: any) => Steps} */
+  *copyLink(from, to, target) {
+    const text = yield this.step(operations.readlink, from);
+    const linked = resolve(dirname(from), text);
+    if (target?.isSymbolicLink()) {
+      const replaced = resolve(dirname(to), yield this.step(operations.readlink, to));
+      if ((yield* this.statIfPresent(from, true))?.isDirectory()) {
+        if (contains(linked, replaced)) {
+          throw refuse('ERR_FS_CP_EINVAL', 'EINVAL', `cannot copy ${linked} to a subdirectory of self ${replaced}`, to);
+        }
+        if (contains(replaced, linked)) {
+          throw refuse(
+            'ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY',
+            'EINVAL',
+            `cannot overwrite ${replaced} with ${linked}`,
+            to,
+          );
+        }
+      }
+      yield this.step(operations.unlink, to);
+    }
+    yield this.step(operations.symlink, this.options.verbatimSymlinks ? text : linked, to);
+  }
+}
+
+/** @type {import('internal/fs/forms').Operation} */
+function cp(done, from, to, options) {
+  const copier = new Copier(checkOptions(options), done);
+  return runSteps(done, copier.copy(pathText(toPath(from, 'src')), pathText(toPath(to, 'dest')), true));
+}
+
+module.exports = { cp };

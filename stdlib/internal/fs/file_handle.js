@@ -1,0 +1,251 @@
+'use strict';
+
+const EventEmitter = require('events');
+const { AbortError, ERR_INVALID_STATE } = require('internal/errors');
+const { toOptions } = require('internal/fs/arguments');
+const { promised } = require('internal/fs/forms');
+const { operations } = require('internal/fs/operations');
+const { perLaunch } = require('internal/launch');
+const { validateBoolean, validateObject } = require('internal/validators');
+
+/** Keeps the descriptor open until the function that it returns is called. */
+const kHold = Symbol('hold');
+const WEB_CHUNK_SIZE = 65536;
+
+const abandoned = perLaunch(
+  () =>
+    new FinalizationRegistry((fd) => {
+      operations.close(() => process.emitWarning(`Closing file descriptor ${fd} on garbage collection`), fd);
+    }),
+);
+
+/** @type {(data: any) => boolean} Whether writeFile() takes the data a chunk at a time. */
+const isChunks = (data) =>
+  typeof data === 'object' &&
+  !ArrayBuffer.isView(data) &&
+  Boolean(data?.[Symbol.asyncIterator] ?? data?.[Symbol.iterator]);
+
+/** @type {(done: any, fd: number, chunks: any, options: unknown) => void} */
+function writeChunks(done, fd, chunks, options) {
+  const { encoding, flush, signal } = toOptions(options);
+  validateBoolean(flush ?? false, 'options.flush');
+  (async () => {
+    if (signal?.aborted) throw new AbortError(undefined, { cause: signal.reason });
+    for await (const chunk of chunks) {
+      const data =
+        typeof chunk === 'string' || ArrayBuffer.isView(chunk) ? chunk : require('buffer').Buffer.from(chunk);
+      await promised(operations.writeFile, fd, data, { encoding, signal });
+    }
+    if (flush) await promised(operations.fsync, fd);
+  })().then(() => done(null), done);
+}
+
+/** @type {(operation: Function, countName: string, sourceName: string) => import('internal/fs/forms').Operation} */
+const reporting =
+  (operation, countName, sourceName) =>
+  (done, ...args) =>
+    operation(
+      (error, count, source) => done(error, { __proto__: null, [countName]: count, [sourceName]: source }),
+      ...args,
+    );
+
+const read = reporting(operations.read, 'bytesRead', 'buffer');
+const readv = reporting(operations.readv, 'bytesRead', 'buffers');
+const write = reporting(operations.write, 'bytesWritten', 'buffer');
+const writev = reporting(operations.writev, 'bytesWritten', 'buffers');
+
+class FileHandle extends EventEmitter {
+  #fd;
+  #users = 0;
+  /** @type {PromiseWithResolvers<void> | undefined} */
+  #closing;
+  #hasWebStream = false;
+
+  /** @param {number} fd */
+  constructor(fd) {
+    super();
+    this.#fd = fd;
+    abandoned().register(this, fd, this);
+    // Programs pass it on as a bare function.
+    this.close = this.close.bind(this);
+  }
+
+  get fd() {
+    return this.#fd;
+  }
+
+  #takeDescriptor() {
+    const fd = this.#fd;
+    this.#fd = -1;
+    abandoned().unregister(this);
+    return fd;
+  }
+
+  #closeIfIdle() {
+    if (this.#users > 0 || this.#closing === undefined || this.#fd === -1) return;
+    const { resolve, reject } = this.#closing;
+    operations.close((error) => {
+      this.#closing = undefined;
+      if (error) reject(error);
+      else resolve();
+    }, this.#takeDescriptor());
+  }
+
+  [kHold]() {
+    this.#users++;
+    return () => {
+      this.#users--;
+      this.#closeIfIdle();
+    };
+  }
+
+  /** @type {(syscall: string, operation: import('internal/fs/forms').Operation, ...args: unknown[]) => Promise<any>} */
+  async #use(syscall, operation, ...args) {
+    if (this.#fd === -1) throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+    const release = this[kHold]();
+    try {
+      return await promised(operation, this.#fd, ...args);
+    } finally {
+      release();
+    }
+  }
+
+  close() {
+    if (this.#closing !== undefined || this.#fd === -1) return this.#closing?.promise ?? Promise.resolve();
+    this.#closing = Promise.withResolvers();
+    this.#closeIfIdle();
+    this.emit('close');
+    return this.#closing.promise;
+  }
+
+  async [Symbol.asyncDispose]() {
+    await this.close();
+  }
+
+  /** @type {(buffer?: any, offset?: any, length?: number, position?: number | bigint) => Promise<any>} */
+  read(buffer, offset, length, position) {
+    if (!ArrayBuffer.isView(buffer)) return this.#use('read', read, buffer);
+    if (typeof offset === 'object' && offset !== null) return this.#use('read', read, buffer, offset);
+    return this.#use('read', read, buffer, offset, length ?? buffer.byteLength - Number(offset ?? 0), position);
+  }
+
+  /** @type {(buffers: ArrayBufferView[], position?: number) => Promise<any>} */
+  readv(buffers, position) {
+    return this.#use('readv', readv, buffers, position);
+  }
+
+  /** @param {unknown} [options] */
+  readFile(options) {
+    return this.#use('readFile', operations.readFile, options);
+  }
+
+  /** @type {(data: unknown, offset?: any, length?: any, position?: number) => Promise<any>} */
+  write(data, offset, length, position) {
+    return this.#use('write', write, data, offset, length, position);
+  }
+
+  /** @type {(buffers: ArrayBufferView[], position?: number) => Promise<any>} */
+  writev(buffers, position) {
+    return this.#use('writev', writev, buffers, position);
+  }
+
+  /** @type {(data: unknown, options?: unknown) => Promise<void>} */
+  writeFile(data, options) {
+    return this.#use('writeFile', isChunks(data) ? writeChunks : operations.writeFile, data, options);
+  }
+
+  /** @type {(data: unknown, options?: unknown) => Promise<void>} The flags were chosen when the file was opened. */
+  appendFile(data, options) {
+    return this.writeFile(data, options);
+  }
+
+  /** @param {number | string} mode */
+  chmod(mode) {
+    return this.#use('fchmod', operations.fchmod, mode);
+  }
+
+  /** @type {(uid: number, gid: number) => Promise<void>} */
+  chown(uid, gid) {
+    return this.#use('fchown', operations.fchown, uid, gid);
+  }
+
+  datasync() {
+    return this.#use('fdatasync', operations.fdatasync);
+  }
+
+  sync() {
+    return this.#use('fsync', operations.fsync);
+  }
+
+  /** @param {object} [options] */
+  stat(options) {
+    return this.#use('fstat', operations.fstat, options);
+  }
+
+  /** @param {number} [length] */
+  truncate(length) {
+    return this.#use('ftruncate', operations.ftruncate, length);
+  }
+
+  /** @type {(atime: unknown, mtime: unknown) => Promise<void>} */
+  utimes(atime, mtime) {
+    return this.#use('futimes', operations.futimes, atime, mtime);
+  }
+
+  /** @param {object} [options] */
+  createReadStream(options) {
+    return new (require('internal/fs/streams').ReadStream)(undefined, { ...options, fd: this });
+  }
+
+  /** @param {object} [options] */
+  createWriteStream(options) {
+    return new (require('internal/fs/streams').WriteStream)(undefined, { ...options, fd: this });
+  }
+
+  /** @param {object} [options] */
+  readLines(options) {
+    return require('readline').createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+  }
+
+  /** @param {{ autoClose?: boolean, type?: string }} [options] */
+  readableWebStream(options = {}) {
+    if (this.#fd === -1) throw ERR_INVALID_STATE('The FileHandle is closed');
+    if (this.#closing !== undefined) throw ERR_INVALID_STATE('The FileHandle is closing');
+    if (this.#hasWebStream) throw ERR_INVALID_STATE('The FileHandle is locked');
+    validateObject(options, 'options');
+    const { autoClose = false, type = 'bytes' } = options;
+    validateBoolean(autoClose, 'options.autoClose');
+    if (type !== 'bytes') {
+      const message = 'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.';
+      process.emitWarning(message, 'ExperimentalWarning');
+    }
+    this.#hasWebStream = true;
+
+    const finish = () => (autoClose ? this.close() : undefined);
+    /** @param {any} controller */
+    const pull = async (controller) => {
+      const request = controller.byobRequest;
+      const { bytesRead } = this.#fd === -1 ? { bytesRead: 0 } : await this.read(request.view);
+      if (bytesRead === 0) {
+        await finish();
+        controller.close();
+      }
+      request.respond(bytesRead);
+    };
+    const { ReadableStream } = require('stream/web');
+    return new ReadableStream({ type: 'bytes', autoAllocateChunkSize: WEB_CHUNK_SIZE, pull, cancel: finish });
+  }
+
+  [Symbol.for('evpack.transfer')]() {
+    if (this.#users > 0 || this.#fd === -1) {
+      const { DOMException } = require('internal/web/dom_exception');
+      throw new DOMException('The FileHandle cannot be transferred while in use', 'DataCloneError');
+    }
+    return { module: 'internal/fs/file_handle', data: this.#takeDescriptor() };
+  }
+}
+
+/** @param {number} fd */
+const fromClone = (fd) => new FileHandle(fd);
+
+module.exports = { FileHandle, fromClone, isChunks, kHold };

@@ -1,0 +1,81 @@
+'use strict';
+// An operation is written once, as (done, ...arguments). Without `done` it blocks and returns its result; with it,
+// it runs on the thread pool and calls back. These make the three public forms from that.
+
+const { asyncTracking } = require('internal/async_context');
+const { validateFunction } = require('internal/validators');
+
+/** @typedef {((error: any, ...results: any[]) => void) | undefined} Done */
+/** @typedef {(done: Done, ...args: any[]) => any} Operation */
+
+const blocking = binding('fs_blocking');
+/** @type {any} */
+let pooled;
+
+/** @type {(done: Done) => Done} Reports the request to async_hooks. */
+function observed(done) {
+  const { observer } = asyncTracking;
+  const token = observer.init('FSREQCALLBACK', {});
+  return (...results) => {
+    observer.before(token);
+    Reflect.apply(done, undefined, results);
+    observer.after(token);
+    observer.destroy(token);
+  };
+}
+
+/**
+ * Calls a binding in the form that `done` selects.
+ * @param {Done} done
+ * @param {string} name
+ * @param {unknown[]} args
+ * @param {(result: any) => unknown} [convert]  May throw.
+ * @returns {any}
+ */
+function run(done, name, args, convert) {
+  if (done === undefined) {
+    const result = blocking[name](...args);
+    return convert === undefined ? result : convert(result);
+  }
+  const report = asyncTracking.observer === undefined ? done : observed(done);
+  pooled ??= binding('fs_pooled');
+  pooled[name](...args, (error, raw) => {
+    if (error) return report(error);
+    let result;
+    try {
+      result = convert === undefined ? raw : convert(raw);
+    } catch (failure) {
+      return report(failure);
+    }
+    if (result === undefined) report(null);
+    else report(null, result);
+  });
+}
+
+/** @type {(name: string, operation: Operation) => (...args: any[]) => any} */
+const blockingForm = (name, operation) => ({ [name]: (...args) => operation(undefined, ...args) })[name];
+
+/** @type {(args: any[]) => Done} Removes the callback, and anything after it. */
+function takeCallback(args) {
+  let index = args.length - 1;
+  while (index > 0 && typeof args[index] !== 'function') index--;
+  const callback = index > 0 ? args[index] : args.slice(1).at(-1);
+  validateFunction(callback, 'cb');
+  args.length = index;
+  return callback;
+}
+
+/** @type {(name: string, operation: Operation) => (...args: any[]) => void} */
+const callbackForm = (name, operation) => ({ [name]: (...args) => void operation(takeCallback(args), ...args) })[name];
+
+/** @type {(operation: Operation, ...args: any[]) => Promise<any>} */
+function promised(operation, ...args) {
+  return new Promise((resolve, reject) => {
+    operation((error, result) => (error ? reject(error) : resolve(result)), ...args);
+  });
+}
+
+/** @type {(name: string, operation: Operation) => (...args: any[]) => Promise<any>} */
+const promiseForm = (name, operation) => ({ [name]: (...args) => promised(operation, ...args) })[name];
+
+module.exports = { blocking, blockingForm, callbackForm, promiseForm, promised, run };

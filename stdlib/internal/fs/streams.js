@@ -1,0 +1,282 @@
+'use strict';
+// fs.ReadStream and fs.WriteStream. Packages such as graceful-fs call them as functions, replace their open(), and
+// patch the functions of `fs`, so those are looked up at each use.
+
+const { Buffer } = require('buffer');
+const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE, defineError } = require('internal/errors');
+const { toDescriptor, toOptions, toPath } = require('internal/fs/arguments');
+const { validateBoolean, validateFunction, validateInteger } = require('internal/validators');
+const { Readable, Writable, finished } = require('stream');
+
+/** @typedef {(error?: any) => void} Done */
+
+const kAccess = Symbol('access');
+const READ_SIZE = 64 * 1024;
+const MAX_EMPTY_WRITES = 5;
+
+/** The functions through which a stream reaches its file, and the call in flight, which a close must wait for. */
+class FileAccess {
+  isBusy = false;
+  /** @type {Done | undefined} */
+  afterCall;
+
+  /** @param {any} functions */
+  constructor(functions) {
+    this.functions = functions;
+  }
+
+  /** @type {(stream: any, name: string, args: unknown[], done: (error: any, count?: number, buffer?: any) => void) => void} */
+  call(stream, name, args, done) {
+    this.isBusy = true;
+    this.functions[name](stream.fd, ...args, (error, count, buffer) => {
+      this.isBusy = false;
+      done(error, count, buffer);
+      if (!this.isBusy) this.afterCall?.(error);
+    });
+  }
+}
+
+/** @type {(stream: any, handle: any) => object} The same functions over a FileHandle. */
+function functionsOfHandle(stream, handle) {
+  const release = handle[require('internal/fs/file_handle').kHold]();
+  handle.on('close', () => stream.close());
+  /** @type {(name: string) => (fd: number, ...args: any[]) => void} */
+  const adapt =
+    (name) =>
+    (_fd, ...args) => {
+      const done = args.pop();
+      handle[name](...args).then((result) => done(null, result?.bytesRead ?? result?.bytesWritten, args[0]), done);
+    };
+  /** @type {(fd: number, done: Done) => void} */
+  const close = (fd, done) => {
+    release();
+    adapt('close')(fd, done);
+  };
+  return { read: adapt('read'), write: adapt('write'), writev: adapt('writev'), fsync: adapt('sync'), close };
+}
+
+/**
+ * Sets the properties that both streams have, and returns the options for the base class.
+ * @type {(stream: any, path: unknown, given: unknown, defaultFlags: string) => Record<string, any>}
+ */
+function setUp(stream, path, given, defaultFlags) {
+  /** @type {Record<string, any>} */
+  const options = {};
+  const source = toOptions(given);
+  for (const name in source) options[name] = source[name];
+  const { fd, flags = defaultFlags, mode = 0o666, autoClose = true, start } = options;
+
+  let functions = options.fs || require('fs');
+  if (fd === undefined || fd === null) {
+    validateFunction(functions.open, 'options.fs.open');
+    stream.fd = null;
+    stream.path = toPath(path);
+    stream.flags = flags;
+    stream.mode = mode;
+  } else if (typeof fd === 'number') {
+    stream.fd = toDescriptor(fd);
+  } else if (fd instanceof require('internal/fs/file_handle').FileHandle) {
+    if (options.fs) throw ERR_METHOD_NOT_IMPLEMENTED('FileHandle with fs');
+    stream.fd = toDescriptor(fd.fd);
+  } else {
+    throw ERR_INVALID_ARG_TYPE('options.fd', ['number', 'FileHandle'], fd);
+  }
+  if (autoClose) validateFunction(functions.close, 'options.fs.close');
+  if (start !== undefined) validateInteger(start, 'start', 0);
+  if (typeof fd === 'object' && fd !== null) functions = functionsOfHandle(stream, fd);
+  stream[kAccess] = new FileAccess(functions);
+  stream.start = start;
+  stream.pos = start;
+  options.autoDestroy = autoClose;
+  return options;
+}
+
+/** A subclass may replace it with one that opens the file and emits "open" or "error". */
+function open() {}
+
+/** @type {(stream: any, done: Done) => void} */
+function awaitCustomOpen(stream, done) {
+  const { emit } = stream;
+  stream.emit = (name, ...args) => {
+    if (name === 'open' || name === 'error') {
+      stream.emit = emit;
+      done(name === 'error' ? args[0] : undefined);
+    }
+    return name !== 'error' && emit.call(stream, name, ...args);
+  };
+  stream.open();
+}
+
+/** @type {(stream: any, earlier: any, done: Done) => void} */
+function closeFile(stream, earlier, done) {
+  const { fd } = stream;
+  const { functions } = stream[kAccess];
+  if (fd === null) return done(earlier);
+  stream.fd = null;
+  /** @type {Done} */
+  const close = (syncError) => functions.close(fd, (error) => done(error || syncError || earlier));
+  if (stream.flush) functions.fsync(fd, close);
+  else close();
+}
+
+/** @type {ThisType<any> & Record<string, any>} */
+const shared = {
+  open,
+
+  /** @param {Done} done */
+  _construct(done) {
+    if (typeof this.fd === 'number') return done();
+    if (typeof this.open === 'function' && this.open !== open) return awaitCustomOpen(this, done);
+    this[kAccess].functions.open(this.path, this.flags, this.mode, (error, fd) => {
+      if (error) return done(error);
+      this.fd = fd;
+      done();
+      this.emit('open', fd);
+      this.emit('ready');
+    });
+  },
+
+  /** @type {(error: any, done: Done) => void} */
+  _destroy(error, done) {
+    const access = this[kAccess];
+    if (access.isBusy) access.afterCall = (callError) => closeFile(this, error || callError, done);
+    else closeFile(this, error, done);
+  },
+
+  get pending() {
+    return this.fd === null;
+  },
+};
+
+/** @type {(Stream: Function, Base: Function, state: string, methods: ThisType<any> & object) => void} */
+function defineStream(Stream, Base, state, methods) {
+  Object.setPrototypeOf(Stream, Base);
+  Object.setPrototypeOf(Stream.prototype, Base.prototype);
+  Object.defineProperties(Stream.prototype, {
+    ...Object.getOwnPropertyDescriptors(shared),
+    ...Object.getOwnPropertyDescriptors(methods),
+    autoClose: {
+      configurable: true,
+      get() {
+        return this[state].autoDestroy;
+      },
+      set(value) {
+        this[state].autoDestroy = value;
+      },
+    },
+  });
+}
+
+/** @type {any} */
+const ReadStream = function ReadStream(path, given) {
+  if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
+  /** @type {any} */
+  const stream = this;
+  const options = setUp(stream, path, given, 'r');
+  validateFunction(stream[kAccess].functions.read, 'options.fs.read');
+  const { start, end = Infinity } = options;
+  if (end !== Infinity) validateInteger(end, 'end', 0);
+  if (start > end) throw ERR_OUT_OF_RANGE('start', `<= "end" (here: ${end})`, start);
+  stream.end = end;
+  stream.bytesRead = 0;
+  options.highWaterMark ??= READ_SIZE;
+  Readable.call(stream, options);
+};
+
+defineStream(ReadStream, Readable, '_readableState', {
+  /** @param {number} wanted */
+  _read(wanted) {
+    const size = Math.min(wanted, this.end - (this.pos ?? this.bytesRead) + 1);
+    if (size <= 0) return void this.push(null);
+    const args = [Buffer.allocUnsafeSlow(size), 0, size, this.pos];
+    this[kAccess].call(this, 'read', args, (error, count, buffer) => {
+      if (this.destroyed) return;
+      if (error) return void (this.autoClose ? this.destroy(error) : this.emit('error', error));
+      if (count === 0) return void this.push(null);
+      if (this.pos !== undefined) this.pos += count;
+      this.bytesRead += count;
+      // A copy, so that a short chunk does not keep the whole allocation.
+      this.push(count === buffer.length ? buffer : Buffer.copyBytesFrom(buffer, 0, count));
+    });
+  },
+
+  /** @param {Done} [done] */
+  close(done) {
+    if (typeof done === 'function') finished(this, done);
+    this.destroy();
+  },
+});
+
+/** @type {(buffers: Uint8Array[], count: number) => Uint8Array[]} */
+function dropWritten(buffers, count) {
+  let index = 0;
+  let left = count;
+  while (index < buffers.length && left >= buffers[index].length) left -= buffers[index++].length;
+  return index === buffers.length ? [] : [buffers[index].subarray(left), ...buffers.slice(index + 1)];
+}
+
+/** @type {(stream: any, name: 'write' | 'writev', buffers: Uint8Array[], done: Done, emptyWrites?: number) => void} */
+function writeAll(stream, name, buffers, done, emptyWrites = 0) {
+  const args = name === 'write' ? [buffers[0], 0, buffers[0].length, stream.pos] : [buffers, stream.pos];
+  stream[kAccess].call(stream, name, args, (error, written) => {
+    if (error && error.code !== 'EAGAIN') return done(error);
+    if (stream.destroyed)
+      return done(defineError('ERR_STREAM_DESTROYED', Error, `Cannot call ${name} after a stream was destroyed`)());
+    const count = error ? 0 : written;
+    stream.bytesWritten += count;
+    if (stream.pos !== undefined) stream.pos += count;
+    const rest = dropWritten(buffers, count);
+    if (rest.length === 0) done();
+    else if (count > 0 || emptyWrites < MAX_EMPTY_WRITES)
+      writeAll(stream, name, rest, done, count > 0 ? 0 : emptyWrites + 1);
+    else done(defineError('ERR_SYSTEM_ERROR', Error, `${name} failed`)());
+  });
+}
+
+/** @type {any} */
+const WriteStream = function WriteStream(path, given) {
+  if (!(this instanceof WriteStream)) return Reflect.construct(WriteStream, [path, given]);
+  /** @type {any} */
+  const stream = this;
+  const options = setUp(stream, path, given, 'w');
+  const { fsync, write, writev } = stream[kAccess].functions;
+  if (write || !writev) validateFunction(write, 'options.fs.write');
+  if (writev) validateFunction(writev, 'options.fs.writev');
+  else stream._writev = null;
+  stream.flush = options.flush ?? false;
+  validateBoolean(stream.flush, 'options.flush');
+  if (stream.flush) validateFunction(fsync, 'options.fs.fsync');
+  stream.bytesWritten = 0;
+  options.decodeStrings = true;
+  Writable.call(stream, options);
+  if (options.encoding) stream.setDefaultEncoding(options.encoding);
+};
+
+defineStream(WriteStream, Writable, '_writableState', {
+  /** @type {(chunk: Uint8Array, encoding: string, done: Done) => void} */
+  _write(chunk, _encoding, done) {
+    writeAll(this, this[kAccess].functions.write ? 'write' : 'writev', [chunk], done);
+  },
+
+  /** @type {(writes: Array<{ chunk: Uint8Array }>, done: Done) => void} */
+  _writev(writes, done) {
+    writeAll(
+      this,
+      'writev',
+      writes.map(({ chunk }) => chunk),
+      done,
+    );
+  },
+
+  /** @param {Done} [done] */
+  close(done) {
+    if (done && this.closed) return process.nextTick(done);
+    if (done) this.on('close', done);
+    if (!this.autoClose) this.on('finish', this.destroy);
+    this.end();
+  },
+
+  destroySoon: Writable.prototype.end,
+});
+
+module.exports = { ReadStream, WriteStream };
