@@ -33,7 +33,7 @@ class FileSystem {
   virtual std::optional<std::string> read_link(const std::string& path) = 0;
   // Empty if the file cannot be read.
   virtual std::optional<std::string> read(const std::string& path) = 0;
-  // Sorted by name. Empty if the folder cannot be read.
+  // Sorted by name, without sockets, pipes and devices. Empty if the folder cannot be read.
   virtual std::vector<DirectoryEntry> list(const std::string& path) = 0;
 
   // The path with every link followed; those links are added to `followed`. It need not exist.

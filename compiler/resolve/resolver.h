@@ -29,6 +29,7 @@ struct Resolved {
   Kind kind = Kind::kFile;
   std::string path;    // A file's real path, a builtin's name without "node:", or a URL of another scheme.
   std::string suffix;  // The "?query#fragment" of an import.
+  const Package* invalid_main_of = nullptr;  // Set if a folder's index stood in for its missing "main".
 };
 
 template <class T>
@@ -50,6 +51,7 @@ struct ResolveOptions {
 
 // `name` may start with "node:". Some builtins exist only with it.
 bool is_builtin_module(std::string_view name);
+std::vector<std::string> builtin_module_names();
 bool is_typescript_path(std::string_view path);
 // "@scope/name" or "name" of a bare specifier.
 std::string_view package_name_of(std::string_view specifier);
@@ -98,13 +100,14 @@ class Resolver {
   const Package* read_package(std::string_view directory);
   const Package* nearest_package(std::string_view path);
 
-  std::string real_path(const std::string& path);
+  std::string final_path(const std::string& path);
   bool is_top(std::string_view directory) const;
 
   FileSystem& files_;
   ResolveOptions options_;
   ResolveTrace* trace_ = nullptr;
   std::unordered_map<std::string, std::optional<Package>> packages_;
+  std::unordered_map<std::string, std::string> real_directories_;
 };
 
 }  // namespace evpack

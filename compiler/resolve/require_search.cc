@@ -1,0 +1,119 @@
+#include <ada.h>
+
+#include "compiler/resolve/exports.h"
+#include "compiler/resolve/messages.h"
+#include "compiler/resolve/search.h"
+
+namespace evpack {
+namespace {
+
+namespace errors = resolve_errors;
+
+bool names_only_a_directory(std::string_view request) {
+  const std::string_view name = base_name(request);
+  return name.empty() || name == "." || name == "..";
+}
+
+}  // namespace
+
+Resolved RequireSearch::resolve(std::string_view request, std::string_view importer) {
+  const bool has_scheme = request.starts_with("node:");
+  if (is_builtin_module(request)) return {Resolved::Kind::kBuiltin, std::string(request.substr(has_scheme ? 5 : 0))};
+  if (has_scheme) throw errors::unknown_builtin(request);
+  std::optional<Resolved> found = in_own_package(request, importer);
+  if (!found && !request.empty()) {
+    const std::string_view directory = parent_path(importer);
+    found = in_folders(request, is_relative_specifier(request) ? std::vector{std::string(directory)}
+                                                               : resolver_.node_modules_paths(directory));
+  }
+  if (!found) throw errors::module_not_found(request);
+  return *std::move(found);
+}
+
+std::optional<Resolved> RequireSearch::in_own_package(std::string_view request, std::string_view importer) {
+  if (is_relative_specifier(request) || request.starts_with('/')) return std::nullopt;
+  const Package* package = resolver_.nearest_package(importer);
+  if (package == nullptr) return std::nullopt;
+  if (request.starts_with('#') && package->imports.kind != PackageTarget::Kind::kNull) {
+    std::string url;
+    try {
+      url = ImportSearch(resolver_, "require").private_import_url(request, importer);
+    } catch (const ResolveError& error) {
+      if (error.is_not_found()) throw errors::module_not_found(request);
+      throw;
+    }
+    return mapped_file(url, *package, importer);
+  }
+  if (!package->has_exports() || package->name.empty() || !is_within(request, package->name)) return std::nullopt;
+  const std::string subpath = absl::StrCat(".", request.substr(package->name.size()));
+  return mapped_file(match_exports(*package, subpath, {resolver_.options_.conditions, "require", importer}), *package,
+                     importer);
+}
+
+std::optional<Resolved> RequireSearch::in_folders(std::string_view request, std::span<const std::string> folders) {
+  const std::string root[] = {"/"};
+  const bool is_absolute = request.starts_with('/');
+  const bool is_bare = !is_absolute && !request.starts_with('.');
+  if (is_absolute) folders = root;
+  FileSystem& files = resolver_.files_;
+  for (const std::string& folder : folders) {
+    if (is_bare) {
+      if (files.kind(folder) != FileKind::kDirectory) continue;
+      const std::string_view name = package_name_of(request);
+      const std::string directory = resolve_path(folder, name);
+      const Package* package =
+          files.kind(directory) == FileKind::kDirectory ? resolver_.read_package(directory) : nullptr;
+      if (package != nullptr && package->has_exports()) {
+        const std::string subpath = absl::StrCat(".", request.substr(name.size()));
+        return mapped_file(match_exports(*package, subpath, {resolver_.options_.conditions, "require"}), *package, "");
+      }
+    }
+    const std::string path = resolve_path(folder, request);
+    const FileKind kind = files.kind(path);
+    if (!names_only_a_directory(request)) {
+      if (kind == FileKind::kFile) return Resolved{.path = resolver_.final_path(path)};
+      if (auto found = with_extension(path)) return found;
+    }
+    if (kind != FileKind::kDirectory) continue;
+    if (auto found = as_directory(path)) return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Resolved> RequireSearch::as_file(const std::string& path) {
+  if (resolver_.files_.kind(path) != FileKind::kFile) return std::nullopt;
+  return Resolved{.path = resolver_.final_path(path)};
+}
+
+std::optional<Resolved> RequireSearch::with_extension(const std::string& path) {
+  for (const std::string& extension : resolver_.options_.extensions) {
+    if (auto found = as_file(path + extension)) return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Resolved> RequireSearch::as_directory(const std::string& directory) {
+  const Package* package = resolver_.read_package(directory);
+  const bool has_main = package != nullptr && !package->main.empty();
+  if (has_main) {
+    const std::string main = resolve_path(directory, package->main);
+    if (auto found = as_file(main)) return found;
+    if (auto found = with_extension(main)) return found;
+    if (auto found = with_extension(resolve_path(main, "index"))) return found;
+  }
+  std::optional<Resolved> index = with_extension(resolve_path(directory, "index"));
+  if (has_main && !index) throw errors::main_not_found(*package);
+  if (has_main) index->invalid_main_of = package;
+  return index;
+}
+
+Resolved RequireSearch::mapped_file(std::string_view url, const Package& package, std::string_view importer) {
+  if (!url.starts_with("file:")) throw errors::not_a_file_url();
+  if (has_encoded_separator(url)) throw errors::encoded_separator(url, importer);
+  const std::string path = percent_decode(ada::parse<ada::url_aggregator>(url)->get_pathname());
+  std::optional<Resolved> found = as_file(path);
+  if (!found) throw errors::module_not_found(path, package.json_path());
+  return *std::move(found);
+}
+
+}  // namespace evpack

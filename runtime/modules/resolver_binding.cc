@@ -1,0 +1,122 @@
+// The resolver and module sources, for the loader. A failed resolution is returned as { code, message, path }.
+
+#include <ada.h>
+
+#include "compiler/resolve/paths.h"
+#include "compiler/resolve/resolver.h"
+#include "runtime/binding/binding.h"
+#include "runtime/fs/embedded.h"
+#include "runtime/modules/launch_files.h"
+#include "runtime/payload/sources.h"
+
+namespace evpack {
+namespace {
+
+using Value = v8::Local<v8::Value>;
+using Strings = std::vector<std::string>;
+
+struct LaunchResolver {
+  LaunchFileSystem files;
+  Resolver resolver{files, {.boundary = std::string(kVirtualRoot)}};
+};
+
+LaunchFileSystem& files() { return Env::current().state<LaunchResolver>().files; }
+Resolver& resolver() { return Env::current().state<LaunchResolver>().resolver; }
+
+// Every call brings its settings, because no snapshot holds the resolver.
+Resolver& resolver_with(Strings conditions, bool preserve_symlinks) {
+  resolver().options().conditions = std::move(conditions);
+  resolver().options().preserve_symlinks = preserve_symlinks;
+  return resolver();
+}
+
+Value failure(const ResolveError& error) {
+  return Record().set("code", error.code).set("message", error.message).set("path", error.path).to_js();
+}
+
+Value required_path(const ResolveResult<std::optional<Resolved>>& result) {
+  if (!result) return failure(result.error());
+  if (!*result) return to_js(false);
+  if (const Package* package = (*result)->invalid_main_of) {
+    return array_of((*result)->path, package->json_path(), package->main);
+  }
+  return to_js((*result)->path);
+}
+
+Value find_path(std::string_view request, const Strings& folders, Strings extensions, Strings conditions,
+                bool preserve_symlinks) {
+  resolver().options().extensions = std::move(extensions);
+  return required_path(resolver_with(std::move(conditions), preserve_symlinks).find_path(request, folders));
+}
+
+Value find_in_own_package(std::string_view request, std::string_view importer, Strings conditions,
+                          bool preserve_symlinks) {
+  return required_path(
+      resolver_with(std::move(conditions), preserve_symlinks).resolve_in_own_package(request, importer));
+}
+
+Value resolve_import(std::string_view specifier, std::string_view parent_url, Strings conditions,
+                     bool preserve_symlinks) {
+  const auto url = resolver_with(std::move(conditions), preserve_symlinks).import_url(specifier, parent_url);
+  if (!url) return failure(url.error());
+  if (!url->starts_with("file:")) return to_js(*url);
+  const auto file = resolver().locate(*url, parent_url);
+  if (!file) return Record(failure(file.error()).As<v8::Object>()).set("url", *url).to_js();
+  return to_js(path_to_file_url(file->path) + file->suffix);
+}
+
+Value package_scope(std::string_view path) {
+  const auto result = resolver().package_of(path);
+  if (!result) return failure(result.error());
+  const Package* package = *result;
+  if (package == nullptr) return to_js(nullptr);
+  Record scope;
+  scope.set("path", package->json_path()).set("ownName", package->has_exports() ? package->name : "");
+  if (package->type != PackageType::kNone) {
+    scope.set("type", package->type == PackageType::kModule ? "module" : "commonjs");
+  }
+  return scope.to_js();
+}
+
+std::optional<std::string> find_package(std::string_view specifier, std::string_view importer) {
+  return resolver().find_package(package_name_of(specifier), importer);
+}
+
+Strings node_modules_paths(std::string_view directory) { return resolver().node_modules_paths(directory); }
+FileKind file_kind(const std::string& path) { return files().kind(path); }
+
+// Undefined if the file cannot be read.
+Value read_source(const std::string& path) {
+  if (is_embedded_path(path)) {
+    const auto found = embedded_tree().find(path);
+    if (!found || (*found)->kind != Archive::Kind::kFile) return {};
+    return source_text(embedded_tree().path_of(**found));
+  }
+  const std::optional<std::string> text = files().read(path);
+  if (!text) return {};
+  return to_js(std::string_view(*text).substr(text->starts_with("\xEF\xBB\xBF") ? 3 : 0));
+}
+
+bool has_stripped_source(std::string_view path) {
+  return path.size() > kVirtualRoot.size() && is_within(path, kVirtualRoot) &&
+         stripped_sources().find(path.substr(kVirtualRoot.size() + 1)) != nullptr;
+}
+
+std::string file_url_to_path(std::string_view text) {
+  const auto url = ada::parse<ada::url_aggregator>(text);
+  if (!url) throw Error(Error::Type::kTypeError, "ERR_INVALID_URL", "Invalid URL");
+  return percent_decode(url->get_pathname());
+}
+
+}  // namespace
+
+EVPACK_BINDINGS(resolver, pure<find_path>("findPath"), pure<find_in_own_package>("findInOwnPackage"),
+                pure<resolve_import>("resolveImport"), pure<package_scope>("packageScope"),
+                pure<find_package>("findPackage"), pure<node_modules_paths>("nodeModulesPaths"),
+                pure<file_kind>("fileKind"), pure<read_source>("readSource"),
+                pure<has_stripped_source>("hasStrippedSource"), pure<is_embedded_path>("isEmbedded"),
+                pure<is_builtin_module>("isBuiltin"), pure<builtin_module_names>("builtinNames"),
+                pure<resolve_path>("resolvePath"), pure<path_to_file_url>("pathToUrl"),
+                pure<file_url_to_path>("urlToPath"));
+
+}  // namespace evpack

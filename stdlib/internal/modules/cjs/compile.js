@@ -1,0 +1,16 @@
+'use strict';
+// Turns the text of a CommonJS module into its wrapper function.
+
+const native = binding('commonjs');
+
+/**
+ * @param {string} source
+ * @param {string} filename
+ * @param {boolean} mayBeModule
+ * @returns {Function | undefined}  Undefined if it may be an ES module, and is one.
+ */
+function compileCommonJs(source, filename, mayBeModule) {
+  return native.compile(source, filename, mayBeModule);
+}
+
+module.exports = { compileCommonJs };

@@ -1,0 +1,278 @@
+'use strict';
+// Module, and how require() loads one. Programs replace its parts, so each calls the next through Module.
+
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { compileCommonJs } = require('internal/modules/cjs/compile');
+const { installResolution } = require('internal/modules/cjs/resolve');
+const { declaredFormat, directoryOf, native, readSource } = require('internal/modules/resolution');
+const { features, loadBuiltin } = require('internal/modules/shared');
+const { getOption } = require('internal/options');
+const { validateString } = require('internal/validators');
+
+/** @typedef {{ url: string, format?: string, source?: string }} Customized What hooks said of a module. */
+
+const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { ', '\n});'];
+
+/** @type {WeakMap<object, any>} */
+const parents = new WeakMap();
+/** @type {WeakMap<object, Customized>} */
+const customized = new WeakMap();
+/** The filename that each request from a folder last led to. @type {Map<string, Map<string, string>>} */
+const recentFiles = new Map();
+/** Exports that a cycle has handed out before their module finished. @type {Map<object, unknown>} */
+const unfinished = new Map();
+
+/**
+ * @constructor
+ * @param {string} [id]
+ * @param {any} [parent]
+ */
+function Module(id = '', parent = undefined) {
+  this.id = id;
+  this.path = directoryOf(id);
+  Object.defineProperty(this, 'exports', { value: {}, writable: true, enumerable: true, configurable: true });
+  /** @type {string | null} */
+  this.filename = null;
+  this.loaded = false;
+  /** @type {any[]} */
+  this.children = [];
+  parents.set(this, parent);
+  parent?.children?.push(this);
+}
+
+/** The same function, for the properties that are added to it elsewhere. @type {any} */
+const statics = Module;
+let isPreloading = false;
+
+Module._cache = { __proto__: null };
+Module._extensions = { __proto__: null };
+Module.wrapper = [...WRAPPER];
+installResolution(Module);
+
+/** @type {(script: string) => string} */
+const wrap = (script) => `${Module.wrapper[0]}${script}${Module.wrapper[1]}`;
+Module.wrap = wrap;
+
+Object.defineProperties(Module.prototype, {
+  isPreloading: { get: () => isPreloading },
+  parent: {
+    get() {
+      return parents.get(this);
+    },
+    set(parent) {
+      parents.set(this, parent);
+    },
+  },
+});
+
+/** @type {(cached: any, parent: any) => any} */
+function reuse(cached, parent) {
+  if (parent?.children?.includes(cached) === false) parent.children.push(cached);
+  if (cached.loaded === false && cached instanceof Module && !unfinished.has(cached)) {
+    unfinished.set(cached, cached.exports);
+    require('internal/modules/cjs/circular').watchUnfinished(cached.exports);
+  }
+  return cached.exports;
+}
+
+/** @type {(filename: string, parent: any, isMain: boolean, custom?: Customized) => any} */
+function loadFile(filename, parent, isMain, custom) {
+  const cached = Module._cache[filename];
+  if (cached !== undefined) return reuse(cached, parent);
+  if (filename[0] !== '/' && native.isBuiltin(filename)) {
+    if (custom !== undefined) features.hooks.loadForRequire(custom, filename);
+    if (custom?.source === undefined) return loadBuiltin(filename);
+  }
+
+  const loading = new Module(filename, parent);
+  if (custom !== undefined) customized.set(loading, custom);
+  if (isMain) {
+    process.mainModule = loading;
+    loading.id = '.';
+  }
+  Module._cache[filename] = loading;
+  // No catch, so that an uncaught error keeps the place where it was thrown.
+  let failed = true;
+  try {
+    loading.load(filename);
+    failed = false;
+  } finally {
+    if (failed) {
+      delete Module._cache[filename];
+      const index = Array.isArray(parent?.children) ? parent.children.indexOf(loading) : -1;
+      if (index >= 0) parent.children.splice(index, 1);
+    }
+    if (unfinished.has(loading)) {
+      require('internal/modules/cjs/circular').stopWatching(unfinished.get(loading));
+      unfinished.delete(loading);
+    }
+  }
+  return loading.exports;
+}
+
+/** @type {(request: string, parent?: any, isMain?: boolean) => any} */
+Module._load = (request, parent, isMain) => {
+  if (features.hooks?.appliesToRequire()) {
+    const { filename, url, format } = features.hooks.resolveForRequire(request, parent, isMain);
+    return loadFile(filename, parent, isMain, { url, format });
+  }
+  if (request.startsWith('node:')) return loadBuiltin(request);
+  const recent = recentFiles.get(parent?.path);
+  const cached = recent?.has(request) ? Module._cache[recent.get(request)] : undefined;
+  if (cached !== undefined) return reuse(cached, parent);
+
+  const filename = statics._resolveFilename(request, parent, isMain);
+  if (parent?.filename && filename[0] === '/') {
+    if (recent === undefined) recentFiles.set(parent.path, new Map().set(request, filename));
+    else recent.set(request, filename);
+  }
+  return loadFile(filename, parent, isMain);
+};
+
+/** @type {(filename: string) => string} The longest extension that has a handler. */
+function handledExtension(filename) {
+  for (let dot = filename.lastIndexOf('/') + 1; ; ) {
+    dot = filename.indexOf('.', dot + 1);
+    if (dot < 0) return '.js';
+    if (Module._extensions[filename.slice(dot)]) return filename.slice(dot);
+  }
+}
+
+/** @type {(this: any, filename: string) => void} */
+Module.prototype.load = function load(filename) {
+  this.filename ??= filename;
+  this.paths ??= statics._nodeModulePaths(directoryOf(filename));
+  Module._extensions[handledExtension(filename)](this, filename);
+  this.loaded = true;
+};
+
+/** @type {(this: any, id: string) => any} */
+Module.prototype.require = function require(id) {
+  validateString(id, 'id');
+  if (id === '') throw ERR_INVALID_ARG_VALUE('id', id, 'must be a non-empty string');
+  const trace = features.traces?.require;
+  if (!trace?.hasSubscribers) return Module._load(id, this, false);
+  return trace.traceSync(Module._load, { parentFilename: this?.filename, id }, Module, id, this, false);
+};
+
+/** @type {(owner: any) => any} */
+function makeRequire(owner) {
+  /** @type {(id: string) => any} */
+  function require(id) {
+    return owner.require(id);
+  }
+  /** @type {(request: string, options?: object) => string} */
+  function resolve(request, options) {
+    validateString(request, 'request');
+    if (!features.hooks?.appliesToRequire()) return statics._resolveFilename(request, owner, false, options);
+    return features.hooks.resolveForRequire(request, owner, false, options).filename;
+  }
+  /** @type {(request: string) => string[] | null} */
+  function paths(request) {
+    validateString(request, 'request');
+    return statics._resolveLookupPaths(request, owner);
+  }
+  resolve.paths = paths;
+  require.resolve = resolve;
+  Object.defineProperty(require, 'main', {
+    value: process.mainModule,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
+  require.extensions = Module._extensions;
+  require.cache = Module._cache;
+  return require;
+}
+
+/** @type {(source: string, filename: string, mayBeModule: boolean) => Function | undefined} */
+function compileWrapper(source, filename, mayBeModule) {
+  if (Module.wrap === wrap && Module.wrapper[0] === WRAPPER[0] && Module.wrapper[1] === WRAPPER[1]) {
+    return compileCommonJs(source, filename, mayBeModule);
+  }
+  const vm = require('vm');
+  const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
+  return vm.runInThisContext(Module.wrap(source), { filename, importModuleDynamically });
+}
+
+/** @type {(this: any, content: string, filename: string, format?: string) => unknown} */
+Module.prototype._compile = function _compile(content, filename, format) {
+  const isTyped = format?.endsWith('typescript');
+  const source = isTyped ? require('internal/modules/typescript').stripModuleTypes(content, filename) : content;
+  const wrapper = format?.startsWith('module')
+    ? undefined
+    : compileWrapper(source, filename, !format?.startsWith('commonjs'));
+  if (wrapper === undefined) {
+    return require('internal/modules/esm/require').requireModule(this, filename, source, customized.get(this)?.url);
+  }
+  features.onSource?.(filename, source);
+  return Reflect.apply(wrapper, this.exports, [this.exports, makeRequire(this), this, filename, directoryOf(filename)]);
+};
+
+/** @type {(filename: string) => string} Some tools change a module by replacing fs.readFileSync. */
+function readThroughFs(filename) {
+  const fs = features.readFileSync && require('fs');
+  if (!fs || fs.readFileSync === features.readFileSync || native.hasStrippedSource(filename))
+    return readSource(filename);
+  return fs.readFileSync(filename, 'utf8');
+}
+
+/** @type {(source: string, filename: string) => unknown} */
+function parseJson(source, filename) {
+  try {
+    return JSON.parse(source.charCodeAt(0) === 0xfeff ? source.slice(1) : source);
+  } catch (error) {
+    error.message = `${filename}: ${error.message}`;
+    throw error;
+  }
+}
+
+/** @type {(loading: any, filename: string, declared: string | undefined) => void} */
+function loadText(loading, filename, declared) {
+  const custom = customized.get(loading);
+  if (custom !== undefined && custom.source === undefined) {
+    custom.format ??= declared;
+    features.hooks.loadForRequire(custom, filename);
+  }
+  const source = custom?.source ?? readThroughFs(filename);
+  const format = custom === undefined ? declared : custom.format;
+  if (format === 'json') loading.exports = parseJson(source, filename);
+  else loading._compile(source, filename, format);
+}
+
+/** @typedef {(loading: any, filename: string) => void} Handler */
+
+/** @type {Handler} */
+Module._extensions['.js'] = (loading, filename) => loadText(loading, filename, declaredFormat(filename));
+
+/** @type {Handler} */
+Module._extensions['.json'] = (loading, filename) => loadText(loading, filename, 'json');
+
+/** @type {Handler} */
+Module._extensions['.node'] = (loading, filename) => {
+  if (getOption('--no-addons')) throw require('internal/modules/errors').ERR_DLOPEN_DISABLED();
+  process.dlopen(loading, filename);
+};
+
+/** @type {(id: string, filename: string | null, directory: string) => any} A parent for code that is in no file. */
+function standInModule(id, filename, directory) {
+  /** @type {any} */
+  const standIn = new Module(id);
+  standIn.filename = filename;
+  standIn.paths = statics._nodeModulePaths(directory);
+  return standIn;
+}
+
+/** @type {(requests: string[]) => void} */
+Module._preloadModules = (requests) => {
+  if (!Array.isArray(requests) || requests.length === 0) return;
+  const parent = standInModule('<preload>', null, '.');
+  isPreloading = true;
+  try {
+    for (const request of requests) parent.require(request);
+  } finally {
+    isPreloading = false;
+  }
+};
+
+module.exports = { loadFile, makeRequire, Module: statics, parseJson, standInModule };

@@ -1,0 +1,146 @@
+'use strict';
+// The steps of require()'s resolution. Programs replace them, so each calls the next through Module.
+
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { defineLazy } = require('internal/launch');
+const {
+  absolutePath,
+  directoryOf,
+  isRelative,
+  native,
+  resolveError,
+  scopeOf,
+  settings,
+} = require('internal/modules/resolution');
+const { validateString } = require('internal/validators');
+
+const FILE = 1;
+const DIRECTORY = 2;
+
+/** Where "#imports" and a package's own name lead, by package and request. @type {Map<string, string | false>} */
+const ownPackageFiles = new Map();
+
+/** Set by Module._initPaths(). @type {string[] | undefined} */
+let globalFolders;
+/** Those of them that a program has itself pointed at embedded files. @type {string[]} */
+let embeddedGlobalFolders = [];
+
+/** @returns {string[]} */
+function readGlobalFolders() {
+  const { HOME, NODE_PATH } = process.env;
+  return [
+    ...(NODE_PATH?.split(':').filter(Boolean) ?? []),
+    ...(HOME ? [absolutePath(`${HOME}/.node_modules`), absolutePath(`${HOME}/.node_libraries`)] : []),
+    absolutePath(`${process.execPath}/../../lib/node`),
+  ];
+}
+
+/** @type {(found: any, request: string, importer?: string) => string | false} */
+function unpackResult(found, request, importer) {
+  if (typeof found !== 'object') return found;
+  if (!Array.isArray(found)) {
+    const error = resolveError(found, importer);
+    if (error.message.includes('valid "main" entry')) error.requestPath = request;
+    throw error;
+  }
+  const [filename, manifest, main] = found;
+  const warning = `Invalid 'main' field in '${manifest}' of '${main}'. Please either fix that or report it to the module author`;
+  process.emitWarning(warning, 'DeprecationWarning', 'DEP0128');
+  return filename;
+}
+
+/** @type {(request: string, importer: string, conditions?: string[]) => string | false} */
+function findInOwnPackage(request, importer, conditions) {
+  const scope = scopeOf(importer);
+  if (scope === null || (request[0] !== '#' && !(scope.ownName && request.startsWith(scope.ownName)))) return false;
+  const key = `${scope.path}\0${request}\0${conditions ?? ''}`;
+  if (!ownPackageFiles.has(key)) {
+    const { require: defaults, preserveSymlinks } = settings();
+    const found = native.findInOwnPackage(request, absolutePath(importer), conditions ?? defaults, preserveSymlinks);
+    ownPackageFiles.set(key, unpackResult(found, request, importer));
+  }
+  return ownPackageFiles.get(key);
+}
+
+/** @type {(Module: any, request: string, starts: unknown) => string[]} The `paths` option of require.resolve(). */
+function foldersFrom(Module, request, starts) {
+  if (!Array.isArray(starts)) throw ERR_INVALID_ARG_VALUE('options.paths', starts);
+  for (const [index, start] of starts.entries()) validateString(start, `paths[${index}]`);
+  if (isRelative(request)) return starts;
+  const folders = starts.flatMap((start) =>
+    Module._resolveLookupPaths(request, { path: absolutePath(start), paths: Module._nodeModulePaths(start) }),
+  );
+  return [...new Set(folders)];
+}
+
+/** @param {any} Module */
+function installResolution(Module) {
+  Module._pathCache = { __proto__: null };
+  defineLazy(Module, 'globalPaths', () => [...(globalFolders ??= readGlobalFolders())]);
+
+  Module._initPaths = () => {
+    globalFolders = readGlobalFolders();
+    embeddedGlobalFolders = globalFolders.filter((folder) => native.isEmbedded(folder));
+    Module.globalPaths = [...globalFolders];
+  };
+
+  /** @type {(path: string) => number} 0 for a file, 1 for a folder, or libuv's ENOENT. */
+  Module._stat = (path) => {
+    const kind = native.fileKind(absolutePath(path));
+    if (kind === FILE) return 0;
+    return kind === DIRECTORY ? 1 : -2;
+  };
+
+  /** @type {(from: string) => string[]} */
+  Module._nodeModulePaths = (from) => native.nodeModulesPaths(absolutePath(from));
+
+  /** @type {(request: string, parent?: any) => string[] | null} */
+  Module._resolveLookupPaths = (request, parent) => {
+    if (isRelative(request)) return [parent?.id && parent.filename ? directoryOf(parent.filename) : '.'];
+    if (native.isBuiltin(request)) return null;
+    const isEmbedded =
+      native.isEmbedded(parent?.filename || parent?.path || '') || native.isEmbedded(parent?.paths?.[0] ?? '');
+    if (isEmbedded) return [...(parent.paths ?? []), ...embeddedGlobalFolders];
+    globalFolders ??= readGlobalFolders();
+    return [...(parent?.paths ?? []), ...globalFolders];
+  };
+
+  /** @type {(request: string, paths: string[] | null, isMain?: boolean, conditions?: string[]) => string | false} */
+  Module._findPath = (request, paths, isMain, conditions) => {
+    const folders = request[0] === '/' ? [''] : paths;
+    if (!folders?.length) return false;
+    const key = `${request}\0${folders.join('\0')}${conditions ? `\0${conditions}` : ''}`;
+    const known = Module._pathCache[key];
+    if (known) return known;
+    const { require: defaults, preserveMainSymlinks, preserveSymlinks } = settings();
+    const found = native.findPath(
+      request,
+      request[0] === '/' ? [] : folders.map(absolutePath),
+      Object.keys(Module._extensions),
+      conditions ?? defaults,
+      isMain ? preserveMainSymlinks : preserveSymlinks,
+    );
+    const filename = unpackResult(found, request);
+    if (filename) Module._pathCache[key] = filename;
+    return filename;
+  };
+
+  /** @type {(request: string, parent?: any, isMain?: boolean, options?: any) => string} */
+  Module._resolveFilename = (request, parent, isMain, options) => {
+    if (native.isBuiltin(request)) return request;
+    const isPath = request[0] === '/' || isRelative(request);
+    let folders = null;
+    if (options?.paths !== undefined) folders = foldersFrom(Module, request, options.paths);
+    else if (request[0] !== '/') folders = Module._resolveLookupPaths(request, parent);
+
+    const conditions = options?.conditions && [...options.conditions];
+    const importer = parent?.filename ?? (parent?.id?.[0] === '<' ? absolutePath(parent.id) : undefined);
+    const filename =
+      (!isPath && importer && findInOwnPackage(request, importer, conditions)) ||
+      Module._findPath(request, folders, isMain, conditions);
+    if (!filename) throw require('internal/modules/errors').moduleNotFound(request, parent, folders);
+    return filename;
+  };
+}
+
+module.exports = { installResolution };

@@ -1,0 +1,72 @@
+'use strict';
+// The built-in modules as ES modules.
+//
+// An importer gets a module with only the names that it asks for. Many exports are getters that load more code or
+// read the launch's state, and a program must not pay for those that it does not use.
+
+const { native, Status, SyntheticRecord } = require('internal/modules/esm/record');
+const { loadBuiltin } = require('internal/modules/shared');
+
+/** @type {Map<string, BuiltinModule>} */
+const builtins = new Map();
+
+class BuiltinModule {
+  /** By the names that they export. @type {Map<string, { record: SyntheticRecord, names: string[] }>} */
+  #views = new Map();
+  /** Replacing a function changes the named export only at the next sync. @type {Map<string, Function>} */
+  #functions = new Map();
+
+  /** @param {string} url */
+  constructor(url) {
+    this.url = url;
+    this.exported = loadBuiltin(url);
+    this.sync();
+  }
+
+  /** @type {(record: SyntheticRecord, names: string[]) => void} */
+  #fill(record, names) {
+    record.setExport('default', this.exported);
+    for (const name of names) {
+      const isOwn = Object.hasOwn(this.exported, name);
+      record.setExport(name, this.#functions.get(name) ?? (isOwn ? this.exported[name] : undefined));
+    }
+  }
+
+  /** @type {(wanted?: string[]) => SyntheticRecord} With all names, unless told which. */
+  view(wanted) {
+    const key = wanted === undefined ? '*' : wanted.sort().join();
+    if (!this.#views.has(key)) {
+      const names = Object.keys(this.exported).filter((name) => name !== 'default' && (wanted?.includes(name) ?? true));
+      const record = new SyntheticRecord(this.url, [...names, 'default'], (self) => this.#fill(self, names));
+      this.#views.set(key, { record, names });
+    }
+    return this.#views.get(key).record;
+  }
+
+  sync() {
+    this.#functions.clear();
+    for (const name of Object.keys(this.exported)) {
+      const value = native.storedValue(this.exported, name);
+      if (typeof value === 'function') this.#functions.set(name, value);
+    }
+    for (const { record, names } of this.#views.values()) {
+      if (record.status === Status.EVALUATED) this.#fill(record, names);
+    }
+  }
+}
+
+/**
+ * @param {string} url  Such as "node:fs".
+ * @param {object} [importer]  The record whose static import it is.
+ * @param {number} [requestIndex]
+ */
+function builtinRecord(url, importer, requestIndex) {
+  if (!builtins.has(url)) builtins.set(url, new BuiltinModule(url));
+  return builtins.get(url).view(importer && native.importedNames(importer, requestIndex));
+}
+
+function syncBuiltinESMExports() {
+  for (const builtin of builtins.values()) builtin.sync();
+}
+
+module.exports = { builtinRecord, syncBuiltinESMExports };

@@ -1,0 +1,73 @@
+'use strict';
+// import()
+
+const { workingDirectoryUrl } = require('internal/modules/esm/defaults');
+const { evaluate, fetchRecord, link, NO_ATTRIBUTES, resolveImport } = require('internal/modules/esm/loader');
+const { native } = require('internal/modules/resolution');
+const { features } = require('internal/modules/shared');
+
+/** By the importer's URL and the specifier. @type {Map<string, import('./loader').Resolution>} */
+const resolutions = new Map();
+
+/** @type {(scriptName: unknown) => string} */
+function urlOfScript(scriptName) {
+  if (typeof scriptName !== 'string' || scriptName.startsWith('node:')) return workingDirectoryUrl();
+  if (scriptName[0] === '/') return native.pathToUrl(scriptName);
+  return /^[a-z][a-z\d+.-]*:/i.test(scriptName) ? scriptName : workingDirectoryUrl() + encodeURI(scriptName);
+}
+
+/** @type {(specifier: string, parentUrl: string, attributes: Record<string, string>) => import('./loader').Resolution} */
+function resolveOnce(specifier, parentUrl, attributes) {
+  if (features.hooks !== undefined) return resolveImport(specifier, parentUrl, attributes);
+  const key = `${parentUrl}\0${specifier}`;
+  if (!resolutions.has(key)) resolutions.set(key, resolveImport(specifier, parentUrl, attributes));
+  return resolutions.get(key);
+}
+
+/** @type {(specifier: string, parentUrl: string, attributes?: Record<string, string>, phase?: string) => Promise<any>} */
+async function importModule(specifier, parentUrl, attributes = NO_ATTRIBUTES, phase = 'evaluation') {
+  // The importer, and the graph that it is part of, run to their end first.
+  await undefined;
+  const record = fetchRecord(resolveOnce(specifier, parentUrl, attributes), attributes);
+  if (phase === 'source') return record.moduleSource();
+  await evaluate(link(record));
+  return record.namespace;
+}
+
+/** @type {(specifier: string, scriptName: unknown, attributes: Record<string, string>, phase: string) => Promise<any>} */
+function importFromScript(specifier, scriptName, attributes, phase) {
+  const parentURL = urlOfScript(scriptName);
+  const trace = features.traces?.import;
+  if (!trace?.hasSubscribers) return importModule(specifier, parentURL, attributes, phase);
+  return trace.tracePromise(
+    importModule,
+    { parentURL, url: specifier },
+    undefined,
+    specifier,
+    parentURL,
+    attributes,
+    phase,
+  );
+}
+
+/**
+ * What V8 calls for each import().
+ * @param {string} specifier
+ * @param {unknown} scriptName
+ * @param {Record<string, string>} attributes
+ * @param {string} phase
+ * @param {symbol | undefined} importerId  Set if node:vm compiled the importer.
+ * @param {object | undefined} sandbox  Set if it runs in a context of node:vm.
+ * @returns {Promise<any>}
+ */
+function handleImport(specifier, scriptName, attributes, phase, importerId, sandbox) {
+  if (importerId === undefined && sandbox === undefined)
+    return importFromScript(specifier, scriptName, attributes, phase);
+  return require('internal/vm/importers').importFromVm(
+    { specifier, scriptName, attributes, phase },
+    importerId,
+    sandbox,
+  );
+}
+
+module.exports = { handleImport, importFromScript, importModule };

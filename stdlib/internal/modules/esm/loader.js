@@ -1,0 +1,157 @@
+'use strict';
+// Loads and links graphs of ES modules. All of it is synchronous; only evaluation can wait.
+
+const { compileCommonJs } = require('internal/modules/cjs/compile');
+const { checkAttributes, defaultLoad, defaultResolve, pathOf } = require('internal/modules/esm/defaults');
+const { ModuleRecord, native, Status } = require('internal/modules/esm/record');
+const { directoryOf } = require('internal/modules/resolution');
+const { features } = require('internal/modules/shared');
+
+/** @typedef {Record<string, string>} Attributes */
+/** @typedef {{ url: string, format?: string, importAttributes?: Attributes }} Resolution */
+
+/** By URL and import type. @type {Map<string, ModuleRecord>} */
+const records = new Map();
+
+/** The URL of the program's first module, if it is an ES module. */
+const entry = { url: /** @type {string | undefined} */ (undefined) };
+
+/** @type {Attributes} */
+const NO_ATTRIBUTES = Object.freeze({ __proto__: null });
+
+const foreign = () => require('internal/modules/esm/foreign');
+const failures = () => require('internal/modules/esm/failures');
+
+/** @type {(specifier: string, parentUrl: string | undefined, attributes: Attributes) => Resolution} */
+function resolveImport(specifier, parentUrl, attributes) {
+  return (
+    features.hooks?.resolveForImport(specifier, parentUrl, attributes) ?? { url: defaultResolve(specifier, parentUrl) }
+  );
+}
+
+class SourceRecord extends ModuleRecord {
+  /** @param {Record<string, unknown>} meta */
+  initializeMeta(meta) {
+    const { url } = this;
+    const filename = pathOf(url);
+    /** @type {(specifier: unknown, parent?: unknown) => string} */
+    function resolve(specifier, parent) {
+      const canChooseParent =
+        parent !== undefined && require('internal/options').getOption('--experimental-import-meta-resolve');
+      try {
+        return resolveImport(`${specifier}`, canChooseParent ? `${parent}` : url, NO_ATTRIBUTES).url;
+      } catch (error) {
+        if (error?.url && /^ERR_(MODULE_NOT_FOUND|UNSUPPORTED_DIR_IMPORT)$/.test(error.code)) return error.url;
+        throw error;
+      }
+    }
+    if (filename !== undefined) Object.assign(meta, { dirname: directoryOf(filename), filename });
+    Object.assign(meta, { main: url === entry.url, resolve, url });
+  }
+}
+
+/** @type {(url: string, source: string) => ModuleRecord} The module at that URL, compiled from that text if it is new. */
+function defineModule(url, source) {
+  if (!records.has(url)) {
+    records.set(url, new SourceRecord(url).compile(source));
+    features.onSource?.(url, source);
+  }
+  return records.get(url);
+}
+
+/** @type {(source: any) => string} */
+function textOf(source) {
+  return typeof source === 'string' ? source : new (require('internal/text/encoding').TextDecoder)().decode(source);
+}
+
+/** @type {(url: string, loaded: { format?: string, source: any, isCustom?: boolean }) => ModuleRecord} */
+function createRecord(url, { format, source, isCustom }) {
+  switch (format) {
+    case 'module':
+      return defineModule(url, textOf(source));
+    case undefined: {
+      const isModule = compileCommonJs(textOf(source), pathOf(url) ?? url, true) === undefined;
+      return createRecord(url, { format: isModule ? 'module' : 'commonjs', source, isCustom });
+    }
+    case 'typescript':
+    case 'module-typescript':
+    case 'commonjs-typescript': {
+      const stripped = require('internal/modules/typescript').stripModuleTypes(textOf(source), pathOf(url) ?? url);
+      const plain = format === 'typescript' ? undefined : format.slice(0, format.indexOf('-'));
+      return createRecord(url, { format: plain, source: stripped, isCustom: true });
+    }
+    case 'commonjs':
+      return foreign().commonJsRecord(
+        url,
+        source === null || source === undefined ? undefined : textOf(source),
+        isCustom,
+      );
+    case 'addon':
+      return foreign().commonJsRecord(url, '', false);
+    case 'json':
+      return foreign().jsonRecord(url, textOf(source));
+    case 'wasm':
+      return require('internal/modules/esm/wasm').wasmRecord(url, source);
+    default:
+      throw require('internal/modules/errors').ERR_UNKNOWN_MODULE_FORMAT(format, url);
+  }
+}
+
+/**
+ * The module that a resolved import names, compiled but without its dependencies.
+ * @param {Resolution} resolution
+ * @param {Attributes} requested
+ * @param {ModuleRecord} [importer]  With the index of its request, if the import is static.
+ * @param {number} [requestIndex]
+ * @returns {ModuleRecord}
+ */
+function fetchRecord({ url, format, importAttributes }, requested, importer, requestIndex) {
+  const attributes = importAttributes ?? requested;
+  const key = Object.hasOwn(attributes, 'type') ? `${url}\0${attributes.type}` : url;
+  let record = records.get(key);
+  if (record !== undefined) {
+    if (features.hooks === undefined && key === url) checkAttributes(url, undefined, attributes);
+    return record;
+  }
+  const loaded = features.hooks?.loadForImport(url, attributes, format) ?? defaultLoad(url, attributes);
+  if (loaded.format === 'builtin') {
+    return require('internal/modules/esm/builtins').builtinRecord(url, importer, requestIndex);
+  }
+  record = createRecord(url, loaded);
+  records.set(key, record);
+  return record;
+}
+
+/** @type {(root: ModuleRecord) => ModuleRecord} Loads all that the module imports, and links it. */
+function link(root) {
+  const pending = new Set([root]);
+  for (const record of pending) {
+    if (record.status !== Status.UNLINKED) continue;
+    /** @type {import('./record').Request[] | undefined} */
+    const requests =
+      record instanceof SourceRecord || record.dependencies === undefined ? native.requests(record) : undefined;
+    record.dependencies ??= requests.map(({ specifier, attributes }, index) =>
+      fetchRecord(resolveImport(specifier, record.url, attributes), attributes, record, index),
+    );
+    for (const [index, dependency] of record.dependencies.entries()) {
+      if (requests?.[index].phase !== 'source') pending.add(dependency);
+    }
+  }
+  try {
+    if (root.status === Status.UNLINKED) native.instantiate(root);
+  } catch (error) {
+    throw failures().explainLinkError(error, pending);
+  }
+  return root;
+}
+
+/** @type {(record: ModuleRecord) => Promise<void>} The record must be linked. */
+async function evaluate(record) {
+  try {
+    await native.evaluate(record);
+  } catch (error) {
+    throw failures().explainEvaluationError(error, record.url);
+  }
+}
+
+module.exports = { defineModule, entry, evaluate, fetchRecord, link, NO_ATTRIBUTES, resolveImport };

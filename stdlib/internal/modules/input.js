@@ -1,0 +1,119 @@
+'use strict';
+// The programs that are no file: --eval, --print, stdin and the REPL. Also --check.
+
+const Module = require('module');
+const { defineLazy } = require('internal/launch');
+const { compileCommonJs } = require('internal/modules/cjs/compile');
+const { makeRequire, standInModule } = require('internal/modules/cjs/loader');
+const { absolutePath, declaredFormat, native, readSource } = require('internal/modules/resolution');
+const { loadBuiltin } = require('internal/modules/shared');
+const { getOption } = require('internal/options');
+
+/** @type {(source: string, name: string) => string} */
+const stripTypes = (source, name) => require('internal/modules/typescript').stripTypes(source, name);
+
+/** @type {(target: object, load?: (name: string) => unknown) => void} Makes `fs` and the like usable without require(). */
+function exposeBuiltins(target, load = loadBuiltin) {
+  for (const name of Module.builtinModules) {
+    if (!/^_|[/:]/.test(name) && !Object.hasOwn(target, name)) defineLazy(target, name, () => load(name), false);
+  }
+}
+
+/** @type {(source: string, name: string) => boolean} Throws if it is neither kind of JavaScript. */
+const hasModuleSyntax = (source, name) => compileCommonJs(source, name, true) === undefined;
+
+/** @type {(source: string, name: string, type?: string) => { source: string, isModule: boolean }} */
+function classify(source, name, type) {
+  if (type === 'typescript') return classify(stripTypes(source, name), name);
+  if (type !== undefined) {
+    return {
+      source: type.endsWith('-typescript') ? stripTypes(source, name) : source,
+      isModule: type.startsWith('module'),
+    };
+  }
+  try {
+    return { source, isModule: hasModuleSyntax(source, name) };
+  } catch {
+    const stripped = require('internal/modules/typescript').tryStripTypes(source, name);
+    return { source: stripped ?? source, isModule: stripped !== undefined && hasModuleSyntax(stripped, name) };
+  }
+}
+
+/** @type {(result: unknown) => void} */
+function printWhenDone(result) {
+  const print = () => {
+    process.off('beforeExit', print).off('exit', print);
+    require('console').log(result);
+  };
+  process.on('beforeExit', print).on('exit', print);
+}
+
+/**
+ * Runs text as a program. A worker's `eval` option does too.
+ * @param {string} code
+ * @param {string} name  Such as "[eval]".
+ * @param {boolean} [print]
+ */
+function runSource(code, name, print = false) {
+  const { source, isModule } = classify(code, name, getOption('--input-type'));
+  if (isModule) {
+    if (print) throw require('internal/modules/errors').ERR_EVAL_ESM_CANNOT_PRINT();
+    require('internal/modules/esm/entry').runModuleSource(native.pathToUrl(absolutePath('[eval1]')), source);
+    return;
+  }
+  const owner = standInModule(name, absolutePath(name), '.');
+  const scope = {
+    module: owner,
+    exports: owner.exports,
+    require: makeRequire(owner),
+    __filename: name,
+    __dirname: '.',
+  };
+  for (const [key, value] of Object.entries(scope)) {
+    Object.defineProperty(globalThis, key, { value, writable: true, enumerable: true, configurable: true });
+  }
+  const vm = require('vm');
+  const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
+  const result = vm.runInThisContext(source, { filename: name, importModuleDynamically });
+  if (print) printWhenDone(result);
+}
+
+/** @type {(code: string, name: string, format?: string) => void} */
+function checkSyntax(code, name, format) {
+  const { source, isModule } = classify(code, name, format);
+  if (isModule) require('internal/modules/esm/record').ModuleRecord.check(source, name);
+  else compileCommonJs(source, name, false);
+}
+
+/** @type {(use: (text: string) => void) => void} */
+function readStdin(use) {
+  let text = '';
+  process.stdin.setEncoding('utf8');
+  process.stdin.on('data', (/** @type {string} */ chunk) => {
+    text += chunk;
+  });
+  process.stdin.on('end', () => use(text));
+}
+
+function runInput() {
+  const print = getOption('--print');
+  const code = getOption('--eval') ?? (typeof print === 'string' ? print : undefined);
+  const script = process.argv[1];
+  if (code !== undefined) {
+    if (getOption('--interactive')) require('internal/repl/standalone').startRepl();
+    exposeBuiltins(globalThis);
+    runSource(code, '[eval]', print !== undefined);
+  } else if (getOption('--check') && script !== undefined && script !== '-') {
+    const filename = Module._resolveFilename(absolutePath(script));
+    checkSyntax(readSource(filename), filename, declaredFormat(filename));
+  } else if (getOption('--check')) {
+    readStdin((text) => checkSyntax(text, '[stdin]', getOption('--input-type')));
+  } else if (getOption('--interactive') || require('tty').isatty(0)) {
+    require('internal/repl/standalone').startRepl();
+  } else {
+    exposeBuiltins(globalThis);
+    readStdin((text) => runSource(text, '[stdin]', print !== undefined));
+  }
+}
+
+module.exports = { exposeBuiltins, runInput, runSource };

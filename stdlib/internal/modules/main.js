@@ -1,0 +1,54 @@
+'use strict';
+// Starts a thread's program: a file, a string, stdin or the REPL.
+
+const Module = require('module');
+const { absolutePath, declaredFormat, extensionOf, native, scopeOf } = require('internal/modules/resolution');
+const { getOption, getOptions } = require('internal/options');
+
+const esmEntry = () => require('internal/modules/esm/entry');
+
+/** Whether the ES module loader has work to do before the program starts. */
+function hasImportPreloads() {
+  return getOptions('--import').length + getOptions('--experimental-loader').length + getOptions('--loader').length > 0;
+}
+
+/** @type {(filename: string) => boolean} */
+function startsAsModule(filename) {
+  const extension = extensionOf(filename);
+  if (extension === '.wasm' || declaredFormat(filename)?.startsWith('module')) return true;
+  return extension === '' && scopeOf(filename)?.type === 'module';
+}
+
+/** @type {(main: string) => void} Runs a file as the main module. */
+function runEntry(main) {
+  const path = absolutePath(main);
+  const filename = Module._findPath(path, null, true);
+  if (hasImportPreloads()) {
+    esmEntry().afterPreloads(() => esmEntry().runModuleFile(native.pathToUrl(filename || path)));
+  } else if (filename && startsAsModule(filename)) {
+    esmEntry().runModuleFile(native.pathToUrl(filename));
+  } else {
+    Module._load(path, null, true);
+  }
+}
+
+/** Does what must come before any program, in a worker too. */
+function prepare() {
+  if (getOption('--enable-source-maps')) Module.setSourceMapsSupport(true, { nodeModules: true, generatedCode: true });
+  Module._preloadModules(getOptions('--require'));
+}
+
+function runMain() {
+  prepare();
+  const script = process.argv[1];
+  const hasCode = getOption('--eval') !== undefined || typeof getOption('--print') === 'string';
+  if (!hasCode && script !== undefined && script !== '-' && !getOption('--check')) {
+    Module.runMain(script);
+    return;
+  }
+  const start = () => require('internal/modules/input').runInput();
+  if (hasImportPreloads()) esmEntry().afterPreloads(start);
+  else start();
+}
+
+module.exports = { prepare, runEntry, runMain };

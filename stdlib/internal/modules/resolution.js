@@ -1,0 +1,114 @@
+'use strict';
+// What both loaders know about files: the resolver's settings and errors, package scopes, formats and sources.
+
+const { perLaunch } = require('internal/launch');
+const { getOption, getOptions } = require('internal/options');
+
+const native = binding('resolver');
+
+/** @typedef {{ code: string, message: string, path: string, url?: string }} Failure */
+/** @typedef {{ path: string, ownName: string, type?: 'module' | 'commonjs' }} Scope */
+
+const settings = perLaunch(() => {
+  const shared = ['module-sync', ...(getOption('--no-addons') ? [] : ['node-addons']), ...getOptions('--conditions')];
+  return {
+    require: ['require', 'node', ...shared],
+    import: ['node', 'import', ...shared],
+    preserveSymlinks: Boolean(getOption('--preserve-symlinks')),
+    preserveMainSymlinks: Boolean(getOption('--preserve-symlinks-main')),
+  };
+});
+
+/** The nearest package.json of each folder. @type {Map<string, Scope | null>} */
+const scopes = new Map();
+
+/** @type {(path: string) => string} */
+function directoryOf(path) {
+  const slash = path.lastIndexOf('/');
+  return slash < 0 ? '.' : path.slice(0, slash || 1);
+}
+
+/** @type {(path: string) => string} */
+function extensionOf(path) {
+  const dot = path.lastIndexOf('.');
+  return dot > path.lastIndexOf('/') + 1 ? path.slice(dot) : '';
+}
+
+/** @type {(path: string) => string} Reads the working directory only for a relative path. */
+function absolutePath(path) {
+  return native.resolvePath(path[0] === '/' ? '/' : process.cwd(), path);
+}
+
+/** @type {(specifier: string) => boolean} */
+function isRelative(specifier) {
+  if (specifier[0] !== '.') return false;
+  const next = specifier[1] === '.' ? specifier[2] : specifier[1];
+  return next === undefined || next === '/';
+}
+
+/** @type {(failure: Failure, importer?: string) => Error & Record<string, any>} */
+function resolveError(failure, importer) {
+  return require('internal/modules/errors').fromFailure(failure, importer);
+}
+
+/** @type {(filename: string) => Scope | null} */
+function scopeOf(filename) {
+  const directory = directoryOf(filename);
+  let scope = scopes.get(directory);
+  if (scope === undefined) {
+    const found = native.packageScope(absolutePath(filename));
+    if (found?.code !== undefined) throw resolveError(found);
+    scope = found;
+    scopes.set(directory, scope);
+  }
+  return scope;
+}
+
+/** @type {(filename: string, format: string | undefined) => string | undefined} */
+function typescriptFormat(filename, format) {
+  if (native.hasStrippedSource(filename) || getOption('--no-strip-types')) return format;
+  return format === undefined ? 'typescript' : `${format}-typescript`;
+}
+
+/**
+ * The format that a script's name and package give it. Undefined, or plain 'typescript', if its syntax decides.
+ * @param {string} filename
+ * @returns {string | undefined}
+ */
+function declaredFormat(filename) {
+  switch (extensionOf(filename)) {
+    case '.js':
+      return scopeOf(filename)?.type;
+    case '.cjs':
+      return 'commonjs';
+    case '.mjs':
+      return 'module';
+    case '.ts':
+      return typescriptFormat(filename, scopeOf(filename)?.type);
+    case '.cts':
+      return typescriptFormat(filename, 'commonjs');
+    case '.mts':
+      return typescriptFormat(filename, 'module');
+    default:
+      return undefined;
+  }
+}
+
+/** @type {(filename: string) => string} An embedded file's text stays compressed until someone reads it. */
+function readSource(filename) {
+  // Where the file cannot be read, fs gives the reason.
+  return native.readSource(absolutePath(filename)) ?? require('fs').readFileSync(filename, 'utf8');
+}
+
+module.exports = {
+  absolutePath,
+  declaredFormat,
+  directoryOf,
+  extensionOf,
+  isRelative,
+  native,
+  readSource,
+  resolveError,
+  scopeOf,
+  settings,
+};

@@ -1,0 +1,39 @@
+'use strict';
+// State that both loaders use, and the door to the built-in modules.
+
+const { setHook } = require('internal/launch');
+
+/** Parts that cost nothing until a program turns them on. */
+const features = {
+  /** @type {typeof import('./hooks') | undefined} */
+  hooks: undefined,
+  /** @type {((name: string, source: string) => void) | undefined} Told of each script while source maps are on. */
+  onSource: undefined,
+  /** @type {Record<'require' | 'import', any> | undefined} Tracing channels. */
+  traces: undefined,
+  /** @type {Function | undefined} What fs.readFileSync was when the program first loaded fs. */
+  readFileSync: undefined,
+};
+
+/** @type {(name: string) => any} The name may start with "node:". */
+function loadBuiltin(name) {
+  const id = name.startsWith('node:') ? name.slice(5) : name;
+  if (!binding('resolver').isBuiltin(`node:${id}`)) {
+    throw require('internal/modules/errors').ERR_UNKNOWN_BUILTIN_MODULE(name);
+  }
+  const exported = require(id);
+  if (id === 'fs') features.readFileSync ??= exported.readFileSync;
+  if (id === 'diagnostics_channel') {
+    features.traces ??= {
+      require: exported.tracingChannel('module.require'),
+      import: exported.tracingChannel('module.import'),
+    };
+  }
+  return exported;
+}
+
+setHook('modules.import', (/** @type {any[]} */ ...call) =>
+  require('internal/modules/esm/dynamic').handleImport(...call),
+);
+
+module.exports = { features, loadBuiltin };

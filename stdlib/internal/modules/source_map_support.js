@@ -1,0 +1,84 @@
+'use strict';
+// Finds the source maps of loaded modules, and applies them to stack traces.
+
+const { setFrameFormatter } = require('internal/errors/stack');
+const { native, readSource } = require('internal/modules/resolution');
+const { features } = require('internal/modules/shared');
+const { validateBoolean, validateObject } = require('internal/validators');
+
+/** @typedef {import('./source_map').SourceMap} SourceMap */
+
+let support = Object.freeze({ __proto__: null, enabled: false, nodeModules: false, generatedCode: false });
+
+/** By URL: a module's text until its map is first needed, then the map. @type {Map<string, string | SourceMap | undefined>} */
+const maps = new Map();
+
+/** @type {(name: string) => string} */
+const urlOf = (name) => (name[0] === '/' ? native.pathToUrl(name) : name);
+
+/** @type {(name: string, source: string) => void} */
+function remember(name, source) {
+  if (support.nodeModules || !name.includes('/node_modules/')) maps.set(urlOf(name), source);
+}
+
+/** @type {(url: string, source: string) => SourceMap | undefined} */
+function readMap(url, source) {
+  const reference = [...source.matchAll(/\/[*/]#\s+sourceMappingURL=(\S+?)(?:\*\/)?(?=\s|$)/g)].at(-1)?.[1];
+  if (reference === undefined) return undefined;
+  const { URL } = require('internal/url');
+  try {
+    const isInline = reference.startsWith('data:');
+    const base = isInline ? url : new URL(reference, url).href;
+    const text = isInline
+      ? require('internal/modules/esm/defaults').defaultLoad(reference, { type: 'json' }).source.toString()
+      : readSource(native.urlToPath(base));
+    const payload = JSON.parse(text);
+    const root = payload.sourceRoot ? payload.sourceRoot.replace(/\/?$/, '/') : '';
+    payload.sources = payload.sources?.map((/** @type {string} */ name) => new URL(urlOf(root + name), base).href);
+    if (root) payload.sourceRoot = '';
+    const lineLengths = source.split(/[\n\u2028\u2029]/).map((line) => line.length);
+    return new (require('internal/modules/source_map').SourceMap)(payload, { lineLengths });
+  } catch {
+    return undefined; // A missing or damaged map leaves the places as they are.
+  }
+}
+
+/** @type {(name: string) => SourceMap | undefined} */
+function findSourceMap(name) {
+  if (typeof name !== 'string') return undefined;
+  const url = urlOf(name);
+  const known = maps.get(url);
+  if (typeof known !== 'string') return known;
+  maps.set(url, undefined); // Reading it may format a stack.
+  const map = readMap(url, known);
+  maps.set(url, map);
+  return map;
+}
+
+/** @type {(site: any) => string} */
+function formatFrame(site) {
+  const map = findSourceMap(site.getFileName());
+  const entry = map?.findEntry(site.getLineNumber() - 1, site.getColumnNumber() - 1);
+  if (entry?.originalSource === undefined) return `${site}`;
+  const start = map.findEntry(site.getEnclosingLineNumber() - 1, site.getEnclosingColumnNumber() - 1);
+  const name = start.name ?? site.getFunctionName() ?? site.getMethodName() ?? '<anonymous>';
+  const type = site.getTypeName();
+  const prefix = `${site.isAsync() ? 'async ' : ''}${site.isConstructor() ? 'new ' : ''}`;
+  const owner = type !== null && type !== 'global' && !site.isConstructor() ? `${type}.` : '';
+  const file = entry.originalSource.startsWith('file:') ? native.urlToPath(entry.originalSource) : entry.originalSource;
+  return `${prefix}${owner}${name} (${file}:${entry.originalLine + 1}:${entry.originalColumn + 1})`;
+}
+
+/** @type {(enabled: boolean, options?: { nodeModules?: boolean, generatedCode?: boolean }) => void} */
+function setSourceMapsSupport(enabled, options = {}) {
+  validateBoolean(enabled, 'enabled');
+  validateObject(options, 'options');
+  const { nodeModules = false, generatedCode = false } = options;
+  validateBoolean(nodeModules, 'options.nodeModules');
+  validateBoolean(generatedCode, 'options.generatedCode');
+  support = Object.freeze({ __proto__: null, enabled, nodeModules, generatedCode });
+  features.onSource = enabled ? remember : undefined;
+  setFrameFormatter(enabled ? formatFrame : (/** @type {object} */ site) => `${site}`);
+}
+
+module.exports = { findSourceMap, getSourceMapsSupport: () => support, setSourceMapsSupport };

@@ -1,0 +1,36 @@
+'use strict';
+// vm.measureMemory()
+
+const { validateObject, validateOneOf } = require('internal/validators');
+
+let hasWarned = false;
+
+/** @type {(options?: { mode?: string, execution?: string }) => Promise<object>} */
+function measureMemory(options = {}) {
+  if (!hasWarned) {
+    hasWarned = true;
+    process.emitWarning(
+      'vm.measureMemory is an experimental feature and might change at any time',
+      'ExperimentalWarning',
+    );
+  }
+  validateObject(options, 'options');
+  const { mode = 'summary', execution = 'default' } = options;
+  validateOneOf(mode, 'options.mode', ['summary', 'detailed']);
+  validateOneOf(execution, 'options.execution', ['default', 'eager']);
+  return new Promise((resolve) => {
+    /** @type {(own: number, others: number[], shared: number, code: number, metadata: number) => void} */
+    const report = (own, others, shared, code, metadata) => {
+      /** @type {(size: number) => object} */
+      const estimate = (size) => ({ jsMemoryEstimate: size, jsMemoryRange: [size, size + shared] });
+      const summary = {
+        total: estimate(others.reduce((sum, size) => sum + size, own)),
+        WebAssembly: { code, metadata },
+      };
+      resolve(mode === 'summary' ? summary : { ...summary, current: estimate(own), other: others.map(estimate) });
+    };
+    binding('vm').measureMemory(report);
+  });
+}
+
+module.exports = { measureMemory };

@@ -1,0 +1,59 @@
+'use strict';
+
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { defineLazy, defineLazyFrom } = require('internal/launch');
+const { makeRequire, Module, standInModule } = require('internal/modules/cjs/loader');
+const { directoryOf, native } = require('internal/modules/resolution');
+
+/** @type {(location: any) => string | undefined} */
+function pathOfLocation(location) {
+  const text = typeof location === 'string' ? location : location?.href;
+  if (typeof text !== 'string') return undefined;
+  if (text[0] === '/') return text;
+  return text.startsWith('file:') ? native.urlToPath(text) : undefined;
+}
+
+/** @type {(location: any) => any} */
+function createRequire(location) {
+  const path = pathOfLocation(location);
+  if (path === undefined) {
+    throw ERR_INVALID_ARG_VALUE(
+      'filename',
+      location,
+      'must be a file URL object, file URL string, or absolute path string',
+    );
+  }
+  const filename = path.endsWith('/') ? `${path}noop.js` : path;
+  return makeRequire(standInModule(filename, filename, directoryOf(filename)));
+}
+
+/** @type {(name: unknown) => boolean} */
+function isBuiltin(name) {
+  return typeof name === 'string' && native.isBuiltin(name);
+}
+
+/** @type {(main?: string) => void} */
+function runMain(main = process.argv[1]) {
+  require('internal/modules/main').runEntry(main);
+}
+
+Object.assign(Module, { createRequire, isBuiltin, Module, runMain });
+defineLazy(Module, 'builtinModules', () => Object.freeze(native.builtinNames()));
+defineLazyFrom(Module, 'internal/modules/hooks', 'registerHooks');
+defineLazyFrom(Module, 'internal/modules/hooks_thread', 'register');
+defineLazyFrom(Module, 'internal/modules/esm/builtins', 'syncBuiltinESMExports');
+defineLazyFrom(Module, 'internal/modules/find_package', 'findPackageJSON');
+defineLazyFrom(Module, 'internal/modules/typescript', 'stripTypeScriptTypes');
+defineLazyFrom(
+  Module,
+  'internal/modules/compile_cache',
+  'constants enableCompileCache flushCompileCache getCompileCacheDir',
+);
+defineLazyFrom(Module, 'internal/modules/source_map', 'SourceMap');
+defineLazyFrom(
+  Module,
+  'internal/modules/source_map_support',
+  'findSourceMap getSourceMapsSupport setSourceMapsSupport',
+);
+
+module.exports = Module;
