@@ -1,0 +1,95 @@
+// What async_hooks and perf_hooks observe of the engine and the loop: promises, collections and idle time.
+#include <uv.h>
+
+#include "runtime/binding/binding.h"
+
+namespace evpack {
+namespace {
+
+using Value = v8::Local<v8::Value>;
+using Hook = std::optional<v8::Local<v8::Function>>;
+
+constexpr double kNanosecondsPerMillisecond = 1e6;
+
+// V8 does not save the switch that turns these on in a snapshot, so this is an effect.
+void set_promise_hooks(Hook init, Hook before, Hook after, Hook settled) {
+  const v8::Local<v8::Function> none;
+  context()->SetPromiseHooks(init.value_or(none), before.value_or(none), after.value_or(none), settled.value_or(none));
+}
+
+// No JavaScript may run during a collection, so each one is noted, and reported from the loop.
+class Collections {
+ public:
+  void watch(std::optional<Callback> listener) {
+    if (static_cast<bool>(listener_) == listener.has_value()) return;
+    listener_ = std::move(listener).value_or(Callback());
+    if (!listener_) {
+      isolate()->RemoveGCPrologueCallback(on_start, this);
+      isolate()->RemoveGCEpilogueCallback(on_end, this);
+      uv_close(reinterpret_cast<uv_handle_t*>(check_),
+               [](uv_handle_t* handle) { delete reinterpret_cast<uv_check_t*>(handle); });
+      return;
+    }
+    check_ = new uv_check_t{};
+    uv_check_init(Env::current().loop(), check_);
+    uv_check_start(check_, [](uv_check_t* /*check*/) { Env::current().state<Collections>().report(); });
+    uv_unref(reinterpret_cast<uv_handle_t*>(check_));
+    isolate()->AddGCPrologueCallback(on_start, this);
+    isolate()->AddGCEpilogueCallback(on_end, this);
+  }
+
+ private:
+  struct Collection {
+    uint64_t start;
+    uint64_t end;
+    v8::GCType type;
+    v8::GCCallbackFlags flags;
+  };
+
+  static void on_start(v8::Isolate* /*isolate*/, v8::GCType /*type*/, v8::GCCallbackFlags /*flags*/, void* self) {
+    static_cast<Collections*>(self)->started_ = uv_hrtime();
+  }
+
+  static void on_end(v8::Isolate* /*isolate*/, v8::GCType type, v8::GCCallbackFlags flags, void* data) {
+    auto& self = *static_cast<Collections*>(data);
+    self.unreported_.push_back({.start = self.started_, .end = uv_hrtime(), .type = type, .flags = flags});
+  }
+
+  // The listener gets (milliseconds since it started, duration, kind, flags).
+  void report() {
+    for (const Collection& each : std::exchange(unreported_, {})) {
+      if (!listener_) return;
+      listener_(static_cast<double>(uv_hrtime() - each.start) / kNanosecondsPerMillisecond,
+                static_cast<double>(each.end - each.start) / kNanosecondsPerMillisecond, each.type, each.flags);
+    }
+  }
+
+  Callback listener_;
+  uv_check_t* check_ = nullptr;
+  uint64_t started_ = 0;
+  std::vector<Collection> unreported_;
+};
+
+void watch_collections(std::optional<Callback> listener) {
+  Env::current().state<Collections>().watch(std::move(listener));
+}
+
+// libuv counts idle time only once asked to, which spares other programs two clock reads in each turn.
+Record loop_metrics() {
+  uv_loop_t* loop = Env::current().loop();
+  uv_loop_configure(loop, UV_METRICS_IDLE_TIME);
+  uv_metrics_t metrics;
+  uv_metrics_info(loop, &metrics);
+  return Record()
+      .set("idleTime", static_cast<double>(uv_metrics_idle_time(loop)) / kNanosecondsPerMillisecond)
+      .set("loopCount", metrics.loop_count)
+      .set("events", metrics.events)
+      .set("eventsWaiting", metrics.events_waiting);
+}
+
+}  // namespace
+
+EVPACK_BINDINGS(observe, effect<set_promise_hooks>("setPromiseHooks"), effect<watch_collections>("watchCollections"),
+                launch_state<loop_metrics>("loopMetrics"));
+
+}  // namespace evpack

@@ -1,0 +1,13 @@
+'use strict';
+// The old flat list of the constants of os, fs and crypto.
+
+const { dlopen, errno, priority, signals } = require('internal/os/constants');
+
+module.exports = Object.freeze({
+  ...dlopen,
+  ...errno,
+  ...priority,
+  ...signals,
+  ...require('fs').constants,
+  ...require('crypto').constants,
+});

@@ -1,0 +1,50 @@
+'use strict';
+
+const { codedErrors } = require('internal/errors/define');
+const { validateObject } = require('internal/validators');
+
+const LONGEST_SHOWN_STRING = 512;
+const MOST_SHOWN_LINES = 10;
+
+/** @param {unknown} value  The message has shown it already. */
+function abbreviate(value) {
+  if (typeof value !== 'string') return value;
+  const lines = value.split('\n', MOST_SHOWN_LINES + 1);
+  if (lines.length > MOST_SHOWN_LINES) return `${lines.slice(0, MOST_SHOWN_LINES).join('\n')}\n...`;
+  return value.length > LONGEST_SHOWN_STRING ? `${value.slice(0, LONGEST_SHOWN_STRING)}...` : value;
+}
+
+class AssertionError extends Error {
+  /** @param {Record<string, any>} options */
+  constructor(options) {
+    validateObject(options, 'options');
+    const { message, actual, expected, operator, diff = 'simple', stackStartFn } = options;
+    super(require('internal/assert/messages').describeFailure({ actual, expected, operator, diff }, message));
+    this.generatedMessage = !message;
+    Object.defineProperty(this, 'name', { value: 'AssertionError', writable: true, configurable: true });
+    this.code = 'ERR_ASSERTION';
+    this.actual = actual;
+    this.expected = expected;
+    this.operator = operator;
+    this.diff = diff;
+    codedErrors.add(this);
+    Error.captureStackTrace(this, stackStartFn ?? new.target);
+  }
+
+  toString() {
+    return `${this.name} [${this.code}]: ${this.message}`;
+  }
+
+  /** @type {(depth: number, options: object, inspect: Function) => string} */
+  [Symbol.for('nodejs.util.inspect.custom')](_depth, options, inspect) {
+    const { actual, expected } = this;
+    Object.assign(this, { actual: abbreviate(actual), expected: abbreviate(expected) });
+    try {
+      return inspect(this, { ...options, customInspect: false, depth: 0 });
+    } finally {
+      Object.assign(this, { actual, expected });
+    }
+  }
+}
+
+module.exports = { AssertionError };

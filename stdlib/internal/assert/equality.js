@@ -1,0 +1,222 @@
+'use strict';
+// Deep equality: loose, strict, and partial (all that is expected is in the actual value).
+
+const { Kind, kindOf, typedArrayName, unbox } = require('internal/util/kinds');
+
+const native = binding('util');
+const { propertyIsEnumerable, toString: tagOf } = Object.prototype;
+
+/** Cycles are looked for only below this depth, which few values reach. */
+const DEPTH_OF_CYCLE_CHECKS = 16;
+
+/** @param {unknown} value */
+const isObject = (value) => typeof value === 'object' && value !== null;
+
+/** @param {any} value  A proxy counts as what it behaves like. */
+function comparedKindOf(value) {
+  if (Array.isArray(value)) return Kind.ARRAY;
+  const kind = kindOf(value);
+  if (kind !== Kind.OTHER && kind !== Kind.PROXY) return kind;
+  return value instanceof Error ? Kind.ERROR : Kind.OTHER;
+}
+
+/** @param {any} value */
+const bytesOf = (value) =>
+  ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : new Uint8Array(value);
+
+class Comparison {
+  #depth = 0;
+  /** The objects being compared on each side, with their depths. @type {Array<Map<object, number>> | undefined} */
+  #open;
+
+  /**
+   * @param {'loose' | 'strict' | 'partial'} mode
+   * @param {boolean} [skipPrototype]
+   */
+  constructor(mode, skipPrototype = false) {
+    this.loose = mode === 'loose';
+    this.partial = mode === 'partial';
+    this.checksClass = mode === 'strict' && !skipPrototype;
+  }
+
+  /** @type {(a: any, b: any) => boolean} */
+  equal(a, b) {
+    if (Object.is(a, b)) return true;
+    // biome-ignore lint/suspicious/noDoubleEquals: that is what loose means.
+    if (!isObject(a) || !isObject(b)) return this.loose && !isObject(a) && !isObject(b) && a == b;
+    if (this.checksClass && !sameClass(a, b)) return false;
+    const kind = comparedKindOf(a);
+    if (kind !== comparedKindOf(b) || tagOf.call(a) !== tagOf.call(b)) return false;
+    return this.#sameState(a, b, kind) && this.#descend(a, b, kind);
+  }
+
+  /** @type {(a: number, b: number) => boolean} */
+  #sizeFits(a, b) {
+    return this.partial ? a >= b : a === b;
+  }
+
+  /** @type {(a: any, b: any, kind: number) => boolean} Compares what cannot lead to other objects. */
+  #sameState(a, b, kind) {
+    switch (kind) {
+      case Kind.OTHER:
+        return a[Symbol.toStringTag] === undefined || sameHiddenState(a, b, this);
+      case Kind.ARRAY:
+        return this.#sizeFits(a.length, b.length);
+      case Kind.MAP:
+      case Kind.SET:
+        return this.#sizeFits(a.size, b.size);
+      case Kind.DATE:
+        return Object.is(Date.prototype.getTime.call(a), Date.prototype.getTime.call(b));
+      case Kind.REGEXP:
+        return a.source === b.source && a.flags === b.flags && a.lastIndex === b.lastIndex;
+      case Kind.TYPED_ARRAY:
+        return typedArrayName(a) === typedArrayName(b) && this.#sameNumbers(a, b);
+      case Kind.DATA_VIEW:
+      case Kind.ARRAY_BUFFER:
+      case Kind.SHARED_ARRAY_BUFFER:
+        return this.#sameNumbers(bytesOf(a), bytesOf(b));
+      case Kind.PROMISE:
+      case Kind.WEAK_MAP:
+      case Kind.WEAK_SET:
+        return false;
+      default:
+        return kind < Kind.NUMBER || Object.is(unbox(a, kind), unbox(b, kind));
+    }
+  }
+
+  /** @type {(a: any, b: any) => boolean} */
+  #sameNumbers(a, b) {
+    if (this.partial) return this.#isSubsequence(a, b);
+    if (a.length !== b.length) return false;
+    if (this.loose && typedArrayName(a).startsWith('Float')) return a.every((number, i) => number === b[i]);
+    return a.length === 0 || require('buffer').Buffer.compare(bytesOf(a), bytesOf(b)) === 0;
+  }
+
+  /** @type {(a: any, b: any, kind: number) => boolean} */
+  #descend(a, b, kind) {
+    const isWatched = this.#depth >= DEPTH_OF_CYCLE_CHECKS;
+    if (isWatched) {
+      this.#open ??= [new Map(), new Map()];
+      const [openA, openB] = this.#open;
+      if (openA.has(a) || openB.has(b)) return openA.get(a) === openB.get(b);
+      openA.set(a, this.#depth);
+      openB.set(b, this.#depth);
+    }
+    this.#depth++;
+    const result = this.#sameProperties(a, b, kind) && this.#sameContents(a, b, kind);
+    this.#depth--;
+    if (isWatched) {
+      this.#open[0].delete(a);
+      this.#open[1].delete(b);
+    }
+    return result;
+  }
+
+  /** @type {(value: object, kind: number) => Array<string | symbol>} */
+  #keysOf(value, kind) {
+    if (kind === Kind.ARRAY || kind === Kind.TYPED_ARRAY) {
+      const keys =
+        kindOf(value) === Kind.PROXY
+          ? Object.keys(value).filter((key) => `${+key >>> 0}` !== key)
+          : native.namedKeys(value, false);
+      return this.loose ? keys.filter((key) => typeof key === 'string') : keys;
+    }
+    const keys = Object.keys(value);
+    if (this.loose) return keys;
+    const symbols = Object.getOwnPropertySymbols(value);
+    return symbols.length === 0 ? keys : [...keys, ...symbols.filter((key) => propertyIsEnumerable.call(value, key))];
+  }
+
+  /** @type {(a: any, b: any, kind: number) => boolean} */
+  #sameProperties(a, b, kind) {
+    const keys = this.#keysOf(b, kind);
+    const actualKeys = this.#keysOf(a, kind);
+    if (!this.#sizeFits(actualKeys.length, keys.length)) return false;
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i];
+      if ((actualKeys[i] !== key && !propertyIsEnumerable.call(a, key)) || !this.equal(a[key], b[key])) return false;
+    }
+    return true;
+  }
+
+  /** @type {(a: any, b: any, kind: number) => boolean} */
+  #sameContents(a, b, kind) {
+    if (kind === Kind.ARRAY) return this.partial ? this.#isSubsequence(a, b) : this.#sameElements(a, b);
+    if (kind === Kind.MAP || kind === Kind.SET) return this.#sameMembers(a, b, kind === Kind.MAP);
+    if (kind !== Kind.ERROR) return true;
+    /** @param {string} key */
+    const isUnasked = (key) => this.partial && (b[key] === undefined || (key === 'message' && b[key] === ''));
+    const hasCause = Object.hasOwn(b, 'cause');
+    return (
+      (hasCause === Object.hasOwn(a, 'cause') || (this.partial && !hasCause)) &&
+      ['message', 'name', 'cause', 'errors'].every((key) => isUnasked(key) || this.equal(a[key], b[key]))
+    );
+  }
+
+  /** @type {(a: any[], b: any[]) => boolean} */
+  #sameElements(a, b) {
+    for (let i = 0; i < a.length; i++) {
+      if ((a[i] === undefined || b[i] === undefined) && !(Object.hasOwn(a, i) && Object.hasOwn(b, i))) {
+        // A sparse array may be vast, so go by its keys.
+        return this.#sameProperties(a, b, Kind.OTHER);
+      }
+      if (!this.equal(a[i], b[i])) return false;
+    }
+    return true;
+  }
+
+  /** @type {(a: any, b: any) => boolean} Holes are passed over. */
+  #isSubsequence(a, b) {
+    const [items, wanted] = Array.isArray(a) ? [a.flat(0), b.flat(0)] : [a, b];
+    let found = 0;
+    for (let i = 0; i < items.length && found < wanted.length; i++) if (this.equal(items[i], wanted[found])) found++;
+    return found === wanted.length;
+  }
+
+  /** @type {(a: any, b: any, isMap: boolean) => boolean} Members that are not the very same are paired up by search. */
+  #sameMembers(a, b, isMap) {
+    const { entries } = (isMap ? Map : Set).prototype;
+    const paired = new Set();
+    const wanted = [];
+    for (const entry of entries.call(b)) {
+      const [key, value] = entry;
+      if (a.has(key) && (!isMap || this.equal(a.get(key), value))) paired.add(key);
+      else if (isObject(key) || this.loose) wanted.push(entry);
+      else return false;
+    }
+    if (wanted.length === 0) return true;
+    // Reversed, so that members in the same order are found and removed at the end.
+    const spare = [...entries.call(a)].filter(([key]) => !paired.has(key)).reverse();
+    return wanted.every(([key, value]) => {
+      const index = spare.findLastIndex(
+        (entry) => this.equal(entry[0], key) && (!isMap || this.equal(entry[1], value)),
+      );
+      if (index >= 0) spare.splice(index, 1);
+      return index >= 0;
+    });
+  }
+}
+
+/** @type {(a: any, b: any) => boolean} */
+function sameClass(a, b) {
+  if (Object.getPrototypeOf(a) === Object.getPrototypeOf(b)) return true;
+  return a.constructor !== undefined && a.constructor === b.constructor && !Object.hasOwn(a, 'constructor');
+}
+
+/** @type {(a: any, b: any, comparison: Comparison) => boolean} For the runtime's classes with private state. */
+function sameHiddenState(a, b, comparison) {
+  const { isCryptoKey, isKeyObject } = require('util/types');
+  if (a[Symbol.toStringTag] === 'URL') return a.href === b.href;
+  if (isKeyObject(a)) return isKeyObject(b) && a.equals(b);
+  if (!isCryptoKey(a)) return true;
+  const { from } = require('crypto').KeyObject;
+  const sameUse = ['extractable', 'algorithm', 'usages'].every((key) => comparison.equal(a[key], b[key]));
+  return isCryptoKey(b) && sameUse && from(a).equals(from(b));
+}
+
+/** @type {Record<string, (a: unknown, b: unknown, skipPrototype?: boolean) => boolean>} */
+module.exports = {
+  isLooselyEqual: (a, b) => new Comparison('loose').equal(a, b),
+  isPartiallyEqual: (a, b) => new Comparison('partial').equal(a, b),
+  isStrictlyEqual: (a, b, skipPrototype) => new Comparison('strict', skipPrototype).equal(a, b),
+};

@@ -1,0 +1,24 @@
+'use strict';
+// Async ids, and which resource's callback is running.
+
+/** @typedef {{ id: number, triggerId: number, resource: object, isDestroyed: boolean }} Token */
+
+/** @type {Token} */
+const TOP_LEVEL = { id: 1, triggerId: 0, resource: {}, isDestroyed: false };
+
+/** The callbacks that are running, innermost last. @type {Token[]} */
+const stack = [];
+let lastId = TOP_LEVEL.id;
+
+const current = () => (stack.length === 0 ? TOP_LEVEL : stack[stack.length - 1]);
+
+/** @type {(resource: object, triggerId?: number) => Token} */
+const makeToken = (resource, triggerId = current().id) => ({ id: ++lastId, triggerId, resource, isDestroyed: false });
+
+/** @param {Token} token  Also drops any callbacks above it, which an exception ended. */
+function leave(token) {
+  if (current() === token) stack.pop();
+  else if (stack.includes(token)) stack.length = stack.lastIndexOf(token);
+}
+
+module.exports = { current, leave, makeToken, stack };

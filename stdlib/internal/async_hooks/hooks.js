@@ -1,0 +1,160 @@
+'use strict';
+// async_hooks.createHook(). While a hook is enabled, whatever schedules a callback reports to the observer here.
+
+const { asyncTracking } = require('internal/async_context');
+const { leave, makeToken, stack } = require('internal/async_hooks/execution');
+const { ERR_INVALID_ARG_VALUE, defineError } = require('internal/errors');
+const { perLaunch } = require('internal/launch');
+const { validateBoolean } = require('internal/validators');
+
+/** @typedef {import('internal/async_hooks/execution').Token} Token */
+
+const ERR_ASYNC_CALLBACK = defineError('ERR_ASYNC_CALLBACK', TypeError, (name) => `${name} must be a function`);
+const EVENTS = ['init', 'before', 'after', 'destroy', 'promiseResolve'];
+const kCallbacks = Symbol('callbacks');
+
+/** Replaced, never changed: a hook that is enabled or disabled during an event counts from the next. @type {AsyncHook[]} */
+let enabled = [];
+/** @type {number[]} */
+let destroyed = [];
+/** @type {(() => void) | undefined} */
+let stopPromiseHooks;
+/** @type {WeakMap<object, Token>} */
+const promiseTokens = new WeakMap();
+const collected = perLaunch(() => new FinalizationRegistry(queueDestroy));
+
+/** @param {any} error  Nothing can be trusted once a hook has thrown, so no handler is asked. */
+function die(error) {
+  require('internal/process/stdio').writeStdio(2, `${error?.stack ?? `Error: ${String(error)}`}\n`);
+  process.exit(1);
+}
+
+/** @type {(event: string, args: unknown[]) => void} */
+function emit(event, args) {
+  const isPromise = args[1] === 'PROMISE';
+  try {
+    for (const hook of enabled) {
+      const callbacks = hook[kCallbacks];
+      if (!isPromise || callbacks.trackPromises) callbacks[event]?.apply(hook, args);
+    }
+  } catch (error) {
+    die(error);
+  }
+}
+
+/** @param {string} event */
+const isWanted = (event) => enabled.some((hook) => hook[kCallbacks][event] !== undefined);
+
+function flushDestroyed() {
+  while (destroyed.length > 0) {
+    const ids = destroyed;
+    destroyed = [];
+    for (const id of ids) emit('destroy', [id]);
+  }
+}
+
+/** @param {number} id */
+function queueDestroy(id) {
+  if (!isWanted('destroy') || destroyed.push(id) > 1) return;
+  // This immediate is not the program's, so it goes unobserved.
+  asyncTracking.observer = undefined;
+  require('timers').setImmediate(flushDestroyed).unref();
+  asyncTracking.observer = observer;
+}
+
+/** @type {(type: string, token: Token, endsWhenCollected?: boolean) => Token} */
+function announce(type, token, endsWhenCollected = false) {
+  emit('init', [token.id, type, token.triggerId, token.resource]);
+  if (endsWhenCollected && isWanted('destroy')) collected().register(token.resource, token.id, token);
+  return token;
+}
+
+/** @type {import('internal/async_context').AsyncObserver & { unwind: () => void }} */
+const observer = {
+  init: (type, resource) => announce(type, makeToken(resource)),
+  before(token) {
+    stack.push(token);
+    emit('before', [token.id]);
+  },
+  after(token) {
+    if (!stack.includes(token)) return;
+    emit('after', [token.id]);
+    leave(token);
+  },
+  unwind() {
+    while (stack.length > 0) observer.after(stack.at(-1));
+  },
+  destroy(token) {
+    if (token.isDestroyed) return;
+    token.isDestroyed = true;
+    collected().unregister(token);
+    queueDestroy(token.id);
+  },
+};
+
+/** @type {(promise: object, triggerId?: number) => Token} */
+const tokenOf = (promise, triggerId) => promiseTokens.getOrInsertComputed(promise, () => makeToken(promise, triggerId));
+
+/** @type {(action: (token: Token) => void) => (promise: object) => void} For promises made since hooks were enabled. */
+const ifTracked = (action) => (promise) => {
+  const token = promiseTokens.get(promise);
+  if (token !== undefined) action(token);
+};
+
+const promiseHooks = {
+  /** @type {(promise: object, parent?: object) => void} */
+  init(promise, parent) {
+    announce('PROMISE', tokenOf(promise, parent && tokenOf(parent).id), true);
+  },
+  before: ifTracked(observer.before),
+  after: ifTracked(observer.after),
+  settled: ifTracked((token) => emit('promiseResolve', [token.id])),
+};
+
+const tracksPromises = () => enabled.some((hook) => hook[kCallbacks].trackPromises);
+
+/** @param {AsyncHook[]} hooks */
+function setEnabled(hooks) {
+  enabled = hooks;
+  asyncTracking.observer = hooks.length > 0 ? observer : undefined;
+  if (tracksPromises()) {
+    stopPromiseHooks ??= require('internal/async_hooks/promise_hooks').createHook(promiseHooks);
+    return;
+  }
+  // Later, so that a promise callback that is running now is still seen to end.
+  require('internal/tasks').queueMicrotask(() => {
+    if (tracksPromises()) return;
+    stopPromiseHooks?.();
+    stopPromiseHooks = undefined;
+  });
+}
+
+class AsyncHook {
+  /** @param {Record<string, any>} options */
+  constructor(options) {
+    const { trackPromises = true } = options;
+    const callbacks = { trackPromises };
+    for (const event of EVENTS) {
+      callbacks[event] = options[event];
+      if (callbacks[event] !== undefined && typeof callbacks[event] !== 'function')
+        throw ERR_ASYNC_CALLBACK(`hook.${event}`);
+    }
+    validateBoolean(trackPromises, 'trackPromises');
+    if (!trackPromises && options.promiseResolve) {
+      throw ERR_INVALID_ARG_VALUE('trackPromises', trackPromises, 'must not be false when promiseResolve is enabled');
+    }
+    this[kCallbacks] = callbacks;
+  }
+
+  enable() {
+    if (!enabled.includes(this)) setEnabled([...enabled, this]);
+    return this;
+  }
+
+  disable() {
+    if (enabled.includes(this)) setEnabled(enabled.filter((hook) => hook !== this));
+    return this;
+  }
+}
+
+module.exports = { AsyncHook, announce };

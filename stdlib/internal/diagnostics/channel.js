@@ -1,0 +1,113 @@
+'use strict';
+// Named channels. The runtime's hot paths read `hasSubscribers`, which costs one load.
+
+const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const { validateFunction } = require('internal/validators');
+
+/** @type {Map<string | symbol, Channel>} */
+const channels = new Map();
+
+/** @param {unknown} error  A subscriber's fault is not the publisher's. */
+function throwLater(error) {
+  process.nextTick(() => require('internal/process/uncaught').reportUncaught(error, false));
+}
+
+class Channel {
+  /** Replaced, never changed, so that a subscriber may leave during publish(). @type {Function[] | undefined} */
+  #subscribers;
+  /** @type {Map<any, Function | undefined> | undefined} */
+  #stores;
+  #isActive = false;
+
+  /** @param {string | symbol} name */
+  constructor(name) {
+    this.name = name;
+    channels.set(name, this);
+  }
+
+  #update() {
+    this.#isActive = this.#subscribers?.length > 0 || this.#stores?.size > 0;
+    // The console is in every program, so it does not load this module to ask.
+    const method = /^console\.(log|info|debug|warn|error)$/.exec(String(this.name))?.[1];
+    if (method) require('internal/console/output').channels[method] = this;
+  }
+
+  get hasSubscribers() {
+    return this.#isActive;
+  }
+
+  /** @param {Function} subscriber */
+  subscribe(subscriber) {
+    validateFunction(subscriber, 'subscription');
+    this.#subscribers = [...(this.#subscribers ?? []), subscriber];
+    this.#update();
+  }
+
+  /** @param {Function} subscriber */
+  unsubscribe(subscriber) {
+    const index = this.#subscribers?.indexOf(subscriber) ?? -1;
+    if (index < 0) return false;
+    this.#subscribers = this.#subscribers.toSpliced(index, 1);
+    this.#update();
+    return true;
+  }
+
+  /** @type {(store: object, transform?: Function) => void} */
+  bindStore(store, transform) {
+    this.#stores ??= new Map();
+    this.#stores.set(store, transform);
+    this.#update();
+  }
+
+  /** @param {object} store */
+  unbindStore(store) {
+    const wasBound = this.#stores?.delete(store) ?? false;
+    this.#update();
+    return wasBound;
+  }
+
+  /** @param {unknown} message */
+  publish(message) {
+    if (this.#subscribers === undefined) return;
+    for (const subscriber of this.#subscribers) {
+      try {
+        subscriber(message, this.name);
+      } catch (error) {
+        throwLater(error);
+      }
+    }
+  }
+
+  /** @type {(message: unknown) => Disposable} Enters the bound stores, then publishes. */
+  withStoreScope(message) {
+    const scopes = new DisposableStack();
+    for (const [store, transform] of this.#stores ?? []) {
+      try {
+        scopes.use(store.withScope(transform ? transform(message) : message));
+      } catch (error) {
+        throwLater(error);
+      }
+    }
+    this.publish(message);
+    return scopes;
+  }
+
+  /** @type {(message: unknown, action: Function, receiver?: unknown, ...args: unknown[]) => any} */
+  runStores(message, action, receiver, ...args) {
+    if (!this.#isActive) return Reflect.apply(action, receiver, args);
+    using _scope = this.withStoreScope(message);
+    return Reflect.apply(action, receiver, args);
+  }
+}
+
+/** @param {string | symbol} name */
+function channel(name) {
+  if (typeof name !== 'string' && typeof name !== 'symbol')
+    throw ERR_INVALID_ARG_TYPE('channel', ['string', 'symbol'], name);
+  return channels.get(name) ?? new Channel(name);
+}
+
+/** @param {string | symbol} name */
+const hasSubscribers = (name) => channels.get(name)?.hasSubscribers ?? false;
+
+module.exports = { Channel, channel, hasSubscribers };

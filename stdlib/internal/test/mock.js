@@ -1,0 +1,211 @@
+'use strict';
+// Mock functions, methods and properties.
+
+const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { validateFunction, validateInteger, validateObject } = require('internal/validators');
+
+/** @type {(object: object, name: PropertyKey) => PropertyDescriptor | undefined} Own or inherited. */
+const findDescriptor = (object, name) =>
+  object === null
+    ? undefined
+    : (Object.getOwnPropertyDescriptor(object, name) ?? findDescriptor(Object.getPrototypeOf(object), name));
+
+/** @type {(object: object, name: PropertyKey, descriptor: PropertyDescriptor) => () => void} Returns the undoing. */
+function replaceProperty(object, name, descriptor) {
+  const own = Object.getOwnPropertyDescriptor(object, name);
+  Object.defineProperty(object, name, own ? descriptor : { ...descriptor, configurable: true });
+  return () => (own ? Object.defineProperty(object, name, own) : delete object[name]);
+}
+
+/** What a mock stands in with, and the record of its uses. */
+class Script {
+  /** @type {any[]} */
+  uses = [];
+  #once = new Map();
+
+  /** @param {any} standing */
+  constructor(standing) {
+    this.standing = standing;
+  }
+
+  /** @type {(value: unknown, use: number | undefined, name: string) => void} */
+  setOnce(value, use, name) {
+    validateInteger(use ?? this.uses.length, name, this.uses.length);
+    this.#once.set(use ?? this.uses.length, value);
+  }
+
+  next() {
+    const once = this.#once.get(this.uses.length);
+    return this.#once.delete(this.uses.length) ? once : this.standing;
+  }
+}
+
+class MockFunctionContext {
+  #script;
+
+  /**
+   * @param {Script} script
+   * @param {() => void} restore
+   */
+  constructor(script, restore) {
+    this.#script = script;
+    this.restore = restore;
+  }
+
+  get calls() {
+    return [...this.#script.uses];
+  }
+
+  callCount() {
+    return this.#script.uses.length;
+  }
+
+  /** @param {Function} implementation */
+  mockImplementation(implementation) {
+    validateFunction(implementation, 'implementation');
+    this.#script.standing = implementation;
+  }
+
+  /** @type {(implementation: Function, onCall?: number) => void} */
+  mockImplementationOnce(implementation, onCall) {
+    validateFunction(implementation, 'implementation');
+    this.#script.setOnce(implementation, onCall, 'onCall');
+  }
+
+  resetCalls() {
+    this.#script.uses = [];
+  }
+}
+
+/** @type {(original: Function, implementation: Function, times: number, uninstall?: () => void) => any} */
+function spyOn(original, implementation, times, uninstall) {
+  if (times !== Infinity) validateInteger(times, 'options.times', 1);
+  const script = new Script(implementation);
+  const context = new MockFunctionContext(script, () => {
+    script.standing = original;
+    uninstall?.();
+  });
+
+  /** @type {(args: unknown[], receiver: unknown, target: any, call: (current: Function) => any) => any} */
+  function record(args, receiver, target, call) {
+    const current = script.next();
+    if (script.uses.length + 1 === times) context.restore();
+    const use = { arguments: args, error: undefined, result: undefined, stack: new Error(), target, this: receiver };
+    try {
+      use.result = call(current);
+      if (target) use.this = use.result;
+      return use.result;
+    } catch (error) {
+      use.error = error;
+      throw error;
+    } finally {
+      script.uses.push(use);
+    }
+  }
+  return new Proxy(original, {
+    apply: (_, receiver, args) =>
+      record(args, receiver, undefined, (current) => Reflect.apply(current, receiver, args)),
+    construct: (target, args, made) =>
+      record(args, undefined, target, (current) => Reflect.construct(current, args, made)),
+    get: (target, name, receiver) => (name === 'mock' ? context : Reflect.get(target, name, receiver)),
+  });
+}
+
+/** @type {(args: any[]) => [Function[], Record<string, any>]} Functions may be left out before the options. */
+const splitArguments = (args) => [
+  args.filter((arg) => typeof arg === 'function'),
+  args.find((arg) => typeof arg === 'object') ?? {},
+];
+
+class MockTracker {
+  /** @type {Array<{ restore: () => void }>} */
+  #mocks = [];
+  /** @type {any} */
+  #timers;
+
+  get timers() {
+    this.#timers ??= new (require('internal/test/mock_timers').MockTimers)();
+    return this.#timers;
+  }
+
+  /** @param {unknown[]} args  [original,] [implementation,] [options] */
+  fn(...args) {
+    const [[original = function () {}, implementation = original], { times = Infinity }] = splitArguments(args);
+    const spy = spyOn(original, implementation, times);
+    this.#mocks.push(spy.mock);
+    return spy;
+  }
+
+  /** @type {(object: any, name: PropertyKey, ...args: unknown[]) => any} Then [implementation,] [options]. */
+  method(object, name, ...args) {
+    validateObject(object, 'object', { array: true, function: true });
+    const [[implementation], { getter, setter, times = Infinity }] = splitArguments(args);
+    if (getter && setter) throw ERR_INVALID_ARG_VALUE('options.setter', setter, "cannot be used with 'options.getter'");
+    const slot = getter ? 'get' : setter ? 'set' : 'value';
+    // Reading it first settles a lazy export into a plain one.
+    const original = slot === 'value' ? object[name] : findDescriptor(object, name)?.[slot];
+    if (typeof original !== 'function') throw ERR_INVALID_ARG_VALUE('methodName', original, 'must be a method');
+    const spy = spyOn(original, implementation ?? original, times, () => uninstall());
+    const found = findDescriptor(object, name);
+    const descriptor = slot === 'value' && found.get ? { writable: true } : found;
+    const uninstall = replaceProperty(object, name, { ...descriptor, [slot]: spy });
+    this.#mocks.push(spy.mock);
+    return spy;
+  }
+
+  /** @type {(object: any, name: PropertyKey, ...args: unknown[]) => any} */
+  getter(object, name, ...args) {
+    const [[implementation], options] = splitArguments(args);
+    return this.method(object, name, implementation, { ...options, getter: true });
+  }
+
+  /** @type {(object: any, name: PropertyKey, ...args: unknown[]) => any} */
+  setter(object, name, ...args) {
+    const [[implementation], options] = splitArguments(args);
+    return this.method(object, name, implementation, { ...options, setter: true });
+  }
+
+  /** @type {(object: any, name: PropertyKey, ...value: unknown[]) => any} */
+  property(object, name, ...given) {
+    if (!(name in object)) throw ERR_INVALID_ARG_VALUE('propertyName', name, 'is not a property of the object');
+    const script = new Script(given.length > 0 ? given[0] : object[name]);
+    /** @type {(type: string, value: unknown) => unknown} */
+    function record(type, value) {
+      script.uses.push({ type, value, stack: new Error() });
+      return value;
+    }
+    /** @param {unknown} value */
+    function set(value) {
+      script.standing = record('set', value);
+    }
+    const context = {
+      get accesses() {
+        return [...script.uses];
+      },
+      accessCount: () => script.uses.length,
+      mockImplementation: set,
+      mockImplementationOnce: (/** @type {unknown} */ value, /** @type {number} */ use) =>
+        script.setOnce(value, use, 'onAccess'),
+      resetAccesses: () => script.uses.splice(0),
+      restore: replaceProperty(object, name, { get: () => record('get', script.next()), set }),
+    };
+    this.#mocks.push(context);
+    return new Proxy(object, { get: (target, key) => (key === 'mock' ? context : target[key]) });
+  }
+
+  module() {
+    throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('mock.module()');
+  }
+
+  restoreAll() {
+    for (const mock of this.#mocks.toReversed()) mock.restore();
+  }
+
+  reset() {
+    this.restoreAll();
+    this.#timers?.reset();
+    this.#mocks = [];
+  }
+}
+
+module.exports = { MockTracker, replaceProperty };

@@ -1,0 +1,174 @@
+'use strict';
+// Timers and Date on a clock that the test moves.
+
+const { AbortError, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE } = require('internal/errors');
+const EventEmitter = require('events');
+const { replaceProperty } = require('internal/test/mock');
+const { validateNumber } = require('internal/validators');
+const timers = require('timers');
+const promises = require('timers/promises');
+
+const APIS = ['setTimeout', 'setInterval', 'setImmediate', 'Date', 'scheduler.wait'];
+const BEFORE_ANY_TIMER = -1;
+
+class MockTimer {
+  /** @param {{ due: number, run: Function, period?: number, cancel: () => void }} plan */
+  constructor(plan) {
+    this.plan = plan;
+  }
+
+  hasRef() {
+    return true;
+  }
+
+  ref() {
+    return this;
+  }
+
+  unref() {
+    return this;
+  }
+
+  refresh() {
+    return this;
+  }
+
+  [Symbol.dispose]() {
+    this.plan.cancel();
+  }
+}
+
+class MockTimers {
+  #now = 0;
+  /** @type {Set<MockTimer>} */
+  #pending = new Set();
+  /** Set while enabled. @type {Array<() => void> | undefined} */
+  #undo;
+
+  /** @type {(delay: number, run: Function, period?: number) => MockTimer} */
+  #schedule(delay, run, period) {
+    const timer = new MockTimer({ due: this.#now + delay, run, period, cancel: () => this.#pending.delete(timer) });
+    this.#pending.add(timer);
+    return timer;
+  }
+
+  /** @type {(delay: number, value: unknown, options?: { signal?: any }) => Promise<unknown>} */
+  #wait(delay, value, { signal } = {}) {
+    return new Promise((resolve, reject) => {
+      const timer = this.#schedule(delay, () => resolve(value));
+      if (!signal) return;
+      EventEmitter.addAbortListener(signal, () => {
+        timer.plan.cancel();
+        reject(new AbortError(undefined, { cause: signal.reason }));
+      });
+    });
+  }
+
+  /** @type {(period: number, value: unknown, options?: { signal?: any }) => AsyncGenerator<unknown>} */
+  async *#repeat(period, value, options) {
+    const ticker = new EventEmitter();
+    const timer = this.#schedule(period, () => ticker.emit('tick'), period);
+    try {
+      for await (const _ of EventEmitter.on(ticker, 'tick', options)) yield value;
+    } finally {
+      timer.plan.cancel();
+    }
+  }
+
+  #mockDate() {
+    return new Proxy(Date, {
+      apply: (RealDate) => new RealDate(this.#now).toString(),
+      construct: (RealDate, args, made) => Reflect.construct(RealDate, args.length > 0 ? args : [this.#now], made),
+      get: (RealDate, name) => (name === 'now' ? () => this.#now : name === 'isMock' || RealDate[name]),
+    });
+  }
+
+  /** @type {(object: any, name: string, value: unknown) => void} */
+  #replace(object, name, value) {
+    // Reading it first settles a lazy global.
+    if (object[name]) this.#undo.push(replaceProperty(object, name, { value, writable: true }));
+  }
+
+  /** @type {(name: string, start: Function, promised: Function) => void} */
+  #replaceTimer(name, start, promised) {
+    for (const holder of [globalThis, timers]) {
+      this.#replace(holder, name, start);
+      this.#replace(
+        holder,
+        name.replace('set', 'clear'),
+        (/** @type {MockTimer} */ timer) => void this.#pending.delete(timer),
+      );
+    }
+    this.#replace(promises, name, promised);
+  }
+
+  /** @param {string} api */
+  #install(api) {
+    /** @param {unknown} delay */
+    const span = (delay) => Math.max(Number(delay) || 0, 0);
+    if (api === 'Date') {
+      this.#replace(globalThis, 'Date', this.#mockDate());
+    } else if (api === 'scheduler.wait') {
+      this.#replace(promises.scheduler, 'wait', (delay, options) => this.#wait(span(delay), undefined, options));
+    } else if (api === 'setImmediate') {
+      const start = (callback, ...args) => this.#schedule(BEFORE_ANY_TIMER, () => callback(...args));
+      this.#replaceTimer(api, start, (value, options) => this.#wait(BEFORE_ANY_TIMER, value, options));
+    } else if (api === 'setTimeout') {
+      const start = (callback, delay, ...args) => this.#schedule(span(delay), () => callback(...args));
+      this.#replaceTimer(api, start, (delay, value, options) => this.#wait(span(delay), value, options));
+    } else {
+      const start = (callback, delay, ...args) =>
+        this.#schedule(span(delay), () => callback(...args), span(delay) || 1);
+      this.#replaceTimer(api, start, (delay, value, options) => this.#repeat(span(delay) || 1, value, options));
+    }
+  }
+
+  #checkEnabled() {
+    if (!this.#undo) throw ERR_INVALID_STATE('You should enable MockTimers first by calling the .enable function');
+  }
+
+  /** @param {{ apis?: string[], now?: number | Date }} [options] */
+  enable({ apis = APIS, now = 0 } = {}) {
+    if (this.#undo) throw ERR_INVALID_STATE('MockTimers is already enabled!');
+    const unknown = apis.find((api) => !APIS.includes(api));
+    if (unknown) throw ERR_INVALID_ARG_VALUE('options.apis', unknown, `option ${unknown} is not supported`);
+    this.#undo = [];
+    this.setTime(Number(now));
+    for (const api of apis) this.#install(api);
+  }
+
+  /** @param {number} time */
+  setTime(time = 0) {
+    this.#checkEnabled();
+    validateNumber(time, 'time', 0);
+    this.#now = time;
+  }
+
+  tick(milliseconds = 1) {
+    this.setTime(this.#now + milliseconds);
+    while (this.#pending.size > 0) {
+      const timer = this.#pending.values().reduce((first, each) => (each.plan.due < first.plan.due ? each : first));
+      const { plan } = timer;
+      if (plan.due > this.#now) return;
+      if (plan.period === undefined) this.#pending.delete(timer);
+      else plan.due += plan.period;
+      plan.run();
+    }
+  }
+
+  runAll() {
+    this.tick(this.#pending.values().reduce((latest, { plan }) => Math.max(latest, plan.due), this.#now) - this.#now);
+  }
+
+  reset() {
+    for (const undo of this.#undo ?? []) undo();
+    this.#undo = undefined;
+    this.#pending.clear();
+  }
+
+  [Symbol.dispose]() {
+    this.reset();
+  }
+}
+
+module.exports = { MockTimers };
