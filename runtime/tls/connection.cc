@@ -88,7 +88,9 @@ int Connection::stop_reading() {
 void Connection::update_lower_reading() {
   if (lower_ == nullptr || end_status_ != 0) return;
   const bool has_room = wire_.input_size() < kMostUnreadInput || (accepted_ && !suspended_);
-  if (has_room && (reading_ || !accepted_)) {
+  const bool wanted = has_room && (reading_ || !accepted_);
+  if (std::exchange(lower_reading_, wanted) == wanted) return;
+  if (wanted) {
     lower_->start_reading();
   } else {
     lower_->stop_reading();
@@ -126,7 +128,7 @@ void Connection::pump() {
   }
   pumping_ = false;
   if (end_status_ != 0) end_input(end_status_);
-  if (!accepted_ || !reading_) update_lower_reading();
+  update_lower_reading();
 }
 
 // Both return whether they should be called again.

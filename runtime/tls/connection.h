@@ -66,6 +66,7 @@ class Connection final : public Native<Connection, LayeredStream>, private Strea
   std::list<HeldChunks> held_;
   size_t held_size_ = 0;
   size_t held_sent_ = 0;  // Of the first in held_.
+  std::optional<bool> lower_reading_;
   int write_error_ = 0;
   int end_status_ = 0;  // Why the input ends, once that is known.
 

@@ -1,6 +1,7 @@
 #include "runtime/tls/context.h"
 
 #include <openssl/pem.h>
+#include <openssl/rand.h>
 
 #include "runtime/crypto/certificate.h"
 #include "runtime/crypto/key.h"
@@ -22,6 +23,20 @@ Context::Context() {
   SSL_CTX_set_session_cache_mode(get(),
                                  SSL_SESS_CACHE_BOTH | SSL_SESS_CACHE_NO_INTERNAL | SSL_SESS_CACHE_NO_AUTO_CLEAR);
   Handshake::install_callbacks(get());
+  ensure(RAND_priv_bytes(ticket_keys_.data(), static_cast<int>(ticket_keys_.size())));
+  set_ticket_keys(ticket_keys_);
+}
+
+// OpenSSL wants 32 bytes for each of the two keys.
+void Context::set_ticket_keys(Bytes keys) {
+  constexpr size_t kPart = 16;
+  if (keys.size() != ticket_keys_.size()) throw_wrong_type("48 bytes");
+  std::memmove(ticket_keys_.data(), keys.data(), keys.size());
+  std::array<uint8_t, 5 * kPart> widened;
+  uint8_t* end = widened.data();
+  for (const size_t part : {0, 1, 1, 2, 2}) end = std::ranges::copy(keys.subspan(part * kPart, kPart), end).out;
+  ensure(SSL_CTX_set_tlsext_ticket_keys(get(), widened.data(), widened.size()));
+  OPENSSL_cleanse(widened.data(), widened.size());
 }
 
 void Context::trust_defaults() {
@@ -53,6 +68,9 @@ void set_options(Context& context, uint64_t options) { SSL_CTX_set_options(conte
 void set_ciphers(Context& context, const std::string& ciphers) {
   crypto::enter_openssl();
   ensure(SSL_CTX_set_cipher_list(context.get(), ciphers.c_str()) == 1 || ciphers.empty());
+  if (ciphers.empty() && SSL_CTX_get_max_proto_version(context.get()) == TLS1_3_VERSION) {
+    SSL_CTX_set_min_proto_version(context.get(), TLS1_3_VERSION);
+  }
 }
 
 void set_cipher_suites(Context& context, const std::string& suites) {
@@ -154,16 +172,6 @@ void set_session_id_context(Context& context, const std::string& id) {
 
 void set_session_timeout(Context& context, int seconds) { SSL_CTX_set_timeout(context.get(), seconds); }
 
-// Node's keys are a name, an HMAC key and an AES key, of 16 bytes each. OpenSSL wants 32 bytes for the last two.
-void set_ticket_keys(Context& context, Bytes keys) {
-  constexpr size_t kPart = 16;
-  if (keys.size() != 3 * kPart) throw_wrong_type("48 bytes");
-  std::vector<uint8_t> widened;
-  for (const size_t part : {0, 1, 1, 2, 2}) widened.append_range(keys.subspan(part * kPart, kPart));
-  ensure(SSL_CTX_set_tlsext_ticket_keys(context.get(), widened.data(), widened.size()));
-  OPENSSL_cleanse(widened.data(), widened.size());
-}
-
 // The context's certificate and its issuer, as far as it has them.
 std::vector<OwnedBytes> certificate_and_issuer(Context& context) {
   std::vector<OwnedBytes> ders;
@@ -198,7 +206,9 @@ EVPACK_BINDINGS(tls_context, launch_state<create>("create"), effect<set_options>
                 effect<allow_partial_chains>("setAllowPartialTrustChain"), effect<use_certificate_chain>("setCert"),
                 effect<use_key>("setKey"), effect<use_pkcs12>("loadPKCS12"),
                 effect<set_session_id_context>("setSessionIdContext"), effect<set_session_timeout>("setSessionTimeout"),
-                effect<set_ticket_keys>("setTicketKeys"), launch_state<certificate_and_issuer>("certificateAndIssuer"),
+                effect<&Context::set_ticket_keys>("setTicketKeys"),
+                launch_state<&Context::ticket_keys>("getTicketKeys"),
+                launch_state<certificate_and_issuer>("certificateAndIssuer"),
                 launch_state<cipher_names>("cipherNames"));
 
 }  // namespace

@@ -9,6 +9,7 @@ const { keyWriter } = require('internal/crypto/key_output');
 const { OCTET_TYPES, rejectPostQuantum } = require('internal/crypto/key_parts');
 const { randomBytes } = require('internal/crypto/random');
 const { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_ARG_VALUE, ERR_MISSING_OPTION } = require('internal/errors');
+const { customPromisifyArgs } = require('internal/util/promisify');
 const {
   validateFunction,
   validateInt32,
@@ -151,6 +152,8 @@ function generateKeyPair(type, options, callback) {
     callback(null, pair.publicKey, pair.privateKey);
   });
 }
+
+Object.defineProperty(generateKeyPair, customPromisifyArgs, { value: ['publicKey', 'privateKey'] });
 
 /** @type {(type: string, options: any) => number} */
 function secretSize(type, options) {

@@ -11,7 +11,7 @@ function LazyTransform(options) {
 
 /** Puts Transform in the place that a proxy has held in the prototype chain. */
 function link() {
-  const { Transform } = require('stream');
+  const { Transform } = require('internal/streams/transform');
   Object.setPrototypeOf(LazyTransform, Transform);
   Object.setPrototypeOf(LazyTransform.prototype, Transform.prototype);
   return Transform.prototype;

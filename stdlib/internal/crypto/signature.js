@@ -12,7 +12,7 @@ const { keyHandle } = require('internal/crypto/key_input');
 const { algorithmOf } = require('internal/crypto/key_object');
 const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { validateFunction, validateString } = require('internal/validators');
-const { Writable } = require('stream');
+const { Writable } = require('internal/streams/writable');
 
 const native = binding('crypto_signature');
 

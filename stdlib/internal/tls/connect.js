@@ -1,0 +1,116 @@
+'use strict';
+// tls.connect(), which is what checks a server.
+
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { perLaunch } = require('internal/launch');
+const { normalizeArguments } = require('internal/net/arguments');
+const { isIP } = require('internal/net/ip');
+const { sharedContext } = require('internal/tls/context');
+const { ERR_TLS_DH_PARAM_SIZE, connectionReset } = require('internal/tls/errors');
+const { acceptPeer, kHeldSessions, releaseSessions } = require('internal/tls/reports');
+const { settings } = require('internal/tls/settings');
+const { TLSSocket } = require('internal/tls/socket');
+const { validateFunction, validateNumber } = require('internal/validators');
+
+const native = binding('tls');
+
+const kOptions = Symbol('connectOptions');
+
+const warnOfNoVerification = perLaunch(() =>
+  process.emitWarning(
+    "Setting the NODE_TLS_REJECT_UNAUTHORIZED environment variable to '0' makes TLS connections and HTTPS requests " +
+      'insecure by disabling certificate verification.',
+  ),
+);
+
+/** @type {(args: any[]) => [options: any, onSecure: Function | null]} */
+function readArguments(args) {
+  const [address, onSecure] = normalizeArguments(args);
+  const extra = args.slice(1, 3).find((arg) => typeof arg === 'object' && arg !== null);
+  const options = { checkServerIdentity: settings.checkServerIdentity, minDHSize: 1024, ...address, ...extra };
+  const allowsAny = process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0';
+  if (allowsAny) warnOfNoVerification();
+  options.rejectUnauthorized = 'rejectUnauthorized' in options ? options.rejectUnauthorized !== false : !allowsAny;
+  validateFunction(options.checkServerIdentity, 'options.checkServerIdentity');
+  validateNumber(options.minDHSize, 'options.minDHSize', 1);
+  if (options.servername && isIP(options.servername)) {
+    throw ERR_INVALID_ARG_VALUE(
+      'options.servername',
+      options.servername,
+      'Setting the TLS ServerName to an IP address is not permitted.',
+    );
+  }
+  return [options, onSecure];
+}
+
+/** @type {(socket: any) => any} */
+function identityError(socket) {
+  const { checkServerIdentity: check, servername, host, socket: lower } = socket[kOptions];
+  const hostname = servername || host || lower?._host || 'localhost';
+  const isStandard = check === require('internal/tls/identity').checkServerIdentity;
+  // The standard check reads just two fields, and the rest take a while to gather.
+  const [leaf] = isStandard ? native.peerChain(socket._handle.native, 0) : [];
+  if (leaf && !check(hostname, require('internal/crypto/certificate_fields').identityOf(leaf))) return undefined;
+  // A program's own check has seen a resumed session before. One from a pre-shared key has no certificate.
+  if (!leaf && socket.isSessionReused()) return undefined;
+  return check(hostname, socket.getPeerCertificate(true));
+}
+
+/** @this {any} */
+function onSecure() {
+  const { minDHSize, rejectUnauthorized } = this[kOptions];
+  const key = this.getEphemeralKeyInfo();
+  if (key.type === 'DH' && key.size < minDHSize) return void this.destroy(ERR_TLS_DH_PARAM_SIZE(key.size));
+  const error = this._handle.verifyError() ?? identityError(this);
+  this.authorized = !error;
+  if (error) {
+    this.authorizationError = error.code || error.message;
+    if (rejectUnauthorized) return void this.destroy(error);
+  }
+  acceptPeer(this);
+  this.secureConnecting = false;
+  this.removeListener('end', onEarlyEnd);
+  this.emit('secureConnect');
+  releaseSessions(this);
+}
+
+/** @this {any} */
+function onEarlyEnd() {
+  if (this._hadError) return;
+  this._hadError = true;
+  const { path, host, port, localAddress } = this[kOptions];
+  const error = connectionReset('Client network socket disconnected before secure TLS connection was established');
+  this.destroy(Object.assign(error, { path, host, port, localAddress }));
+}
+
+/** @param {any[]} args */
+function connect(...args) {
+  const [options, onSecureConnect] = readArguments(args);
+  const secureContext = options.secureContext || sharedContext(options);
+  const socket = new TLSSocket(options.socket, {
+    ...options,
+    secureContext,
+    pipe: Boolean(options.path),
+    isServer: false,
+  });
+  socket[kOptions] = options;
+  socket[kHeldSessions] = [];
+  socket._releaseControl();
+  socket.on('secure', onSecure).prependListener('end', onEarlyEnd);
+  if (onSecureConnect) socket.once('secureConnect', onSecureConnect);
+  try {
+    if (options.servername) socket.setServername(options.servername);
+    if (options.socket) {
+      socket._start();
+    } else {
+      if (options.timeout) socket.setTimeout(options.timeout);
+      socket.connect(options);
+    }
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
+  return socket;
+}
+
+module.exports = { connect };

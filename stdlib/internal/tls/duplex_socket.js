@@ -1,0 +1,24 @@
+'use strict';
+
+const { DuplexHandle } = require('internal/net/duplex_handle');
+const { Socket } = require('net');
+
+/** A socket over any Duplex, for TLS to run on. */
+class DuplexSocket extends Socket {
+  /** @param {any} stream */
+  constructor(stream) {
+    const handle = new DuplexHandle(stream);
+    super({ handle, manualStart: true });
+    /** @type {any} */
+    const socket = this;
+    socket.stream = stream;
+    stream.on('error', (/** @type {Error} */ error) => socket.emit('error', error));
+    stream.on('close', () => socket.destroy());
+    if (!(stream instanceof Socket)) return;
+    for (const name of ['getsockname', 'getpeername', 'setNoDelay', 'setKeepAlive']) {
+      handle[name] = (/** @type {unknown[]} */ ...args) => stream._handle?.[name]?.(...args);
+    }
+  }
+}
+
+module.exports = { DuplexSocket };

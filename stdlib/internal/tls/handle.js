@@ -1,0 +1,68 @@
+'use strict';
+// The JavaScript half of runtime/tls/connection.h.
+
+const { LayeredHandle } = require('internal/net/layered_handle');
+const { ContextHandle } = require('internal/tls/context');
+const { ERR_TLS_INVALID_CONTEXT, verifyError } = require('internal/tls/errors');
+
+const native = binding('tls');
+
+/** As in runtime/tls/handshake.h. */
+const Report = { HELLO: 0, RENEGOTIATING: 1, DONE: 2, SESSION: 3, KEY_LOG: 4, OCSP_RESPONSE: 5, ERROR: 6, PSK: 7 };
+
+/** @type {(secureContext: any) => any} Takes a SecureContext or its `context`. */
+function contextHandleOf(secureContext) {
+  const context = secureContext.context ?? secureContext;
+  if (!(context instanceof ContextHandle)) throw ERR_TLS_INVALID_CONTEXT('context');
+  return context;
+}
+
+class TlsHandle extends LayeredHandle {
+  /**
+   * @param {any} parent  The handle below.
+   * @param {any} parentSocket  Its owner, or null if the handle is ours alone.
+   * @param {any} secureContext
+   * @param {boolean} isServer
+   * @param {(report: number, ...details: any[]) => unknown} onReport
+   */
+  constructor(parent, parentSocket, secureContext, isServer, onReport) {
+    const context = contextHandleOf(secureContext);
+    super(native.create(parent.native, context.native, isServer, onReport), parent);
+    this._parentWrap = parentSocket;
+    this._secureContext = secureContext;
+    /** The one whose certificate is in use. */
+    this.context = context;
+    this.started = false;
+  }
+
+  start() {
+    if (this.started) return;
+    this.started = true;
+    native.resume(this.native);
+  }
+
+  /** @param {any} secureContext */
+  useContext(secureContext) {
+    const { sessionIdContext } = contextHandleOf(this._secureContext);
+    this.context = contextHandleOf(secureContext);
+    native.useContext(this.native, this.context.native, sessionIdContext);
+  }
+
+  /** @returns {Error | null} */
+  verifyError() {
+    const [result, message] = native.verifyResult(this.native);
+    return result === 0 ? null : verifyError(result, message);
+  }
+
+  /** @param {() => void} [done] */
+  close(done) {
+    const socket = this._parentWrap;
+    if (socket === null) return super.close(done);
+    binding('stream').closeLayered(this.native);
+    if (done && socket.destroyed) require('timers').setImmediate(done);
+    else if (done) socket.once('close', () => done());
+    socket.destroy();
+  }
+}
+
+module.exports = { Report, TlsHandle };

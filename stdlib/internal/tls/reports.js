@@ -1,0 +1,110 @@
+'use strict';
+// What a TLS socket does with each report of its native connection.
+
+const { ERR_INVALID_ARG_VALUE, errnoError } = require('internal/errors');
+const { ERR_TLS_RENEGOTIATION_DISABLED, ERR_TLS_SESSION_ATTACK } = require('internal/tls/errors');
+const { Report } = require('internal/tls/handle');
+const { settings } = require('internal/tls/settings');
+const { validateBuffer, validateObject, validateString } = require('internal/validators');
+
+const native = binding('tls');
+
+const EPROTO = -71;
+
+const kRenegotiations = Symbol('renegotiations');
+const kNoRenegotiation = Symbol('noRenegotiation');
+/** Sessions that a client has been given by a server that it has yet to check. */
+const kHeldSessions = Symbol('heldSessions');
+
+/** @type {(socket: any) => void} Lets plain text through. */
+function acceptPeer(socket) {
+  if (socket._handle) native.acceptPeer(socket._handle.native);
+}
+
+/** @type {(socket: any) => void} */
+function releaseSessions(socket) {
+  const sessions = socket[kHeldSessions] ?? [];
+  socket[kHeldSessions] = undefined;
+  for (const session of sessions) socket.emit('session', session);
+}
+
+/** @type {(socket: any) => void} Each costs a server far more than its client. */
+function limitRenegotiation(socket) {
+  if (!socket._tlsOptions.isServer) return;
+  const now = Date.now();
+  const recent = (socket[kRenegotiations] ?? []).filter((time) => now - time < settings.CLIENT_RENEG_WINDOW * 1000);
+  socket[kRenegotiations] = [...recent, now];
+  if (recent.length >= settings.CLIENT_RENEG_LIMIT) socket.destroy(ERR_TLS_SESSION_ATTACK());
+  else if (socket[kNoRenegotiation]) socket.destroy(ERR_TLS_RENEGOTIATION_DISABLED());
+}
+
+/** @type {(socket: any, id: Uint8Array, session: Uint8Array) => void} */
+function offerSession(socket, id, session) {
+  if (!socket._tlsOptions.isServer) {
+    if (socket[kHeldSessions]) socket[kHeldSessions].push(session);
+    else socket.emit('session', session);
+    return;
+  }
+  let stored = false;
+  const done = () => {
+    if (!stored && socket._handle) {
+      stored = true;
+      native.resume(socket._handle.native);
+    }
+  };
+  if (!socket.server?.emit('newSession', id, session, done)) done();
+}
+
+/** @type {(socket: any, error: any) => void} */
+function fail(socket, error) {
+  socket._hadError = true;
+  // In Node it is the waiting write that fails.
+  const isWriting = !socket._secureEstablished && !socket._tlsOptions.isServer && socket.writableLength > 0;
+  socket.destroy(isWriting ? errnoError(EPROTO, 'write', error.message) : error);
+}
+
+/** @type {(socket: any, label: string | null, keyLimit: number, identityLimit: number) => unknown[] | undefined} */
+function findPreSharedKey(socket, label, keyLimit, identityLimit) {
+  const { isServer, pskCallback } = socket._tlsOptions;
+  const result = isServer ? pskCallback(socket, label) : pskCallback(label, keyLimit, identityLimit);
+  if (result === undefined || result === null) return undefined;
+  if (!ArrayBuffer.isView(result) || !isServer) validateObject(result, 'ret');
+  const { psk, identity = isServer ? '' : undefined } = ArrayBuffer.isView(result) ? { psk: result } : result;
+  validateBuffer(psk, 'psk');
+  if (psk.byteLength > keyLimit) throw ERR_INVALID_ARG_VALUE('psk', psk, `Pre-shared key exceeds ${keyLimit} bytes`);
+  if (isServer) return [psk, ''];
+  validateString(identity, 'identity');
+  if (require('buffer').Buffer.byteLength(identity) > identityLimit) {
+    throw ERR_INVALID_ARG_VALUE('identity', identity, `PSK identity exceeds ${identityLimit} bytes`);
+  }
+  return [psk, identity];
+}
+
+/** @type {(socket: any, report: number, details: any, keyLimit?: number, identityLimit?: number) => unknown} */
+function onReport(socket, report, details, keyLimit, identityLimit) {
+  switch (report) {
+    case Report.HELLO:
+      return require('internal/tls/hello').answerHello(socket, details);
+    case Report.RENEGOTIATING:
+      return limitRenegotiation(socket);
+    case Report.DONE:
+      socket._finishInit();
+      return acceptPeer(socket);
+    case Report.SESSION:
+      return offerSession(socket, details[0], details[1]);
+    case Report.KEY_LOG:
+      return socket.emit('keylog', details[0]);
+    case Report.OCSP_RESPONSE:
+      return socket.emit('OCSPResponse', details[0] ?? null);
+    case Report.ERROR:
+      return fail(socket, details);
+    default:
+      try {
+        return findPreSharedKey(socket, details, keyLimit, identityLimit);
+      } catch (error) {
+        return void socket.destroy(error);
+      }
+  }
+}
+
+module.exports = { acceptPeer, kHeldSessions, kNoRenegotiation, onReport, releaseSessions };

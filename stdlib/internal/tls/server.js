@@ -1,0 +1,176 @@
+'use strict';
+// tls.Server.
+
+const EventEmitter = require('events');
+const { HEX } = require('internal/buffer/encodings');
+const { digestWhole } = require('internal/crypto/digests');
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { CONTEXT_OPTIONS, SecureContext, TICKET_KEYS_SIZE } = require('internal/tls/context');
+const {
+  ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS,
+  ERR_TLS_REQUIRED_SERVER_NAME,
+  connectionReset,
+} = require('internal/tls/errors');
+const { convertALPNProtocols } = require('internal/tls/protocols');
+const { acceptPeer } = require('internal/tls/reports');
+const { settings } = require('internal/tls/settings');
+const { TLSSocket } = require('internal/tls/socket');
+const {
+  validateBuffer,
+  validateFunction,
+  validateNumber,
+  validateObject,
+  validateString,
+} = require('internal/validators');
+const net = require('net');
+
+const kSocketOptions = Symbol('socketOptions');
+const kErrorReported = Symbol('errorReported');
+
+/** @type {(this: any, servername: string, callback: Function) => void} The context added last wins. */
+function findContext(servername, callback) {
+  callback(null, this.server._contexts.findLast(([pattern]) => pattern.test(servername))?.[1]);
+}
+
+/** @this {any} */
+function onSecure() {
+  if (this._requestCert) {
+    const error = this._handle.verifyError();
+    this.authorized = !error;
+    if (error) this.authorizationError = error.code;
+    if (error && this._rejectUnauthorized) return void this.destroy();
+  }
+  acceptPeer(this);
+  if (!this._releaseControl()) return;
+  this.secureConnecting = false;
+  this.server.emit('secureConnection', this);
+}
+
+/** @type {(this: any, error: Error) => void} */
+function onHandshakeError(error) {
+  if (this._controlReleased || this[kErrorReported]) return;
+  this[kErrorReported] = true;
+  this.server.emit('tlsClientError', error, this);
+}
+
+/** @type {(this: any, hadError: boolean) => void} */
+function onClose(hadError) {
+  if (!hadError && !this._controlReleased) onHandshakeError.call(this, connectionReset('socket hang up'));
+}
+
+/** @type {(this: any, stream: object) => void} */
+function onConnection(stream) {
+  const socket = new TLSSocket(stream, {
+    ...this[kSocketOptions],
+    isServer: true,
+    server: this,
+    secureContext: this._sharedCreds,
+    requestCert: this.requestCert,
+    rejectUnauthorized: this.rejectUnauthorized,
+    ALPNProtocols: this.ALPNProtocols,
+    ALPNCallback: this.ALPNCallback,
+    SNICallback: this[kSocketOptions].SNICallback ?? (this._contexts.length > 0 ? findContext : undefined),
+    pauseOnConnect: this.pauseOnConnect,
+    highWaterMark: this.highWaterMark,
+  });
+  socket.on('secure', onSecure).on('_tlsError', onHandshakeError).on('close', onClose);
+  if (this.listenerCount('keylog') > 0)
+    socket.on('keylog', (/** @type {Uint8Array} */ line) => this.emit('keylog', line, socket));
+}
+
+/** @type {(options: any) => object} */
+function socketOptions({ handshakeTimeout, SNICallback, pskCallback, pskIdentityHint, enableTrace }) {
+  if (handshakeTimeout) validateNumber(handshakeTimeout, 'options.handshakeTimeout');
+  if (SNICallback) validateFunction(SNICallback, 'options.SNICallback');
+  if (pskCallback) validateFunction(pskCallback, 'options.pskCallback');
+  if (pskIdentityHint) validateString(pskIdentityHint, 'options.pskIdentityHint');
+  return {
+    handshakeTimeout: handshakeTimeout || 120_000,
+    SNICallback: SNICallback || undefined,
+    pskCallback,
+    pskIdentityHint,
+    enableTrace,
+  };
+}
+
+/** @type {any} */
+const Server = function Server(given, onSecureConnection) {
+  if (!(this instanceof /** @type {any} */ (Server))) return new Server(given, onSecureConnection);
+  /** @type {any} */
+  const server = this;
+  const listener = typeof given === 'function' ? given : onSecureConnection;
+  const options = typeof given === 'function' ? {} : (given ?? {});
+  validateObject(options, 'options', { array: true });
+  if (options.ALPNCallback && options.ALPNProtocols) throw ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS();
+
+  server._contexts = [];
+  server.requestCert = options.requestCert === true;
+  server.rejectUnauthorized = options.rejectUnauthorized !== false;
+  server.ALPNCallback = options.ALPNCallback;
+  convertALPNProtocols(options.ALPNProtocols, server);
+  server.setSecureContext(options);
+  server[kSocketOptions] = socketOptions(options);
+  net.Server.call(server, options, onConnection);
+  if (listener) server.on('secureConnection', listener);
+};
+
+/** @type {Record<PropertyKey, (this: any, ...args: any[]) => any>} */
+const methods = {
+  /** @param {any} options */
+  setSecureContext(options) {
+    validateObject(options, 'options');
+    const chosen = Object.fromEntries(CONTEXT_OPTIONS.map((name) => [name, options[name] || undefined]));
+    chosen.ecdhCurve = options.ecdhCurve;
+    chosen.honorCipherOrder = options.honorCipherOrder === undefined || Boolean(options.honorCipherOrder);
+    chosen.sessionIdContext ??= digestWhole('sha1', process.argv.join(' '), HEX).slice(0, 32);
+    chosen.sessionTimeout ??= this.sessionTimeout;
+    chosen.ticketKeys ??= this.ticketKeys;
+    this._sharedCreds = settings.createSecureContext(chosen);
+    Object.assign(this, chosen);
+  },
+
+  /** @type {(this: any, servername: string, context: any) => void} A "*" stands for part or all of one label. */
+  addContext(servername, context) {
+    if (!servername) throw ERR_TLS_REQUIRED_SERVER_NAME();
+    const pattern = servername.replace(/[^\w*]/g, '\\$&').replaceAll('*', '[^.]*');
+    const secureContext = context instanceof SecureContext ? context : settings.createSecureContext(context);
+    this._contexts.push([new RegExp(`^${pattern}$`, 'i'), secureContext.context]);
+  },
+
+  getTicketKeys() {
+    return this._sharedCreds.context.getTicketKeys();
+  },
+
+  /** @param {Uint8Array} keys */
+  setTicketKeys(keys) {
+    validateBuffer(keys);
+    if (keys.byteLength !== TICKET_KEYS_SIZE)
+      throw ERR_INVALID_ARG_VALUE('keys', keys.byteLength, 'is invalid. Session ticket keys must be a 48-byte buffer');
+    this._sharedCreds.context.setTicketKeys(keys);
+  },
+
+  // A cluster's workers share their ticket keys through these.
+  _getServerData() {
+    return { ticketKeys: this.getTicketKeys().toString('hex') };
+  },
+
+  /** @param {{ ticketKeys: string }} data */
+  _setServerData({ ticketKeys }) {
+    this.setTicketKeys(require('buffer').Buffer.from(ticketKeys, 'hex'));
+  },
+
+  /** @type {(this: any, error: Error, event: string, socket: any) => void} */
+  [EventEmitter.captureRejectionSymbol](error, event, socket) {
+    if (event === 'secureConnection') socket.destroy(error);
+    else net.Server.prototype[EventEmitter.captureRejectionSymbol].call(this, error, event, socket);
+  },
+};
+
+Object.setPrototypeOf(Server, net.Server);
+Object.setPrototypeOf(Server.prototype, net.Server.prototype);
+Object.assign(Server.prototype, methods);
+
+/** @type {(options?: any, onSecureConnection?: Function) => any} */
+const createServer = (options, onSecureConnection) => new Server(options, onSecureConnection);
+
+module.exports = { Server, createServer };

@@ -1,0 +1,274 @@
+'use strict';
+// tls.TLSSocket. Packages use some of its underscored members, so those keep Node's names.
+
+const { Buffer } = require('buffer');
+const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const { PipeHandle, TcpHandle } = require('internal/net/handle');
+const { kCreateHandle } = require('internal/net/symbols');
+const { getOption } = require('internal/options');
+const { nextTick } = require('internal/tasks');
+const { SecureContext, createSecureContext, sharedContext } = require('internal/tls/context');
+const {
+  ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS,
+  ERR_TLS_HANDSHAKE_TIMEOUT,
+  ERR_TLS_PSK_SET_IDENTITY_HINT_FAILED,
+  ERR_TLS_SNI_FROM_SERVER,
+} = require('internal/tls/errors');
+const { Report, TlsHandle } = require('internal/tls/handle');
+const { negotiatedMethods } = require('internal/tls/negotiated');
+const { convertALPNProtocols } = require('internal/tls/protocols');
+const { kNoRenegotiation, onReport } = require('internal/tls/reports');
+const {
+  validateBoolean,
+  validateFunction,
+  validateInt32,
+  validateObject,
+  validateString,
+} = require('internal/validators');
+const { Socket } = require('net');
+
+const native = binding('tls');
+
+/** The reports that cost time, and so are made only for a listener. */
+const REPORT_OF_EVENT = { keylog: Report.KEY_LOG, session: Report.SESSION };
+
+/** @type {(options: any) => void} */
+function validateOptions(options) {
+  const { ALPNCallback, SNICallback, pskCallback, pskIdentityHint, enableTrace } = options;
+  if (enableTrace !== undefined && enableTrace !== null) validateBoolean(enableTrace, 'options.enableTrace');
+  if (pskCallback) validateFunction(pskCallback, 'pskCallback');
+  if (pskCallback && pskIdentityHint) validateString(pskIdentityHint, 'options.pskIdentityHint');
+  if (!options.isServer) return;
+  if (SNICallback) validateFunction(SNICallback, 'options.SNICallback');
+  if (ALPNCallback && options.ALPNProtocols) throw ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS();
+  if (ALPNCallback) validateFunction(ALPNCallback, 'options.ALPNCallback');
+}
+
+/** @type {(stream: any) => any} The socket whose handle TLS takes over. It can only while no write is under way. */
+function lowerSocket(stream) {
+  if (stream instanceof Socket && stream._handle?.native && stream.writableLength === 0) return stream;
+  if (typeof stream.pause !== 'function') throw ERR_INVALID_ARG_TYPE('socket', 'Duplex', stream);
+  return new (require('internal/tls/duplex_socket').DuplexSocket)(stream);
+}
+
+/** @type {(socket: any, connection: object) => void} */
+function configureServer(socket, connection) {
+  const { ALPNCallback, pskIdentityHint, pskCallback, server } = socket._tlsOptions;
+  const listens = (/** @type {string} */ event) => server?.listenerCount(event) > 0;
+  if (socket._SNICallback || ALPNCallback || listens('resumeSession') || listens('OCSPRequest')) {
+    native.subscribe(connection, Report.HELLO);
+  }
+  if (listens('newSession')) native.subscribe(connection, Report.SESSION);
+  if (pskCallback && pskIdentityHint && !native.setPskHint(connection, pskIdentityHint)) {
+    nextTick(() => socket.destroy(ERR_TLS_PSK_SET_IDENTITY_HINT_FAILED()));
+  }
+}
+
+/** @type {(socket: any, parent: any, parentSocket: any) => TlsHandle} */
+function createHandle(socket, parent, parentSocket) {
+  const options = socket._tlsOptions;
+  const report = (/** @type {any[]} */ ...args) => Reflect.apply(onReport, undefined, [socket, ...args]);
+  const handle = new TlsHandle(parent, parentSocket, options.secureContext, options.isServer, report);
+  const connection = handle.native;
+  native.setVerifyMode(connection, socket._requestCert, socket._rejectUnauthorized);
+  if (options.ALPNProtocols) native.setProtocols(connection, options.ALPNProtocols);
+  if (options.pskCallback) native.subscribe(connection, Report.PSK);
+  if (options.isServer) configureServer(socket, connection);
+  else if (options.requestOCSP) native.subscribe(connection, Report.OCSP_RESPONSE);
+  if (options.session && !options.isServer) native.setSession(connection, sessionBytes(options.session));
+  socket.ssl = handle;
+  return handle;
+}
+
+/** @type {(session: any) => Uint8Array} */
+const sessionBytes = (session) => (typeof session === 'string' ? Buffer.from(session, 'latin1') : session);
+
+/** @type {(this: any, event: string) => void} */
+function onNewListener(event) {
+  if (!Object.hasOwn(REPORT_OF_EVENT, event) || !this._handle) return;
+  if (event === 'keylog' || !this._tlsOptions.isServer) native.subscribe(this._handle.native, REPORT_OF_EVENT[event]);
+}
+
+/** @type {(socket: any, stream: any, lower: any) => void} `lower` is `stream`, or a socket over it. */
+function follow(socket, stream, lower) {
+  lower.on('error', (/** @type {Error} */ error) => socket._emitTLSError(error));
+  lower.on('close', () => socket.destroy());
+  if (!(stream instanceof Socket)) return;
+  socket._parent = stream;
+  socket.connecting = stream.pending;
+  if (!socket.connecting) return;
+  stream.once('connect', () => {
+    socket.connecting = false;
+    socket.emit('connect');
+  });
+}
+
+/** @type {(socket: any, lower: any) => void} The socket below may have read the start of the handshake already. */
+function begin(socket, lower) {
+  for (let chunk; socket._handle && lower?.readableLength > 0 && (chunk = lower.read()) !== null; ) {
+    native.receive(socket._handle.native, chunk);
+  }
+  if (socket._tlsOptions.isServer) socket._start();
+  if (socket._handle) socket.read(0);
+}
+
+/** @type {any} */
+const TLSSocket = function TLSSocket(stream, given) {
+  /** @type {any} */
+  const socket = this;
+  const options = { ...given, isServer: Boolean(given?.isServer) };
+  validateOptions(options);
+  convertALPNProtocols(options.ALPNProtocols, options);
+  options.secureContext ||= options.credentials || (options.isServer ? createSecureContext : sharedContext)(options);
+
+  socket._tlsOptions = options;
+  socket._secureEstablished = false;
+  socket._controlReleased = false;
+  socket._SNICallback = (options.isServer && options.SNICallback) || null;
+  socket._requestCert = Boolean(options.requestCert) || !options.isServer;
+  socket._rejectUnauthorized = Boolean(options.rejectUnauthorized);
+  socket.secureConnecting = true;
+  socket.servername = null;
+  socket.alpnProtocol = null;
+  socket.authorized = false;
+  socket.authorizationError = null;
+  socket.encrypted = true;
+
+  const lower = stream ? lowerSocket(stream) : null;
+  Socket.call(socket, {
+    handle: lower ? createHandle(socket, lower._handle, lower) : socket[kCreateHandle](Boolean(options.pipe)),
+    allowHalfOpen: stream ? stream.allowHalfOpen : options.allowHalfOpen,
+    blockList: options.blockList,
+    highWaterMark: options.highWaterMark,
+    keepAlive: options.keepAlive,
+    keepAliveInitialDelay: options.keepAliveInitialDelay,
+    noDelay: options.noDelay,
+    manualStart: true,
+    onread: stream ? null : options.onread,
+    pauseOnCreate: options.pauseOnConnect,
+    signal: options.signal,
+  });
+  socket.server = options.server;
+  socket.on('error', socket._tlsError).on('newListener', onNewListener);
+  if (lower) follow(socket, stream, lower);
+  else socket.on('connect', socket._start);
+  if (options.handshakeTimeout > 0) socket.setTimeout(options.handshakeTimeout, socket._handleTimeout);
+  if (options.enableTrace ?? getOption('--trace-tls')) socket.enableTrace();
+  const keyLogPath = getOption('--tls-keylog');
+  if (keyLogPath) socket.on('keylog', (line) => require('fs').appendFileSync(keyLogPath, line, { mode: 0o600 }));
+  // After the listeners that the program is about to add.
+  if (lower) nextTick(begin, socket, lower);
+};
+
+/** @type {Record<PropertyKey, (this: any, ...args: any[]) => any>} */
+const methods = {
+  /** @param {boolean} isPipe */
+  [kCreateHandle](isPipe) {
+    return createHandle(this, isPipe ? new PipeHandle() : new TcpHandle(), null);
+  },
+
+  _start() {
+    if (this.connecting) this.once('connect', this._start);
+    else this._handle?.start();
+  },
+
+  /** @type {(this: any, batch: boolean, data: any, encoding: string, done: Function) => void} */
+  _writeGeneric(batch, data, encoding, done) {
+    if (this._handle?.started === false && !this._tlsOptions.isServer) nextTick(() => this._start());
+    Socket.prototype._writeGeneric.call(this, batch, data, encoding, done);
+  },
+
+  /** @type {(this: any, error: Error | null, done: Function) => void} */
+  _destroy(error, done) {
+    this.ssl = null;
+    Socket.prototype._destroy.call(this, error, done);
+  },
+
+  _finishInit() {
+    const connection = this._handle.native;
+    this.alpnProtocol = native.chosenProtocol(connection) || false;
+    this.servername ??= native.serverName(connection) ?? false;
+    this._secureEstablished = true;
+    if (this._tlsOptions.handshakeTimeout > 0 && !this._controlReleased) this.setTimeout(0, this._handleTimeout);
+    this.emit('secure');
+  },
+
+  _handleTimeout() {
+    this.destroy(ERR_TLS_HANDSHAKE_TIMEOUT());
+  },
+
+  /** @param {Error} error  Until the program has been given the socket, its errors go to the server. */
+  _tlsError(error) {
+    this.emit('_tlsError', error);
+  },
+
+  /** @param {Error} error */
+  _emitTLSError(error) {
+    this.emit(this._controlReleased ? 'error' : '_tlsError', error);
+  },
+
+  _releaseControl() {
+    if (this._controlReleased) return false;
+    this._controlReleased = true;
+    this.removeListener('error', this._tlsError);
+    return true;
+  },
+
+  disableRenegotiation() {
+    this[kNoRenegotiation] = true;
+  },
+
+  enableTrace() {
+    if (this._handle && !native.enableTrace(this._handle.native))
+      throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('TLS tracing');
+  },
+
+  /** @type {(this: any, options: any, callback?: Function) => boolean | undefined} */
+  renegotiate(options, callback) {
+    validateObject(options, 'options');
+    if (callback !== undefined) validateFunction(callback, 'callback');
+    if (this.destroyed) return undefined;
+    const connection = this._handle.native;
+    this._requestCert = Boolean(options.requestCert ?? this._requestCert);
+    this._rejectUnauthorized = Boolean(options.rejectUnauthorized ?? this._rejectUnauthorized);
+    native.setVerifyMode(connection, this._requestCert, this._rejectUnauthorized);
+    try {
+      native.renegotiate(connection);
+    } catch (error) {
+      if (callback) nextTick(callback, error);
+      return false;
+    }
+    if (callback) this.once('secure', () => callback(null));
+    nextTick(() => this._handle && native.resume(connection));
+    return true;
+  },
+
+  /** @param {any} context  A SecureContext, or the options for one. */
+  setKeyCert(context) {
+    this._handle?.useContext(context instanceof SecureContext ? context : createSecureContext(context));
+  },
+
+  /** @param {number} size */
+  setMaxSendFragment(size) {
+    validateInt32(size, 'size');
+    return native.setMaxFragment(this._handle.native, size);
+  },
+
+  /** @param {string} name */
+  setServername(name) {
+    validateString(name, 'name');
+    if (this._tlsOptions.isServer) throw ERR_TLS_SNI_FROM_SERVER();
+    native.setServerName(this._handle.native, name);
+  },
+
+  /** @param {any} session */
+  setSession(session) {
+    native.setSession(this._handle.native, sessionBytes(session));
+  },
+};
+
+Object.setPrototypeOf(TLSSocket, Socket);
+Object.setPrototypeOf(TLSSocket.prototype, Socket.prototype);
+Object.assign(TLSSocket.prototype, methods, negotiatedMethods);
+
+module.exports = { TLSSocket };
