@@ -7,6 +7,8 @@ const { compile, has, loadBinding } = exports;
 const modules = new Map();
 /** @type {Map<string, object>} */
 const bindings = new Map();
+/** @type {Map<string, object>} What third-party code is given in place of a module, by the module's id. */
+const substitutes = new Map();
 const theProcess = new (function process() {})();
 
 /** @param {string} name */
@@ -23,9 +25,7 @@ function requireStdlib(id) {
     if (wrapper === undefined) throw new Error(`No such built-in module: node:${id}`);
     module = { exports: {} };
     modules.set(id, module);
-    const requireHere = id.startsWith('vendor/')
-      ? (request) => requireStdlib(resolveVendored(request, id))
-      : requireStdlib;
+    const requireHere = id.startsWith('vendor/') ? (request) => requireVendored(request, id) : requireStdlib;
     try {
       wrapper.call(module.exports, module.exports, requireHere, module, getBinding, theProcess);
     } catch (error) {
@@ -50,5 +50,12 @@ function resolveVendored(request, parent) {
   return [id, `${id}.js`, `${id}/index.js`].find((candidate) => has(candidate)) ?? id;
 }
 
+/** @type {(request: string, parent: string) => any} */
+function requireVendored(request, parent) {
+  const id = resolveVendored(request, parent);
+  return substitutes.get(id) ?? requireStdlib(id);
+}
+
+requireStdlib.substitutes = substitutes;
 requireStdlib.loaded = modules;
 requireStdlib('internal/bootstrap');

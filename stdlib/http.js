@@ -1,0 +1,72 @@
+'use strict';
+// node:http. The server is loaded with it, and the client when it is first used.
+
+const { validateHeaderName, validateHeaderValue } = require('internal/http/headers');
+const { IncomingMessage } = require('internal/http/incoming');
+const { defaultMaxHeaderSize } = require('internal/http/options');
+const { OutgoingMessage } = require('internal/http/outgoing');
+const { ServerResponse } = require('internal/http/response');
+const { Server, connectionListener } = require('internal/http/server');
+const { STATUS_CODES } = require('internal/http/status_codes');
+const { defineLazy } = require('internal/launch');
+const { validateInteger } = require('internal/validators');
+
+/** @type {any} */
+let ClientRequest;
+
+/** @type {(url: any, options?: any, callback?: Function) => any} */
+function request(url, options, callback) {
+  ClientRequest ??= require('internal/http/request').ClientRequest;
+  return new ClientRequest(url, options, callback);
+}
+
+module.exports = {
+  _connectionListener: connectionListener,
+  METHODS: binding('http').httpMethods().sort(),
+  STATUS_CODES,
+  IncomingMessage,
+  OutgoingMessage,
+  Server,
+  ServerResponse,
+  validateHeaderName,
+  validateHeaderValue,
+  request,
+
+  /** @type {(options?: any, requestListener?: Function) => any} */
+  createServer: function createServer(options, requestListener) {
+    return new Server(options, requestListener);
+  },
+
+  /** @type {(url: any, options?: any, callback?: Function) => any} */
+  get: function get(url, options, callback) {
+    const outgoing = request(url, options, callback);
+    outgoing.end();
+    return outgoing;
+  },
+
+  /** @param {number} max  Only recorded: a parser lives as long as its socket, so none is ever idle. */
+  setMaxIdleHTTPParsers(max) {
+    validateInteger(max, 'max', 1);
+    require('_http_common').parsers.max = max;
+  },
+
+  /** @type {(proxyEnv?: object) => () => void} */
+  setGlobalProxyFromEnv: (proxyEnv = process.env) => require('internal/http/proxy').setGlobalProxy(proxyEnv),
+
+  get maxHeaderSize() {
+    return defaultMaxHeaderSize();
+  },
+
+  get globalAgent() {
+    return require('_http_agent').globalAgent;
+  },
+  set globalAgent(agent) {
+    require('_http_agent').globalAgent = agent;
+  },
+};
+
+defineLazy(module.exports, 'Agent', () => require('_http_agent').Agent);
+defineLazy(module.exports, 'ClientRequest', () => require('internal/http/request').ClientRequest);
+defineLazy(module.exports, 'WebSocket', () => require('internal/web/fetch').WebSocket);
+defineLazy(module.exports, 'CloseEvent', () => require('internal/web/fetch').CloseEvent);
+defineLazy(module.exports, 'MessageEvent', () => require('internal/worker/messaging').MessageEvent);

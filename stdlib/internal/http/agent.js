@@ -1,0 +1,305 @@
+'use strict';
+// Agent: pools sockets by origin and queues requests for them. Packages subclass it and read its three tables.
+
+const EventEmitter = require('events');
+const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const { getAsyncContext, setAsyncContext } = require('internal/async_context');
+const { launchProxies } = require('internal/http/options');
+const { extend } = require('internal/http/state');
+const { kConnectOptions, kProxyFor } = require('internal/http/symbols');
+const { validateNumber, validateOneOf } = require('internal/validators');
+const net = require('net');
+
+const kProxies = Symbol('proxies');
+const kAsyncContext = Symbol('asyncContext');
+const proxy = () => require('internal/http/proxy');
+
+/** @type {any} */
+const Agent = function Agent(/** @type {any} */ given) {
+  if (!(this instanceof Agent)) return new /** @type {any} */ (Agent)(given);
+  EventEmitter.call(this);
+  /** @type {any} */
+  const options = { __proto__: null, ...given };
+  options.noDelay ??= true;
+  // To net, a path names a Unix socket.
+  options.path = null;
+  this.options = options;
+  this.defaultPort = options.defaultPort || 80;
+  this.protocol = options.protocol || 'http:';
+  this.requests = Object.create(null);
+  this.sockets = Object.create(null);
+  this.freeSockets = Object.create(null);
+  this.keepAliveMsecs = options.keepAliveMsecs || 1000;
+  this.keepAlive = options.keepAlive || false;
+  this.maxSockets = options.maxSockets || /** @type {any} */ (Agent).defaultMaxSockets;
+  this.maxFreeSockets = options.maxFreeSockets || 256;
+  this.scheduling = options.scheduling || 'lifo';
+  validateOneOf(this.scheduling, 'scheduling', ['fifo', 'lifo']);
+  if (options.maxTotalSockets !== undefined) validateNumber(options.maxTotalSockets, 'maxTotalSockets', 1);
+  this.maxTotalSockets = options.maxTotalSockets ?? Number.POSITIVE_INFINITY;
+  this.totalSocketCount = 0;
+  const buffer = options.agentKeepAliveTimeoutBuffer;
+  this.agentKeepAliveTimeoutBuffer = Number.isFinite(buffer) && buffer >= 0 ? buffer : 1000;
+  if (options.proxyEnv) {
+    const proxies = proxy().readProxies(options.proxyEnv);
+    this[kProxies] = () => proxies;
+  }
+  this.on('free', onFree);
+  this.on('newListener', forwardKeylog);
+};
+Agent.defaultMaxSockets = Number.POSITIVE_INFINITY;
+
+/** @type {(this: any, name: string) => void} A socket logs its keys only while someone listens. */
+function forwardKeylog(name) {
+  if (name !== 'keylog') return;
+  this.removeListener('newListener', forwardKeylog);
+  for (const socket of [...Object.values(this.sockets), ...Object.values(this.freeSockets)].flat())
+    watchKeys(this, socket);
+}
+
+/** @type {(agent: any, socket: any) => void} */
+function watchKeys(agent, socket) {
+  socket.on('keylog', (/** @type {any} */ line) => agent.emit('keylog', line, socket));
+}
+
+/** @this {any} A pooled socket, which has no request to report to. */
+function onIdleError() {
+  this.destroy();
+  this.emit('agentRemove');
+}
+
+/** @this {any} Bytes that nobody asked for would be taken for the next request's response. */
+function onIdleData() {
+  this.destroy();
+}
+
+/** @type {(table: Record<string, any[]>, name: string, item: any) => void} */
+function removeFrom(table, name, item) {
+  const index = table[name]?.indexOf(item) ?? -1;
+  if (index < 0) return;
+  if (table[name].length === 1) delete table[name];
+  else table[name].splice(index, 1);
+}
+
+/** @type {(request: any, work: () => void) => void} Runs work for a request that has waited, in its async context. */
+function onBehalfOf(request, work) {
+  const context = getAsyncContext();
+  setAsyncContext(request[kAsyncContext]);
+  try {
+    work();
+  } finally {
+    setAsyncContext(context);
+  }
+}
+
+/** @type {(agent: any, request: any, socket: any) => void} */
+function handOver(agent, request, socket) {
+  request.onSocket(socket);
+  if (request.timeout !== undefined && request.timeout !== (agent.options.timeout || 0))
+    socket.setTimeout?.(request.timeout);
+}
+
+/** @type {(this: any, socket: any, options: any) => void} */
+function onFree(socket, options) {
+  if (!socket.writable) return void socket.destroy();
+  const name = this.getName(options);
+  const next = this.requests[name]?.[0];
+  if (next !== undefined) {
+    removeFrom(this.requests, name, next);
+    return onBehalfOf(next, () => handOver(this, next, socket));
+  }
+  if (!this.keepAlive || !socket._httpMessage?.shouldKeepAlive) return void socket.destroy();
+  const free = this.freeSockets[name] ?? [];
+  const isFull =
+    free.length >= this.maxFreeSockets ||
+    free.length + (this.sockets[name]?.length ?? 0) > this.maxSockets ||
+    this.totalSocketCount > this.maxTotalSockets;
+  if (isFull || !this.keepSocketAlive(socket)) return void socket.destroy();
+  socket._httpMessage = null;
+  socket.on('error', onIdleError);
+  socket.on('data', onIdleData);
+  this.freeSockets[name] = free;
+  free.push(socket);
+  this.removeSocket(socket, options);
+}
+
+/** @type {(agent: any, socket: any, options: any) => void} */
+function watchSocket(agent, socket, options) {
+  const listeners = {
+    free: () => agent.emit('free', socket, options),
+    close() {
+      agent.totalSocketCount--;
+      agent.removeSocket(socket, options);
+    },
+    timeout() {
+      if (agent.freeSockets[agent.getName(options)]?.includes(socket)) socket.destroy();
+    },
+    // It has been taken away, as by an upgrade.
+    agentRemove() {
+      listeners.close();
+      for (const name in listeners) socket.removeListener(name, listeners[name]);
+    },
+  };
+  for (const name in listeners) socket.on(name, listeners[name]);
+  if (agent.listenerCount('keylog') > 0) watchKeys(agent, socket);
+}
+
+/** @type {(agent: any, given: any, request: any) => any} The request's options under the agent's own. */
+function connectOptions(agent, given, request) {
+  const options = { ...given, ...agent.options };
+  if (options.socketPath) options.path = options.socketPath;
+  if (options.servername || options.servername === '') return options;
+  const host = request.getHeader('host') || options.host;
+  if (host && typeof host !== 'string') throw ERR_INVALID_ARG_TYPE('options.headers.host', 'string', host);
+  const name = host === options.host ? host : /^\[([^\]]*)\]|^[^:]*/.exec(host).findLast((part) => part !== undefined);
+  // RFC 6066 allows no address as a server name.
+  options.servername = net.isIP(name) ? '' : name;
+  return options;
+}
+
+/** @type {(agent: any, name: string) => any} */
+function takeFreeSocket(agent, name) {
+  const free = agent.freeSockets[name];
+  if (free === undefined) return undefined;
+  let socket;
+  do socket = agent.scheduling === 'fifo' ? free.shift() : free.pop();
+  while (socket?.destroyed);
+  if (free.length === 0) delete agent.freeSockets[name];
+  socket?.removeListener('data', onIdleData);
+  return socket;
+}
+
+/** @type {(agent: any, name: string) => any} The first waiting request that a new socket would serve. */
+function firstStarved(agent, name) {
+  if (agent.requests[name]?.length > 0) return agent.requests[name][0];
+  for (const other in agent.requests) if (!agent.sockets[other]?.length) return agent.requests[other][0];
+}
+
+extend(Agent, EventEmitter, {
+  /** @type {(options: any) => any} */
+  [kProxyFor](options) {
+    const proxies = this[kProxies]?.();
+    return proxies && !options.socketPath ? proxies.choose(this.protocol, options.host, options.port) : undefined;
+  },
+
+  /** @param {any[]} args */
+  createConnection: function createConnection(...args) {
+    const chosen = typeof args[0] === 'object' ? this?.[kProxyFor]?.(args[0]) : undefined;
+    return chosen ? proxy().connectToProxy(chosen, args[0], args[1]) : net.createConnection(...args);
+  },
+
+  /** @param {any} [options] */
+  getName(options = {}) {
+    const { host, port, localAddress, family, socketPath } = options;
+    let name = `${host || 'localhost'}:${port || ''}:${localAddress || ''}`;
+    if (family === 4 || family === 6) name += `:${family}`;
+    return socketPath ? `${name}:${socketPath}` : name;
+  },
+
+  /** @type {(request: any, given: any, port?: number, localAddress?: string) => void} */
+  addRequest(request, given, port, localAddress) {
+    const options = connectOptions(
+      this,
+      typeof given === 'string' ? { host: given, port, localAddress } : given,
+      request,
+    );
+    const name = this.getName(options);
+    const inUse = (this.sockets[name] ??= []);
+    const socket = takeFreeSocket(this, name);
+    if (socket !== undefined) {
+      this.reuseSocket(socket, request);
+      handOver(this, request, socket);
+      inUse.push(socket);
+    } else if (inUse.length < this.maxSockets && this.totalSocketCount < this.maxTotalSockets) {
+      this.createSocket(request, options, (/** @type {any} */ error, /** @type {any} */ created) => {
+        if (!error) return handOver(this, request, created);
+        if (this.sockets[name]?.length === 0) delete this.sockets[name];
+        request.onSocket(created, error);
+      });
+    } else {
+      request[kConnectOptions] = options;
+      request[kAsyncContext] = getAsyncContext();
+      (this.requests[name] ??= []).push(request);
+      // An idle socket to another origin must not use up the total.
+      if (inUse.length < this.maxSockets) Object.values(this.freeSockets)[0]?.[0]?.destroy();
+    }
+  },
+
+  /** @type {(request: any, given: any, callback: Function) => void} */
+  createSocket(request, given, callback) {
+    const options = connectOptions(this, given, request);
+    const name = this.getName(options);
+    options._agentKey = name;
+    options.encoding = null;
+    options.timeout = request.timeout ?? options.timeout;
+    if (this.keepAlive) Object.assign(options, { keepAlive: true, keepAliveInitialDelay: this.keepAliveMsecs });
+    let isSettled = false;
+    /** @type {(error: any, socket?: any) => void} */
+    const settle = (error, socket) => {
+      if (isSettled) return;
+      isSettled = true;
+      if (error) return callback(error);
+      (this.sockets[name] ??= []).push(socket);
+      this.totalSocketCount++;
+      watchSocket(this, socket, options);
+      callback(null, socket);
+    };
+    const socket = this.createConnection(options, settle);
+    if (socket) settle(null, socket);
+  },
+
+  /** @type {(socket: any, options: any) => void} */
+  removeSocket(socket, options) {
+    const name = this.getName(options);
+    removeFrom(this.sockets, name, socket);
+    if (!socket.writable) removeFrom(this.freeSockets, name, socket);
+    const request = firstStarved(this, name);
+    if (request === undefined) return;
+    if (this.freeSockets[name]?.includes(socket) && this.totalSocketCount >= this.maxTotalSockets)
+      return void socket.destroy();
+    const wanted = request[kConnectOptions] ?? options;
+    onBehalfOf(request, () => {
+      this.createSocket(request, wanted, (/** @type {any} */ error, /** @type {any} */ created) => {
+        if (!error) return void created.emit('free');
+        removeFrom(this.requests, this.getName(wanted), request);
+        request.onSocket(created, error);
+      });
+    });
+  },
+
+  /** @param {any} socket */
+  keepSocketAlive(socket) {
+    socket.setKeepAlive?.(true, this.keepAliveMsecs);
+    socket.unref?.();
+    let timeout = this.options.timeout || 0;
+    const hint = /^timeout=(\d+)/.exec(socket._httpMessage?.res?.headers['keep-alive'] ?? '');
+    if (hint !== null) {
+      // Let go before the server does, or a request could cross with its close.
+      const safeTime = Number(hint[1]) * 1000 - this.agentKeepAliveTimeoutBuffer;
+      if (safeTime <= 0) return false;
+      timeout = Math.min(timeout, safeTime);
+    }
+    if (socket.timeout !== timeout) socket.setTimeout?.(timeout);
+    return true;
+  },
+
+  /** @type {(socket: any, request: any) => void} */
+  reuseSocket(socket, request) {
+    socket.removeListener('error', onIdleError);
+    request.reusedSocket = true;
+    socket.ref?.();
+  },
+
+  destroy() {
+    for (const socket of [...Object.values(this.freeSockets), ...Object.values(this.sockets)].flat()) socket.destroy();
+  },
+});
+
+/** @type {(Class: any, proxies?: () => any) => any} */
+function createGlobalAgent(Class, proxies = launchProxies) {
+  const agent = new Class({ keepAlive: true, scheduling: 'lifo', timeout: 5000 });
+  agent[kProxies] = proxies;
+  return agent;
+}
+
+module.exports = { Agent, createGlobalAgent };

@@ -1,0 +1,58 @@
+'use strict';
+// Reads the fields of a message from the one string that the parser makes of them (see Parser::fields).
+
+/** @type {string[]} */
+const FIELD_NAMES = binding('http').fieldNames();
+
+/** The fields that hold one value, so that a repeat is dropped. */
+const SINGLE_VALUED =
+  /^(?:age|(?:proxy-)?authorization|content-(?:length|type)|etag|expires|from|host|if-(?:un)?modified-since|last-modified|location|max-forwards|referer|retry-after|server|user-agent)$/;
+
+/**
+ * @param {Record<string, any>} headers
+ * @param {string} name  In lower case.
+ * @param {string} value
+ * @param {boolean} [joinsAll]
+ */
+function addField(headers, name, value, joinsAll) {
+  const present = headers[name];
+  if (name === 'set-cookie') {
+    if (present === undefined) headers[name] = [value];
+    else present.push(value);
+  } else if (typeof present !== 'string') {
+    headers[name] = value;
+  } else if (joinsAll || !SINGLE_VALUED.test(name)) {
+    headers[name] = `${present}${name === 'cookie' ? '; ' : ', '}${value}`;
+  }
+}
+
+/** @type {(fields: string, joinsAll?: boolean) => Record<string, any>} */
+function mergedFields(fields, joinsAll) {
+  const headers = {};
+  for (let start = 0; start < fields.length; ) {
+    let name = FIELD_NAMES[fields.charCodeAt(start++)];
+    let nameEnd = start + name.length;
+    if (name === '') {
+      nameEnd = fields.indexOf('\n', start);
+      name = fields.slice(start, nameEnd).toLowerCase();
+    }
+    const end = fields.indexOf('\n', nameEnd + 1);
+    addField(headers, name, fields.slice(nameEnd + 1, end), joinsAll);
+    start = end + 1;
+  }
+  return headers;
+}
+
+/** @type {(fields: string) => string[]} Names and values by turns, as they were sent. */
+function listedFields(fields) {
+  const list = [];
+  for (let start = 0; start < fields.length; ) {
+    const nameEnd = fields.indexOf('\n', ++start);
+    const end = fields.indexOf('\n', nameEnd + 1);
+    list.push(fields.slice(start, nameEnd), fields.slice(nameEnd + 1, end));
+    start = end + 1;
+  }
+  return list;
+}
+
+module.exports = { addField, listedFields, mergedFields };

@@ -1,0 +1,61 @@
+'use strict';
+// The options that servers and requests share, and their process-wide defaults.
+
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { perLaunch } = require('internal/launch');
+const { getOption } = require('internal/options');
+const { validateBoolean, validateInteger, validateOneOf } = require('internal/validators');
+
+/** In the order of Validation in runtime/http/parser.h. */
+const VALIDATIONS = ['strict', 'relaxed', 'insecure'];
+const STRICT = 0;
+const INSECURE = 2;
+
+const defaultMaxHeaderSize = perLaunch(() => Number(getOption('--max-http-header-size') ?? 16384));
+
+const defaultValidation = perLaunch(() => {
+  if (!getOption('--insecure-http-parser')) return STRICT;
+  process.emitWarning('Using insecure HTTP parsing');
+  return INSECURE;
+});
+
+/** The proxies that the environment names, if the launch asked for them. */
+const launchProxies = perLaunch(() =>
+  (getOption('--use-env-proxy') ?? process.env.NODE_USE_ENV_PROXY === '1')
+    ? require('internal/http/proxy').readProxies(process.env)
+    : null,
+);
+
+/**
+ * Checks the parser's options and stores them on a server or a request.
+ * @param {any} target
+ * @param {any} options
+ */
+function storeParserOptions(target, { maxHeaderSize, insecureHTTPParser, httpValidation, joinDuplicateHeaders }) {
+  if (maxHeaderSize !== undefined) validateInteger(maxHeaderSize, 'maxHeaderSize', 0);
+  if (insecureHTTPParser !== undefined) validateBoolean(insecureHTTPParser, 'options.insecureHTTPParser');
+  if (joinDuplicateHeaders !== undefined) validateBoolean(joinDuplicateHeaders, 'options.joinDuplicateHeaders');
+  if (httpValidation !== undefined) {
+    validateOneOf(httpValidation, 'options.httpValidation', VALIDATIONS);
+    if (insecureHTTPParser !== undefined) {
+      const reason = 'cannot be used together with options.insecureHTTPParser';
+      throw ERR_INVALID_ARG_VALUE('options.httpValidation', httpValidation, reason);
+    }
+  }
+  target.maxHeaderSize = maxHeaderSize;
+  target.insecureHTTPParser = insecureHTTPParser;
+  target.httpValidation = httpValidation;
+  target.joinDuplicateHeaders = joinDuplicateHeaders;
+}
+
+/** @type {(owner: any) => number} How strict a server or a request is. */
+function validationOf({ httpValidation, insecureHTTPParser }) {
+  if (httpValidation !== undefined) return VALIDATIONS.indexOf(httpValidation);
+  if (insecureHTTPParser === undefined) return defaultValidation();
+  return insecureHTTPParser ? INSECURE : STRICT;
+}
+
+/** @type {(names: unknown) => Set<string> | null} */
+const parseUniqueHeaders = (names) => (Array.isArray(names) ? new Set(names.map((name) => name.toLowerCase())) : null);
+
+module.exports = { STRICT, defaultMaxHeaderSize, launchProxies, parseUniqueHeaders, storeParserOptions, validationOf };

@@ -1,0 +1,84 @@
+'use strict';
+// The JavaScript side of runtime/http/connection.cc. A subclass handles the events.
+
+const { defaultMaxHeaderSize, validationOf } = require('internal/http/options');
+
+const native = binding('http');
+
+/** Parser::Event. */
+const HEAD = 0;
+const BODY = 1;
+const END = 2;
+const UPGRADE = 3;
+
+/** The bits of Head in runtime/http/parser.h. */
+const Head = {
+  METHOD_OR_STATUS: 0x3ff,
+  KEEPS_ALIVE: 1 << 18,
+  ASKS_UPGRADE: 1 << 19,
+  HAS_HOST: 1 << 20,
+  HAS_EXPECT: 1 << 21,
+  IS_WHOLE_REQUEST: 1 << 22,
+};
+Object.freeze(Head);
+
+/** What onHead() returns. */
+const Verdict = Object.freeze({ PROCEED: 0, UPGRADE: 1, SKIP_BODY: 2 });
+
+/** @type {(head: number) => number} */
+const majorVersion = (head) => (head >> 10) & 15;
+/** @type {(head: number) => number} */
+const minorVersion = (head) => (head >> 14) & 15;
+
+/** @type {string[]} */
+const METHOD_NAMES = native.methodNames();
+
+const DEFAULT_MAX_FIELDS = 1000;
+
+/**
+ * @typedef {object} Handlers
+ * @property {(fields: string, target: string, head: number) => number} onHead
+ * @property {(chunk: any) => void} onBody
+ * @property {(trailers: string) => void} onEnd
+ * @property {(rest: any) => void} onUpgrade
+ * @property {(error: any) => void} onParseError
+ */
+
+class Parser {
+  /**
+   * @param {boolean} readsResponses
+   * @param {any} options  A server, a request, or anything else with their options.
+   */
+  constructor(readsResponses, options) {
+    const { maxHeaderSize, maxHeadersCount } = options;
+    const maxFields = typeof maxHeadersCount === 'number' ? Math.max(maxHeadersCount | 0, 0) : DEFAULT_MAX_FIELDS;
+    this.validation = validationOf(options);
+    this.native = native.create(readsResponses, this.validation, maxHeaderSize || defaultMaxHeaderSize(), maxFields);
+    this.report = report.bind(/** @type {any} */ (this));
+  }
+
+  /** @param {Uint8Array} chunk */
+  parse(chunk) {
+    native.parse(this.native, chunk, this.report);
+  }
+
+  isBetweenMessages() {
+    return native.isBetweenMessages(this.native);
+  }
+
+  /** The input has ended. */
+  finish() {
+    native.finish(this.native, this.report);
+  }
+}
+
+/** @type {(this: Handlers, event: number, first: any, second: any, third: any) => number | void} */
+function report(event, first, second, third) {
+  if (event === HEAD) return this.onHead(first, second, third);
+  if (event === BODY) return this.onBody(first);
+  if (event === END) return this.onEnd(first);
+  if (event === UPGRADE) return this.onUpgrade(first);
+  return this.onParseError(require('internal/http/errors').parseError(first, second, third));
+}
+
+module.exports = { Head, METHOD_NAMES, Parser, Verdict, majorVersion, minorVersion };

@@ -1,0 +1,256 @@
+'use strict';
+// ClientRequest: reads the options, writes the head and asks for a socket. internal/http/exchange does the rest.
+
+const { Buffer } = require('buffer');
+const { channel } = require('diagnostics_channel');
+const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const { beginExchange, watchTimeout } = require('internal/http/exchange');
+const { storeHead } = require('internal/http/head');
+const { isToken } = require('internal/http/headers');
+const { STRICT, parseUniqueHeaders, storeParserOptions, validationOf } = require('internal/http/options');
+const { OutgoingMessage, outputOf, refuseIfSent } = require('internal/http/outgoing');
+const { extend } = require('internal/http/state');
+const { kProxyFor } = require('internal/http/symbols');
+const { timing } = require('internal/http/timing');
+const { nextTick } = require('internal/tasks');
+const { getTimerDuration } = require('internal/timers');
+const { URL, isURL, urlToHttpOptions } = require('internal/url');
+const { validateString } = require('internal/validators');
+const agents = require('_http_agent');
+
+const errors = () => require('internal/http/errors');
+const createdChannel = channel('http.client.request.created');
+const startChannel = channel('http.client.request.start');
+
+const kPath = Symbol('path');
+const UNESCAPED = /[^\u0021-\u00ff]/;
+const METHODS_WITHOUT_BODY = new Set(['GET', 'HEAD', 'DELETE', 'OPTIONS', 'TRACE', 'CONNECT']);
+
+/** @type {(first: any, second: any, third: any) => { options: any, callback: any }} ([url], [options], [callback]). */
+function readArguments(first, second, third) {
+  const url = typeof first === 'string' ? new URL(first) : isURL(first) ? first : undefined;
+  const [given, callback] = url === undefined ? [first, second] : [second, third];
+  const options = url === undefined ? {} : { ...urlToHttpOptions(url) };
+  if (typeof given === 'function') return { options, callback: given };
+  return { options: Object.assign(options, given), callback };
+}
+
+/** @type {(options: any, fallback: any) => any} */
+function chooseAgent({ agent, createConnection }, fallback) {
+  if (agent === false) return new fallback.constructor();
+  if (agent === undefined || agent === null) return typeof createConnection === 'function' ? agent : fallback;
+  if (typeof agent.addRequest === 'function') return agent;
+  throw ERR_INVALID_ARG_TYPE('options.agent', ['Agent-like Object', 'undefined', 'false'], agent);
+}
+
+/** @type {(options: any, name: string) => string | undefined} */
+function hostOption(options, name) {
+  const host = options[name];
+  if (host === undefined || host === null || typeof host === 'string') return host;
+  throw ERR_INVALID_ARG_TYPE(`options.${name}`, ['string', 'undefined', 'null'], host);
+}
+
+/** @type {(method: any) => string} */
+function methodOption(method) {
+  if (method !== undefined && method !== null) validateString(method, 'options.method');
+  if (method && !isToken(method)) throw errors().ERR_INVALID_HTTP_TOKEN('Method', method);
+  return method ? method.toUpperCase() : 'GET';
+}
+
+/** @type {(host: string, port: any, defaultPort: any) => string} */
+function authorityOf(host, port, defaultPort) {
+  const name = host[0] !== '[' && host.indexOf(':') !== host.lastIndexOf(':') ? `[${host}]` : host;
+  return port && Number(port) !== defaultPort ? `${name}:${port}` : name;
+}
+
+/** @type {(request: any) => string} */
+const requestLine = (request) => `${request.method} ${request.path} HTTP/1.1\r\n`;
+
+/** @type {(request: any, options: any, authority: string) => void} */
+function addHeaders(request, options, authority) {
+  const { headers, auth, setDefaultHeaders = true, setHost = setDefaultHeaders } = options;
+  const output = outputOf(request);
+  if (!setDefaultHeaders)
+    output.removedConnection = output.removedContentLength = output.removedTransferEncoding = true;
+  const isRaw = Array.isArray(headers);
+  if (!isRaw) {
+    if (headers) for (const name of Object.keys(headers)) request.setHeader(name, headers[name]);
+    if (setHost && !request.getHeader('host')) request.setHeader('Host', authority);
+    if (auth && !request.getHeader('authorization')) {
+      request.setHeader('Authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
+    }
+  }
+  const proxy = request.protocol === 'http:' ? request.agent?.[kProxyFor]?.(options) : undefined;
+  if (proxy) require('internal/http/proxy').addressToProxy(request, proxy, authority);
+
+  if (isRaw) {
+    const added = Object.entries(request.getHeaders());
+    storeHead(output, requestLine(request), headers.concat(Array.isArray(headers[0]) ? added : added.flat()));
+  } else if (request.getHeader('expect')) {
+    storeHead(output, requestLine(request));
+  }
+}
+
+/** @type {(request: any, options: any) => void} */
+function connectWithoutAgent(request, options) {
+  const target = { ...options, path: options.socketPath };
+  let isSettled = false;
+  /** @type {(error: any, socket?: any) => void} */
+  const settle = (error, socket) => {
+    if (isSettled) return;
+    isSettled = true;
+    request.onSocket(socket, error ?? undefined);
+  };
+  try {
+    const socket = options.createConnection(target, settle);
+    if (socket) settle(null, socket);
+  } catch (error) {
+    settle(error);
+  }
+}
+
+/** @type {(request: any, signal: any) => void} */
+function obeySignal(request, signal) {
+  require('internal/validators').validateAbortSignal(signal, 'signal');
+  const abort = () => request.destroy(new (require('internal/errors').AbortError)(undefined, { cause: signal.reason }));
+  if (signal.aborted) return void abort();
+  const listener = require('events').addAbortListener(signal, abort);
+  request.once('close', () => listener[Symbol.dispose]());
+}
+
+/** @type {any} */
+const ClientRequest = function ClientRequest(
+  /** @type {any} */ first,
+  /** @type {any} */ second,
+  /** @type {any} */ third,
+) {
+  OutgoingMessage.call(this);
+  const { options, callback } = readArguments(first, second, third);
+  const defaultAgent = options._defaultAgent || agents.globalAgent;
+  const agent = chooseAgent(options, defaultAgent);
+  this.agent = agent;
+  this.path = options.path || '/';
+  this.protocol = options.protocol || defaultAgent.protocol;
+  const expected = agent?.protocol || defaultAgent.protocol;
+  if (this.protocol !== expected) throw errors().ERR_INVALID_PROTOCOL(this.protocol, expected);
+
+  const defaultPort = options.defaultPort || agent?.defaultPort;
+  options.port = options.port || defaultPort || 80;
+  options.host = hostOption(options, 'hostname') || hostOption(options, 'host') || 'localhost';
+  this.host = options.host;
+  this.socketPath = options.socketPath;
+  this.method = methodOption(options.method);
+  if (options.timeout !== undefined) this.timeout = getTimerDuration(options.timeout, 'timeout');
+  storeParserOptions(this, options);
+  this.maxHeadersCount = null;
+  this.res = null;
+  this.parser = null;
+  this.timeoutCb = null;
+  this.aborted = false;
+  this.reusedSocket = false;
+  this.upgradeOrConnect = false;
+  this._ended = false;
+
+  const output = outputOf(this);
+  output.isLenient = validationOf(this) !== STRICT;
+  output.uniqueHeaders = parseUniqueHeaders(options.uniqueHeaders);
+  output.chunksByDefault = !METHODS_WITHOUT_BODY.has(this.method);
+  // Without a pool, a socket is only worth keeping for requests that are queued behind a limit.
+  output.shouldKeepAlive = Boolean(agent && (agent.keepAlive || Number.isFinite(agent.maxSockets)));
+  output.isLast = !output.shouldKeepAlive;
+
+  if (callback) this.once('response', callback);
+  if (options.signal) {
+    obeySignal(this, options.signal);
+    // The socket may outlive this request.
+    options.signal = undefined;
+  }
+  addHeaders(this, options, authorityOf(options.host, options.port, defaultPort));
+  if (agent) agent.addRequest(this, options);
+  else connectWithoutAgent(this, options);
+  if (createdChannel.hasSubscribers) createdChannel.publish({ request: this });
+};
+
+/** @type {(request: any, work: (socket: any) => void) => void} */
+function whenConnected(request, work) {
+  /** @param {any} socket */
+  const onSocket = (socket) => (socket.connecting ? socket.once('connect', () => work(socket)) : work(socket));
+  if (request.socket) onSocket(request.socket);
+  else request.once('socket', onSocket);
+}
+
+extend(ClientRequest, OutgoingMessage, {
+  get path() {
+    return this[kPath];
+  },
+  set path(path) {
+    if (UNESCAPED.test(String(path))) throw errors().ERR_UNESCAPED_CHARACTERS('Request path');
+    this[kPath] = path;
+  },
+
+  _implicitHeader() {
+    refuseIfSent(this, 'render');
+    storeHead(outputOf(this), requestLine(this));
+  },
+
+  _finish() {
+    OutgoingMessage.prototype._finish.call(this);
+    if (timing.isObserved()) timing.start(this);
+    if (startChannel.hasSubscribers) startChannel.publish({ request: this });
+  },
+
+  /** @type {(socket: any, error?: Error) => void} */
+  onSocket(socket, error) {
+    // The socket may fail before the tick, and must have a listener if it does.
+    const early = { error: undefined, listener: (/** @type {any} */ cause) => (early.error = cause) };
+    if (!error) socket?.on?.('error', early.listener);
+    nextTick(() => {
+      socket?.removeListener?.('error', early.listener);
+      beginExchange(this, socket, error ?? early.error);
+    });
+  },
+
+  abort() {
+    if (!this.aborted) nextTick(() => this.emit('abort'));
+    this.aborted = true;
+    this.destroy();
+  },
+
+  /** @param {any} [error] */
+  destroy(error) {
+    const output = outputOf(this);
+    if (output.isDestroyed) return this;
+    output.isDestroyed = true;
+    output.errored = error ?? null;
+    this.res?._dump();
+    this.socket?.destroy(error);
+    return this;
+  },
+
+  /** @type {(ms: number, callback?: Function) => any} */
+  setTimeout(ms, callback) {
+    if (this._ended) return this;
+    watchTimeout(this);
+    const duration = getTimerDuration(ms, 'msecs');
+    if (callback) this.once('timeout', callback);
+    whenConnected(this, (socket) => socket.setTimeout(duration));
+    return this;
+  },
+
+  /** @param {Function} [callback] */
+  clearTimeout(callback) {
+    this.setTimeout(0, callback);
+  },
+
+  /** @param {boolean} [noDelay] */
+  setNoDelay(noDelay) {
+    whenConnected(this, (socket) => socket.setNoDelay(noDelay));
+  },
+
+  /** @type {(enable?: boolean, initialDelay?: number) => void} */
+  setSocketKeepAlive(enable, initialDelay) {
+    whenConnected(this, (socket) => socket.setKeepAlive(enable, initialDelay));
+  },
+});
+
+module.exports = { ClientRequest, readArguments };

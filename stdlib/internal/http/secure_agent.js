@@ -1,0 +1,121 @@
+'use strict';
+// https.Agent: an Agent that connects with TLS and resumes sessions.
+
+const http = require('internal/http/agent');
+const { extend } = require('internal/http/state');
+const { kProxyFor } = require('internal/http/symbols');
+
+/** @type {any} */
+const Agent = function Agent(/** @type {any} */ options) {
+  if (!(this instanceof Agent)) return new /** @type {any} */ (Agent)(options);
+  http.Agent.call(this, options);
+  this.defaultPort = this.options.defaultPort ?? 443;
+  this.protocol = this.options.protocol ?? 'https:';
+  this.maxCachedSessions = this.options.maxCachedSessions ?? 100;
+  this._sessionCache = { map: Object.create(null), list: [] };
+};
+
+/** @type {WeakMap<object, number>} */
+const identities = new WeakMap();
+let identityCount = 0;
+
+/** @type {(object: object) => number} */
+function identityOf(object) {
+  if (!identities.has(object)) identities.set(object, ++identityCount);
+  return identities.get(object);
+}
+
+/** @type {(value: any) => string} Keys and certificates come as text, as bytes, in arrays and with passphrases. */
+function describe(value) {
+  if (!value) return '';
+  if (Array.isArray(value)) return value.map(describe).join();
+  const wrapped = value.pem ?? value.buf;
+  return wrapped === undefined ? String(value) : `${describe(wrapped)}:${value.passphrase ?? ''}`;
+}
+
+extend(Agent, http.Agent, {
+  /** @type {(...args: any[]) => any} Takes options, or a port, a host and options, then a callback. */
+  createConnection: function createConnection(...args) {
+    const options = { ...args.find((arg) => typeof arg === 'object' && arg !== null) };
+    if (typeof args[0] === 'number') options.port = args[0];
+    if (typeof args[1] === 'string') options.host = args[1];
+    const callback = args.findLast((arg) => typeof arg === 'function');
+    const key = options._agentKey;
+    if (key && !('session' in options)) options.session = this._getSession(key);
+
+    /** @param {any} [tunnel] */
+    const connect = (tunnel) => {
+      const socket = require('tls').connect(tunnel ? { ...options, socket: tunnel } : options);
+      if (key) {
+        socket.on('session', (/** @type {any} */ session) => this._cacheSession(key, session));
+        socket.once('close', (/** @type {boolean} */ hadError) => hadError && this._evictSession(key));
+      }
+      return socket;
+    };
+    const proxy = this?.[kProxyFor]?.(options);
+    if (!proxy) return connect();
+    require('internal/http/proxy').openTunnel(proxy, options, (/** @type {any} */ error, /** @type {any} */ tunnel) => {
+      if (error) return callback(error);
+      try {
+        callback(null, connect(tunnel));
+      } catch (failure) {
+        tunnel.destroy();
+        callback(failure);
+      }
+    });
+    return undefined;
+  },
+
+  /** @param {any} [options]  Two requests share a socket only if they would have made the same checks of it. */
+  getName(options = {}) {
+    const { servername, checkServerIdentity, secureContext } = options;
+    const name = [
+      http.Agent.prototype.getName.call(this, options),
+      ...[options.ca, options.cert, options.clientCertEngine, options.ciphers, options.key, options.pfx].map(describe),
+      options.rejectUnauthorized,
+      servername === options.host ? '' : servername || '',
+      ...[options.minVersion, options.maxVersion, options.secureProtocol, options.crl].map(describe),
+      options.honorCipherOrder,
+      describe(options.ecdhCurve),
+      describe(options.dhparam),
+      options.secureOptions,
+      describe(options.sessionIdContext),
+      options.sigalgs ? JSON.stringify(options.sigalgs) : '',
+      describe(options.privateKeyIdentifier),
+      describe(options.privateKeyEngine),
+    ];
+    for (const [own, agents] of [
+      [checkServerIdentity, this.options?.checkServerIdentity],
+      [secureContext, this.options?.secureContext],
+    ]) {
+      if (own !== agents && Object(own) === own) name.push(identityOf(own));
+    }
+    return name.join(':');
+  },
+
+  /** @param {string} key */
+  _getSession(key) {
+    return this._sessionCache.map[key];
+  },
+
+  /** @type {(key: string, session: any) => void} */
+  _cacheSession(key, session) {
+    const { map, list } = this._sessionCache;
+    if (this.maxCachedSessions === 0) return;
+    if (!(key in map)) {
+      if (list.length >= this.maxCachedSessions) delete map[list.shift()];
+      list.push(key);
+    }
+    map[key] = session;
+  },
+
+  /** @param {string} key */
+  _evictSession(key) {
+    const { map, list } = this._sessionCache;
+    if (!(key in map)) return;
+    list.splice(list.indexOf(key), 1);
+    delete map[key];
+  },
+});
+
+module.exports = { Agent };

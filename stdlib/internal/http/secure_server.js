@@ -1,0 +1,29 @@
+'use strict';
+// https.Server.
+
+const { serveHttp, serverMethods, storeHTTPOptions } = require('internal/http/server');
+const { extend } = require('internal/http/state');
+const { validateObject } = require('internal/validators');
+const tls = require('tls');
+
+/** @type {(this: any, error: Error, socket: any) => void} */
+function onTlsClientError(error, socket) {
+  if (!this.emit('clientError', error, socket)) socket.destroy(error);
+}
+
+/** @type {any} */
+const Server = function Server(/** @type {any} */ options, /** @type {any} */ requestListener) {
+  if (!(this instanceof Server)) return new /** @type {any} */ (Server)(options, requestListener);
+  if (typeof options === 'function') [options, requestListener] = [undefined, options];
+  options ??= {};
+  validateObject(options, 'options');
+  storeHTTPOptions.call(this, options);
+  const choosesProtocol = 'ALPNProtocols' in options || options.ALPNCallback;
+  tls.Server.call(this, { noDelay: true, ...(!choosesProtocol && { ALPNProtocols: ['http/1.1'] }), ...options });
+  serveHttp(this, 'secureConnection', requestListener);
+  this.on('tlsClientError', onTlsClientError);
+};
+
+extend(Server, tls.Server, serverMethods(tls.Server));
+
+module.exports = { Server };

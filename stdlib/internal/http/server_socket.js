@@ -1,0 +1,86 @@
+'use strict';
+// Ties a socket to its ServerConnection. The listeners are shared, so a connection costs no closures.
+
+const { kParser, kState } = require('internal/http/symbols');
+
+const native = binding('http');
+
+/** @type {Record<string, (this: any, ...args: any[]) => void>} */
+const LISTENERS = {
+  data(chunk) {
+    this[kParser].parse(chunk);
+  },
+  end() {
+    this[kParser].onInputEnd();
+  },
+  close() {
+    this[kParser].onClose();
+  },
+  error(error) {
+    this[kParser].fail(error);
+  },
+  drain() {
+    if (this._paused) this[kParser].resumeIfClear();
+    this._httpMessage?.[kState].drain();
+  },
+  timeout() {
+    const { incoming, server } = this[kParser];
+    const heard = [
+      incoming?.complete === false && incoming.emit('timeout', this),
+      this._httpMessage?.emit('timeout', this),
+      server.emit('timeout', this),
+    ];
+    if (!heard.includes(true)) this.destroy();
+  },
+  // Native input never fills the socket's buffer, which is what would otherwise stop the reading.
+  pause() {
+    if (this[kParser].isNative) this._handle?.readStop();
+  },
+  resume() {
+    if (this._paused) this.pause();
+    else if (this[kParser].isNative && !this.isPaused()) this._handle?.readStart();
+  },
+  newListener(name) {
+    if (name === 'data' || name === 'readable') readThroughSocket(this, this[kParser]);
+  },
+};
+const EVENTS = Object.keys(LISTENERS);
+
+function refuseEncoding() {
+  throw require('internal/http/errors').ERR_HTTP_SOCKET_ENCODING();
+}
+
+/** @type {(socket: any, connection: any) => void} Lets the socket see its input again. */
+function readThroughSocket(socket, connection) {
+  if (!connection.isNative) return;
+  connection.isNative = false;
+  native.stopReading(connection.native);
+  if (!socket.destroyed) socket._handle?.readStart();
+}
+
+/** @type {(socket: any, connection: any) => void} */
+function listenTo(socket, connection) {
+  socket[kParser]?.release();
+  const stream = socket._handle?.native;
+  const isUntouched =
+    socket.readableLength === 0 && socket.listenerCount('data') + socket.listenerCount('readable') === 0;
+  socket[kParser] = connection;
+  socket.parser = connection;
+  socket._httpMessage ??= null;
+  socket._paused = false;
+  socket.setEncoding = refuseEncoding;
+  for (const name of EVENTS) socket.on(name, LISTENERS[name]);
+  if (stream !== undefined && isUntouched)
+    connection.isNative = native.readFrom(connection.native, stream, connection.report);
+}
+
+/** @type {(socket: any, connection: any) => void} */
+function stopListening(socket, connection) {
+  readThroughSocket(socket, connection);
+  socket.parser = null;
+  socket._paused = false;
+  socket.setEncoding = Object.getPrototypeOf(socket).setEncoding;
+  if (!socket.closed) for (const name of EVENTS.toReversed()) socket.removeListener(name, LISTENERS[name]);
+}
+
+module.exports = { listenTo, stopListening };

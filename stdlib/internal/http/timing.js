@@ -1,0 +1,34 @@
+'use strict';
+// The "http" entries of perf_hooks.
+
+const { observedTypes } = require('internal/perf/observed');
+
+const { now } = binding('core');
+
+/** @type {WeakMap<object, number>} */
+const starts = new WeakMap();
+
+/** @type {(message: any) => object} */
+const headersOf = (message) => message.getHeaders?.() ?? message.headers;
+
+const timing = {
+  isObserved: () => observedTypes.http > 0,
+
+  /** @param {object} outgoing */
+  start(outgoing) {
+    starts.set(outgoing, now());
+  },
+
+  /** @type {(name: string, outgoing: object, request: any, response: any) => void} */
+  endExchange(name, outgoing, request, response) {
+    const start = starts.get(outgoing);
+    if (start === undefined) return;
+    const url = request.url ?? `${request.protocol}//${request.host}${request.path}`;
+    require('internal/perf/observed').recordEntry('http', name, start, now() - start, {
+      req: { method: request.method, url, headers: headersOf(request) },
+      res: { statusCode: response.statusCode, statusMessage: response.statusMessage, headers: headersOf(response) },
+    });
+  },
+};
+
+module.exports = { timing };

@@ -1,0 +1,38 @@
+'use strict';
+// fetch and its classes, from undici. Each name loads only the files that it needs.
+
+const { defineLazy } = require('internal/launch');
+
+/** @type {(path: string) => any} */
+function undici(path) {
+  require('internal/web/fetch/substitutes');
+  return require(`vendor/undici/lib/web/${path}.js`);
+}
+
+/** @type {Function | undefined} */
+let send;
+
+/** @type {(input: any, init?: any) => Promise<any>} */
+async function fetch(input, init = undefined) {
+  send ??= undici('fetch/index').fetch;
+  try {
+    return await (arguments.length === 0 ? send() : send(input, init));
+  } catch (error) {
+    // A network error is made far from the caller, whose line the stack would otherwise not show.
+    if (error instanceof TypeError && error.message === 'fetch failed') Error.captureStackTrace(error);
+    throw error;
+  }
+}
+
+module.exports = { fetch };
+
+const FILES = {
+  Headers: 'fetch/headers',
+  Request: 'fetch/request',
+  Response: 'fetch/response',
+  FormData: 'fetch/formdata',
+  WebSocket: 'websocket/websocket',
+  CloseEvent: 'websocket/events',
+  ErrorEvent: 'websocket/events',
+};
+for (const [name, path] of Object.entries(FILES)) defineLazy(module.exports, name, () => undici(path)[name]);

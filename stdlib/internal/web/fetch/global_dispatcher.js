@@ -1,0 +1,29 @@
+'use strict';
+// The dispatcher that fetch uses: the one that a program's own copy of undici has installed, or else ours.
+
+const kInstalled = Symbol.for('undici.globalDispatcher.2');
+
+/** @type {any} */
+let own;
+/** @type {any} What was installed when setGlobalDispatcher() last overruled it. */
+let overruled;
+
+/** @param {() => any} proxies */
+function createDispatcher(proxies) {
+  require('internal/web/fetch/substitutes');
+  return new (require('internal/web/fetch/dispatcher').Dispatcher)(proxies);
+}
+
+function getGlobalDispatcher() {
+  const installed = globalThis[kInstalled];
+  if (installed !== undefined && installed !== overruled) return installed;
+  return (own ??= createDispatcher(require('internal/http/options').launchProxies));
+}
+
+/** @param {any} dispatcher */
+function setGlobalDispatcher(dispatcher) {
+  own = dispatcher;
+  overruled = globalThis[kInstalled];
+}
+
+module.exports = { createDispatcher, getGlobalDispatcher, setGlobalDispatcher };
