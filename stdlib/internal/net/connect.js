@@ -15,6 +15,7 @@ const {
 const { TcpHandle } = require('internal/net/handle');
 const { isIP } = require('internal/net/ip');
 const { kBlockList, kOnConnected, kReopen } = require('internal/net/symbols');
+const { startTiming } = require('internal/net/timing');
 const { nextTick } = require('internal/tasks');
 const {
   validateBoolean,
@@ -157,10 +158,14 @@ class Dial {
     socket.emit('connectionAttempt', address, port, family);
     if (!this.isWanted) return;
 
+    const endTiming = startTiming('net', 'connect');
     /** @type {(status: number, local?: string) => void} */
     const onResult = (status, local) => {
       if (!this.isWanted) return;
-      if (status === 0) return done();
+      if (status === 0) {
+        endTiming?.({ host: address, port });
+        return done();
+      }
       const error = addressError(status, 'connect', address, port, local);
       socket.emit('connectionAttemptFailed', address, port, family, error);
       if (this.isWanted) done(error);

@@ -2,9 +2,9 @@
 // What `socket._handle` and `server._handle` are: the JavaScript half of a stream in runtime/net/stream.h.
 // Methods return libuv's status rather than throwing. Packages reach for some of them, so those keep Node's names.
 
-const { Buffer } = require('buffer');
 const { asyncTracking } = require('internal/async_context');
 const { UTF8, encodingId } = require('internal/buffer/encodings');
+const { RawBuffer } = require('internal/buffer/memory');
 const { ERR_INVALID_FD_TYPE } = require('internal/errors');
 const { kOnDrain, kOnEnd, kOnRead, kOnShutdown } = require('internal/net/symbols');
 
@@ -105,7 +105,7 @@ class StreamHandle extends Handle {
    * @param {any} value
    */
   dispatch(event, value) {
-    if (event === READ) this.deliver(Buffer.from(value));
+    if (event === READ) this.deliver(new RawBuffer(value));
     else if (event === END) this.owner?.[kOnEnd](value);
     else if (event === DRAIN) this.owner?.[kOnDrain]?.(value);
     else if (event === SHUTDOWN) this.owner?.[kOnShutdown]?.(value);

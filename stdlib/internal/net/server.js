@@ -3,13 +3,13 @@
 
 const { channel } = require('diagnostics_channel');
 const EventEmitter = require('events');
-const { getDefaultHighWaterMark } = require('stream');
 const { ERR_INVALID_ARG_TYPE, errnoError } = require('internal/errors');
 const { optionalBlockList } = require('internal/net/arguments');
 const { ERR_SERVER_NOT_RUNNING, checkStatus } = require('internal/net/errors');
 const { listen, startListening } = require('internal/net/listen');
 const { Socket } = require('internal/net/socket');
 const { kAccept, kConnectionClosed, kCreateSocket } = require('internal/net/symbols');
+const { getDefaultHighWaterMark } = require('internal/streams/options');
 const { nextTick } = require('internal/tasks');
 const { validateNumber } = require('internal/validators');
 

@@ -2,7 +2,7 @@
 // net.Socket: a Duplex over a handle.
 
 const { Buffer } = require('buffer');
-const { Duplex } = require('stream');
+const { Duplex } = require('internal/streams/duplex');
 const { getAsyncContext, setAsyncContext } = require('internal/async_context');
 const { ERR_INVALID_ARG_VALUE, errnoError } = require('internal/errors');
 const { optionalBlockList } = require('internal/net/arguments');

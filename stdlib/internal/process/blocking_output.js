@@ -2,7 +2,7 @@
 // process.stdout and process.stderr on a file, a pipe or a socket. Writes block, so exit loses nothing.
 // Which of the three it is matters to few programs, and is only asked when one looks.
 
-const { Duplex } = require('stream');
+const { Duplex } = require('internal/streams/duplex');
 const { errnoError } = require('internal/errors');
 const { defineLazy } = require('internal/launch');
 

@@ -1,0 +1,28 @@
+'use strict';
+
+const { lookUp, lookUpService, parseLookup, validateAddress, validateHostname } = require('internal/dns/lookup');
+const { addSharedExports } = require('internal/dns/shared_exports');
+const { ERR_MISSING_ARGS } = require('internal/errors');
+const { validatePort } = require('internal/validators');
+
+/** @type {(start: (done: (error: Error | null, result?: any) => void) => void) => Promise<any>} */
+const promised = (start) =>
+  new Promise((resolve, reject) => start((error, result) => (error ? reject(error) : resolve(result))));
+
+/** @type {(hostname: string, options?: any) => Promise<any>} */
+function lookup(hostname, options) {
+  validateHostname(hostname);
+  const request = parseLookup(hostname, options);
+  return promised((done) => lookUp(request, done));
+}
+
+/** @type {(address: string, port: number) => Promise<any>} */
+function lookupService(address, port) {
+  if (arguments.length !== 2) throw ERR_MISSING_ARGS('address', 'port');
+  validateAddress(address);
+  const validPort = validatePort(port);
+  return promised((done) => lookUpService(address, validPort, done));
+}
+
+module.exports = { lookup, lookupService };
+addSharedExports(module.exports, 'PromiseResolver');
