@@ -3,6 +3,7 @@
 
 const EventEmitter = require('events');
 const { defineLazy, defineLazyFrom, setHook } = require('internal/launch');
+const { exit, getExitCode, reallyExit, setExitCode } = require('internal/process/exit');
 const { nextTick, runTicks } = require('internal/tasks');
 
 module.exports = process;
@@ -10,28 +11,6 @@ module.exports = process;
 Object.setPrototypeOf(Object.getPrototypeOf(process), EventEmitter.prototype);
 Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true, configurable: true });
 Reflect.apply(EventEmitter, process, []);
-
-/** @type {number | undefined} */
-let exitCode;
-
-/** @param {any} code */
-function setExitCode(code) {
-  const number = typeof code === 'string' && code !== '' && !Number.isNaN(+code) ? +code : (code ?? undefined);
-  if (number !== undefined && !Number.isInteger(number)) require('internal/validators').validateInteger(number, 'code');
-  exitCode = number === undefined ? undefined : number | 0;
-}
-
-/** @param {number} [code] */
-function exit(code) {
-  if (code !== undefined) process.exitCode = code;
-  if (!process._exiting) {
-    process._exiting = true;
-    process.emit('exit', exitCode ?? 0);
-  }
-  process.reallyExit(exitCode ?? 0);
-}
-
-const nativeExit = binding('exit');
 
 Object.assign(process, {
   version: 'v26.10.0',
@@ -42,7 +21,7 @@ Object.assign(process, {
   domain: null,
   _exiting: false,
   exit,
-  reallyExit: (/** @type {number} */ code) => nativeExit.exit(code ?? 0),
+  reallyExit,
   nextTick,
   _tickCallback: runTicks,
 });
@@ -51,7 +30,7 @@ Object.assign(process, {
 const defineAccessor = (name, get, set) => {
   Object.defineProperty(process, name, { get, set, enumerable: true, configurable: name !== 'exitCode' });
 };
-defineAccessor('exitCode', () => exitCode, setExitCode);
+defineAccessor('exitCode', getExitCode, setExitCode);
 defineAccessor('stdin', () => require('internal/process/stdio').getStdin());
 defineAccessor('stdout', () => require('internal/process/stdio').getStdout());
 defineAccessor('stderr', () => require('internal/process/stdio').getStderr());
@@ -112,12 +91,3 @@ process.on('warning', function onWarning(warning) {
 });
 
 setHook('uncaught', (/** @type {unknown} */ error) => require('internal/process/uncaught').reportUncaught(error));
-setHook('loopEmpty', () => process.emit('beforeExit', exitCode ?? 0));
-setHook('finish', () => {
-  process._exiting = true;
-  process.emit('exit', exitCode ?? 0);
-});
-setHook('leave', () => nativeExit.exit(exitCode ?? 0));
-setHook('checkInterrupts', () => {
-  for (;;);
-});

@@ -29,8 +29,7 @@ class StdlibOnly final : public Sandbox {
 
 std::string make_base_snapshot() {
   StdlibOnly watcher;
-  sandbox = &watcher;
-  std::string snapshot = HeapBuilder().finish();
+  std::string snapshot = HeapBuilder(watcher).finish();
   if (!watcher.violation_.empty()) {
     throw std::runtime_error(std::format("a stdlib module uses {} at its top level", watcher.violation_));
   }

@@ -24,7 +24,7 @@ struct HeapBuilder::Entered {
   Env env{isolate, context, true};
 };
 
-HeapBuilder::HeapBuilder() : references_(binding_references()) {
+HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
   in_sandbox = true;
   const std::string repeatable[] = {"--predictable", "--random-seed=1", "--no-rehash-snapshot", "--no-sparkplug",
                                     "--no-compilation-cache"};
@@ -39,6 +39,7 @@ HeapBuilder::HeapBuilder() : references_(binding_references()) {
   install_callbacks(creator_->GetIsolate());
   entered_ = std::make_unique<Entered>(*creator_);
 
+  sandbox = &watcher;
   const v8::TryCatch failure(isolate());
   try {
     bootstrap_stdlib();

@@ -8,12 +8,14 @@
 #include <string>
 #include <vector>
 
+#include "runtime/core/sandbox.h"
+
 namespace evpack {
 
-// Starts V8, so a process has one and no other isolate. The stdlib is bootstrapped, and `sandbox` must be set.
+// Starts V8, so a process has one and no other isolate. The stdlib is bootstrapped.
 class HeapBuilder {
  public:
-  HeapBuilder();
+  explicit HeapBuilder(Sandbox& watcher);
   ~HeapBuilder();
   HeapBuilder(const HeapBuilder&) = delete;
   HeapBuilder& operator=(const HeapBuilder&) = delete;

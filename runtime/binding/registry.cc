@@ -12,8 +12,13 @@ extern "C" const evpack::BindingModule __start_evpack_bindings[], __stop_evpack_
 extern "C" const evpack::ExternalReference __start_evpack_references[], __stop_evpack_references[];
 // NOLINTEND(bugprone-reserved-identifier)
 
+// From cmake/engine/patches/02-builtins-in-snapshots.patch.
+extern "C" void evpack_wasm_promising(const v8::FunctionCallbackInfo<v8::Value>& info);
+
 namespace evpack {
 namespace {
+
+EVPACK_REFERENCE(wasm_promising, evpack_wasm_promising);
 
 std::span<const BindingModule> modules() { return {__start_evpack_bindings, __stop_evpack_bindings}; }
 
@@ -67,9 +72,9 @@ void detail::refuse_in_sandbox(v8::FunctionCallback callback, Access access) {
 
 // Called by cmake/engine/patches/03-report-launch-state.patch and 04-work-budget.patch.
 extern "C" void evpack_uses_launch_state(const char* what) {
-  if (evpack::in_sandbox) evpack::sandbox->needs_launch(what);
+  if (evpack::sandbox != nullptr) evpack::sandbox->needs_launch(what);
 }
 
 extern "C" void evpack_work_done() {
-  if (evpack::in_sandbox) evpack::sandbox->work_done();
+  if (evpack::sandbox != nullptr) evpack::sandbox->work_done();
 }

@@ -19,8 +19,17 @@ v8::Local<v8::Object> extras() { return context()->GetExtrasBindingObject(); }
 
 bool is_main_thread() { return Env::current().is_main_thread(); }
 
+// An accessor's own data is saved with the isolate, so it cannot be a closure. The holder keeps those.
+v8::Local<v8::Object> lazy_makers(v8::Local<v8::Object> holder) {
+  const auto name = v8::Private::ForApi(isolate(), key("evpack.lazy"));
+  if (!check(holder->HasPrivate(context(), name))) {
+    check(holder->SetPrivate(context(), name, v8::Object::New(isolate(), v8::Null(isolate()), nullptr, nullptr, 0)));
+  }
+  return check(holder->GetPrivate(context(), name)).As<v8::Object>();
+}
+
 void make_lazy_value(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Value>& info) try {
-  info.GetReturnValue().Set(call_js(info.Data(), name));
+  info.GetReturnValue().Set(call_js(check(lazy_makers(info.HolderV2())->Get(context(), name)), name));
 } catch (...) {
   throw_caught_in_js();
 }
@@ -29,8 +38,14 @@ EVPACK_REFERENCE(lazy_value, make_lazy_value);
 void define_lazy(v8::Local<v8::Object> target, v8::Local<v8::Value> name, v8::Local<v8::Function> make,
                  bool enumerable) {
   if (!name->IsName()) throw_wrong_type("a property name");
-  check(target->SetLazyDataProperty(context(), name.As<v8::Name>(), make_lazy_value, make,
+  check(lazy_makers(target)->CreateDataProperty(context(), name.As<v8::Name>(), make));
+  check(target->SetLazyDataProperty(context(), name.As<v8::Name>(), make_lazy_value, {},
                                     enumerable ? v8::None : v8::DontEnum));
+}
+
+// True for a getter too.
+bool is_lazy(v8::Local<v8::Object> target, v8::Local<v8::String> name) {
+  return check(target->HasRealNamedCallbackProperty(context(), name));
 }
 
 v8::Local<v8::ArrayBuffer> allocate_uninitialized(size_t size) {
@@ -120,11 +135,12 @@ bool run_loop_once() {
 }
 
 EVPACK_BINDINGS(core, pure<set_hook>("setHook"), pure<extras>("extras"), pure<is_main_thread>("isMainThread"),
-                pure<define_lazy>("defineLazy"), pure<allocate_uninitialized>("allocateUninitialized"),
-                pure<error_name>("errorName"), pure<error_message>("errorMessage"), pure<error_map>("errorMap"),
-                pure<is_terminal>("isTerminal"), launch_state<descriptor_kind>("descriptorKind"),
-                launch_state<milliseconds_since_start>("now"), launch_state<start_time>("timeOrigin"),
-                effect<write_all>("writeAll"), effect<run_loop_once>("runLoopOnce"));
+                pure<define_lazy>("defineLazy"), pure<is_lazy>("isLazy"),
+                pure<allocate_uninitialized>("allocateUninitialized"), pure<error_name>("errorName"),
+                pure<error_message>("errorMessage"), pure<error_map>("errorMap"), pure<is_terminal>("isTerminal"),
+                launch_state<descriptor_kind>("descriptorKind"), launch_state<milliseconds_since_start>("now"),
+                launch_state<start_time>("timeOrigin"), effect<write_all>("writeAll"),
+                effect<run_loop_once>("runLoopOnce"));
 
 }  // namespace
 }  // namespace evpack

@@ -48,6 +48,8 @@ v8::MaybeLocal<v8::Value> prepare_stack(v8::Local<v8::Context> realm, v8::Local<
 
 // [file, line, the line's text, first column, last column], or undefined.
 v8::Local<v8::Value> error_location(v8::Local<v8::Value> error) {
+  const auto has_place = v8::Private::ForApi(isolate(), key("evpack.stackHasPlace"));
+  if (error->IsObject() && check(error.As<v8::Object>()->HasPrivate(context(), has_place))) return {};
   const bool was_thrown = reporting != nullptr && reporting->error == error;
   const auto message = was_thrown ? reporting->message : v8::Exception::CreateMessage(isolate(), error);
   v8::Local<v8::String> line;

@@ -31,6 +31,7 @@ v8::Isolate* create_isolate(const Snapshot& snapshot, const v8::ResourceConstrai
     parameters.constraints.ConfigureDefaults(container > 0 ? std::min(machine, container) : machine, 0);
   }
   v8::Isolate* isolate = v8::Isolate::New(parameters);
+  const v8::Isolate::Scope entered(isolate);
   install_callbacks(isolate);
   trace_startup("isolate deserialised");
   return isolate;

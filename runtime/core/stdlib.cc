@@ -12,18 +12,9 @@ namespace {
 
 v8::Local<v8::Function> compile_lazily(std::string_view id) { return compile_stdlib(id, false); }
 
-std::vector<std::string_view> module_ids(std::string_view prefix) {
-  std::vector<std::string_view> ids;
-  for (const auto& entry : stdlib_archive().entries_with_prefix(absl::StrCat(kStdlibSourcePrefix, prefix))) {
-    ids.push_back(stdlib_archive().name(entry).substr(kStdlibSourcePrefix.size()));
-  }
-  return ids;
-}
-
 bool has_module(std::string_view id) { return stdlib_archive().find(absl::StrCat(kStdlibSourcePrefix, id)) != nullptr; }
 
-EVPACK_BINDINGS(stdlib, pure<compile_lazily>("compile"), pure<module_ids>("ids"), pure<has_module>("has"),
-                pure<load_binding>("loadBinding"));
+EVPACK_BINDINGS(stdlib, pure<compile_lazily>("compile"), pure<has_module>("has"), pure<load_binding>("loadBinding"));
 
 }  // namespace
 

@@ -1,7 +1,6 @@
 'use strict';
 // The process object's rarely used methods.
 
-const { isPublicBuiltin, SCHEME_ONLY } = require('internal/builtins');
 const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { requireMainThread } = require('internal/process/directory');
 const { validateArray, validateBoolean, validateObject, validateString } = require('internal/validators');
@@ -61,8 +60,7 @@ function execve(path, args = [], env = process.env) {
 /** @param {string} id */
 function getBuiltinModule(id) {
   validateString(id, 'id');
-  const name = id.replace(/^node:/, '');
-  return isPublicBuiltin(name) && !SCHEME_ONLY.has(id) ? require(name) : undefined;
+  return binding('resolver').isBuiltin(id) ? require('internal/modules/shared').loadBuiltin(id) : undefined;
 }
 
 /** @param {string | URL} [path] */
