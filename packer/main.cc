@@ -1,7 +1,10 @@
 // The evpack tool. The same executable, with another payload, is the runtime of an app with addons.
+#include <unistd.h>
+
 #include <cstdio>
 #include <string_view>
 
+#include "packer/cli/command_line.h"
 #include "packer/payload/assemble.h"
 #include "packer/snapshot/snapshots.h"
 #include "runtime/core/boot.h"
@@ -21,7 +24,12 @@ int main(int argc, char** argv) try {
     argv[1] = argv[0];
     evpack::run_as_node({argv + 1, argv + argc});
   }
-  return 2;
+  if (command == "repl" || (argc == 1 && isatty(STDIN_FILENO) != 0)) {
+    std::vector<std::string> arguments = {argv[0], "-i"};
+    arguments.insert(arguments.end(), argv + std::min(argc, 2), argv + argc);
+    evpack::run_as_node(std::move(arguments));
+  }
+  return evpack::run_command_line(argc, argv);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "evpack: %s\n", error.what());
   return 1;

@@ -1,0 +1,34 @@
+// The operations that programs build paths with, over values that are only partly known.
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+
+#include "compiler/analysis/value.h"
+
+namespace evpack {
+
+// It owns the text of the values that it returns.
+class PathAlgebra {
+ public:
+  Values concat(const Values& left, const Values& right);
+  Values join(std::span<const Values> parts);
+  Values resolve(std::span<const Values> parts);
+  Values dirname(const Values& paths);
+  // new URL(relative, base)
+  Values url(const Values& relative, const Values& base);
+  // The same names with any other extension.
+  Values siblings(const Values& paths);
+
+  std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
+
+ private:
+  template <class Combine>
+  Values each_pair(const Values& left, const Values& right, Combine combine);
+  Value append(Value value, std::string_view separator, const Value& tail);
+
+  std::deque<std::string> texts_;
+};
+
+}  // namespace evpack

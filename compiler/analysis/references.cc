@@ -1,0 +1,232 @@
+#include "compiler/analysis/references.h"
+
+#include <absl/strings/match.h>
+
+#include "compiler/analysis/calls.h"
+#include "compiler/analysis/evaluator.h"
+#include "compiler/analysis/words.h"
+
+namespace evpack {
+namespace {
+
+using Kind = Syntax::Kind;
+using NodeId = Syntax::NodeId;
+
+// What a function of this name does with a path. Empty if it only looks at the text.
+std::optional<Use> use_by(std::string_view function) {
+  if (function.ends_with("Sync")) function.remove_suffix(4);
+  if (is_one_of(function, {"log",      "info",     "warn",    "error",      "debug",      "trace",    "write",
+                           "relative", "basename", "extname", "isAbsolute", "startsWith", "endsWith", "includes",
+                           "indexOf",  "replace",  "test",    "Error",      "TypeError",  "deprecate"})) {
+    return std::nullopt;
+  }
+  if (is_one_of(function, {"readFile", "createReadStream", "sendFile"})) return Use::kRead;
+  if (is_one_of(function, {"exists", "stat", "lstat", "access"})) return Use::kProbe;
+  if (is_one_of(function, {"writeFile", "appendFile", "createWriteStream", "mkdir", "mkdtemp", "unlink", "rm"})) {
+    return Use::kWrite;
+  }
+  return is_one_of(function, {"Worker", "fork"}) ? Use::kRun : Use::kEscape;
+}
+
+// Bundlers give their stand-ins for require such names.
+bool is_require_alias(std::string_view name) { return absl::EndsWithIgnoreCase(name, "require"); }
+
+Place place_of(const Value& value) {
+  std::string_view text = value.text;
+  if (value.is_in_sentence) text = text.substr(0, text.find_first_of(" \n\"'`;"));
+  return {.root = value.root, .base = std::string(value.base), .text = std::string(text)};
+}
+
+class Finder {
+ public:
+  Finder(const Syntax& syntax, std::string_view file_name) : syntax_(syntax), evaluator_(syntax, file_name) {}
+
+  ModuleFacts find() {
+    for (const Syntax::Import& import : syntax_.imports) {
+      facts_.references.push_back({.use = Use::kImport,
+                                   .target = {.text = syntax_.strings[import.specifier]},
+                                   .certainty = Certainty::kAlways,
+                                   .position = import.position});
+    }
+    for (const Syntax::Node& node : syntax_.nodes) visit(node);
+    for (const Syntax::Node& node : syntax_.nodes) {
+      if (node.kind == Kind::kFunction) visit_results(node);
+    }
+    return std::move(facts_);
+  }
+
+ private:
+  void visit(const Syntax::Node& node) {
+    const auto operands = syntax_.operands_of(node);
+    switch (node.kind) {
+      case Kind::kCall:
+        return visit_call(node);
+      case Kind::kImportCall:
+        return load(Use::kImport, node, operands.front(), {}, std::max(node.certainty, Certainty::kSometimes));
+      case Kind::kProperty: {
+        const std::string_view name = syntax_.text_of(node);
+        return use_paths(Use::kEscape, node, evaluator_.evaluate(operands.front()),
+                         name == "exports" ? "default" : name);
+      }
+      case Kind::kArray:
+        for (const NodeId element : operands) use_paths(Use::kPass, node, evaluator_.evaluate(element));
+        return;
+      case Kind::kString:
+        if (!is_word_[node.data] && could_name_file(syntax_.text_of(node))) {
+          facts_.words.emplace_back(syntax_.text_of(node));
+        }
+        is_word_[node.data] = true;
+        return;
+      case Kind::kMember:
+        facts_.changes_resolution |= is_one_of(
+            syntax_.text_of(node), {"_resolveFilename", "_nodeModulePaths", "_initPaths", "_load", "registerHooks"});
+        return;
+      default:
+        return;
+    }
+  }
+
+  void visit_results(const Syntax::Node& node) {
+    const Syntax::Function& function = syntax_.functions[node.data];
+    for (const NodeId result : function.results) {
+      use_paths(Use::kPass, node, evaluator_.evaluate(result), syntax_.strings[function.name]);
+    }
+  }
+
+  void visit_call(const Syntax::Node& call) {
+    const auto operands = syntax_.operands_of(call);
+    if (operands.size() < 2) return;
+    Values callees = evaluator_.evaluate(operands.front());
+    if (callees.empty()) callees = Value::unknown();
+
+    const auto is_loader = [](const Value& callee) {
+      return callee.kind == Value::Kind::kRequire || callee.kind == Value::Kind::kRequireResolve ||
+             callee.kind == Value::Kind::kImportResolve;
+    };
+    if (std::ranges::any_of(callees, is_loader)) {
+      for (const Value& loader : callees | std::views::filter(is_loader))
+        call_loader(loader, call, callees.size() == 1);
+      return;
+    }
+    if (calls_require_alias(operands.front())) {
+      for (const Value& specifier : evaluator_.evaluate(operands[1])) {
+        if (specifier.is_constant()) add({.use = Use::kRequire, .certainty = Certainty::kGuessed}, specifier, call);
+      }
+    }
+
+    std::optional<Use> use;
+    for (const Value& callee : callees) {
+      if (callee.is_name() && evaluator_.build_path(callee.base, call)) return;
+      if (callee.is_name()) note_named_call(callee.base, operands[1]);
+      const bool is_local = syntax_[callee.node].kind == Kind::kFunction;
+      const std::optional<Use> its_use = is_local ? Use::kPass : use_by(callee.is_name() ? callee.base : "");
+      if (!use || (its_use && *its_use < *use)) use = its_use;
+    }
+    if (use) pass_arguments(*use, call, operands.subspan(1));
+  }
+
+  bool calls_require_alias(NodeId callee) const {
+    const Syntax::Node& node = syntax_[callee];
+    return node.kind == Kind::kVariable ? is_require_alias(syntax_.strings[syntax_.variables[node.data].name])
+                                        : node.kind == Kind::kMember && is_require_alias(syntax_.text_of(node));
+  }
+
+  void call_loader(const Value& loader, const Syntax::Node& call, bool is_only_callee) {
+    const auto arguments = syntax_.operands_of(call).subspan(1);
+    const Use use = loader.kind == Value::Kind::kRequire          ? Use::kRequire
+                    : loader.kind == Value::Kind::kRequireResolve ? Use::kRequireResolve
+                                                                  : Use::kImportResolve;
+    Certainty certainty = is_only_callee ? call.certainty : std::max(call.certainty, Certainty::kSometimes);
+    // It searches from some other place, or gives a URL whether or not there is such a file.
+    if (loader.root == Root::kNone || (use != Use::kRequire && arguments.size() > 1) || use == Use::kImportResolve) {
+      certainty = std::max(certainty, Certainty::kTried);
+    }
+    load(use, call, arguments.front(), place_of(loader), certainty);
+  }
+
+  void load(Use use, const Syntax::Node& at, NodeId argument, const Place& importer, Certainty certainty) {
+    Values specifiers = evaluator_.evaluate(argument);
+    if (specifiers.empty()) specifiers = Value::unknown();
+    // Not every alternative need be one that the program can reach.
+    if (specifiers.size() > 1) certainty = std::max(certainty, Certainty::kTried);
+    for (const Value& specifier : specifiers) {
+      if (specifier.root == Root::kElsewhere) continue;
+      add({.use = use, .importer = importer, .certainty = certainty},
+          specifier.is_text() ? specifier : Value::unknown(), at);
+    }
+  }
+
+  void pass_arguments(Use use, const Syntax::Node& call, std::span<const NodeId> arguments) {
+    const std::string_view helper = syntax_.strings[syntax_.functions[call.function].name];
+    for (const NodeId& argument : arguments) {
+      const bool is_first = &argument == arguments.data();
+      for (const Value& value : evaluator_.evaluate(argument)) {
+        facts_.hands_out_require |= value.kind == Value::Kind::kRequire && use != Use::kPass;
+        if (use == Use::kRun && is_first && value.is_constant()) add({.use = use}, value, call);
+        if (!is_first) join_to_options(value, call, arguments.front());
+        use_paths(is_first || use == Use::kPass ? use : Use::kEscape, call, value,
+                  value.text.ends_with("/*") ? helper : "");
+      }
+    }
+  }
+
+  // As in sendFile("index.html", { root: __dirname }).
+  void join_to_options(const Value& options, const Syntax::Node& call, NodeId name) {
+    if (syntax_[options.node].kind != Kind::kObject) return;
+    for (const NodeId property : syntax_.operands_of(syntax_[options.node])) {
+      const std::string_view option = syntax_.text_of(syntax_[property]);
+      if (!is_one_of(option, {"root", "cwd", "basedir"})) continue;
+      const Values folders = evaluator_.evaluate(property);
+      if (!folders.has_anchored()) continue;
+      use_paths(Use::kEscape, call, evaluator_.paths().join({{folders, evaluator_.evaluate(name)}}));
+      facts_.named_calls.push_back({.function = std::string(option)});
+    }
+  }
+
+  void note_named_call(std::string_view function, NodeId argument) {
+    const Syntax::Node& node = syntax_[argument];
+    if (node.kind != Kind::kString || !could_name_file(syntax_.text_of(node))) return;
+    facts_.named_calls.push_back({std::string(function), std::string(syntax_.text_of(node))});
+  }
+
+  void use_paths(Use use, const Syntax::Node& at, const Values& values, std::string_view stored_as = "") {
+    for (const Value& value : values) {
+      const bool builds_on_name = value.is_text() && value.root == Root::kName && !value.text.empty();
+      if (!value.is_anchored() && !builds_on_name) continue;
+      add({.use = value.is_in_sentence ? Use::kPass : use, .stored_as = std::string(stored_as)}, value, at);
+    }
+  }
+
+  // In a large module one path flows to thousands of places, and the first tells as much as all.
+  void add(Reference reference, const Value& target, const Syntax::Node& at) {
+    if (target.text.contains('\0')) return;
+    reference.target = place_of(target);
+    reference.position = at.position;
+    if (!is_load(reference.use)) reference.certainty = std::max(at.certainty, Certainty::kSometimes);
+    const uint32_t site = reference.use == Use::kPass ? 0 : at.position;
+    if (seen_.emplace(reference.use, reference.target, reference.stored_as, site).second) {
+      facts_.references.push_back(std::move(reference));
+    }
+  }
+
+  const Syntax& syntax_;
+  Evaluator evaluator_;
+  ModuleFacts facts_;
+  std::vector<bool> is_word_ = std::vector<bool>(syntax_.strings.size());
+  std::set<std::tuple<Use, Place, std::string, uint32_t>> seen_;
+};
+
+}  // namespace
+
+bool could_name_file(std::string_view text) {
+  constexpr size_t kLongestName = 214;  // npm's limit for a package.
+  return text.size() > 1 && text.size() <= kLongestName && !text.contains('\0') &&
+         text.find_first_of(" \t\r\n\\<>\"'`*?:|(){}") == std::string_view::npos;
+}
+
+ModuleFacts find_references(Syntax syntax, std::string_view file_name) {
+  link_calls(syntax);
+  return Finder(syntax, file_name).find();
+}
+
+}  // namespace evpack

@@ -1,0 +1,97 @@
+// What an expression may be worth, as far as finding files goes.
+#pragma once
+
+#include <absl/container/inlined_vector.h>
+
+#include <string>
+#include <string_view>
+
+#include "compiler/parse/syntax.h"
+
+namespace evpack {
+
+// What a path is built on.
+enum class Root : uint8_t {
+  kNone,       // Nothing: it is plain text.
+  kFolder,     // The module's own folder.
+  kRequired,   // The file that require.resolve(base) gives.
+  kImported,   // The file that import.meta.resolve(base) gives.
+  kName,       // A property, import or global called `base`, which another module may have set.
+  kElsewhere,  // The machine where the app is launched, such as its working directory.
+};
+
+// A path or a file: URL: `text` after its root. In `text`, a "*" stands for whatever cannot be known.
+struct Place {
+  Root root = Root::kNone;
+  std::string base;
+  std::string text;
+
+  bool is_anchored() const { return root == Root::kFolder || root == Root::kRequired || root == Root::kImported; }
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Value {
+  enum class Kind : uint8_t {
+    kText,            // With the root kName and no text, it may be anything, such as a function of that name.
+    kRequire,         // The place is the file that these three resolve from.
+    kRequireResolve,  //
+    kImportResolve,   //
+    kModule,          // A CommonJS `module`.
+    kLiteral,         // The function, array, object or import.meta of `node`.
+  };
+
+  Kind kind = Kind::kText;
+  Root root = Root::kNone;
+  bool is_in_sentence = false;  // It is part of a command or a message, so `text` may run on after the path.
+  Syntax::NodeId node = 0;
+  std::string_view base;
+  std::string_view text;
+
+  static Value of(std::string_view text) { return {.text = text}; }
+  static Value unknown() { return of("*"); }
+  static Value named(std::string_view name) { return {.root = Root::kName, .base = name}; }
+
+  bool is_text() const { return kind == Kind::kText; }
+  bool is_anchored() const { return is_text() && Place{.root = root}.is_anchored(); }
+  bool is_plain() const { return is_text() && root == Root::kNone; }
+  bool is_constant() const { return is_plain() && !text.contains('*'); }
+  bool is_name() const { return is_text() && root == Root::kName && text.empty(); }
+  bool operator==(const Value&) const = default;
+};
+
+// The alternatives. There are only so many, and paths beside the module are the last to be given up.
+class Values {
+ public:
+  static constexpr size_t kMost = 48;
+
+  Values() = default;
+  Values(const Value& value) : items_{value} {}  // NOLINT(google-explicit-constructor)
+
+  void add(const Value& value) {
+    const bool is_precious = value.is_anchored() || (!value.is_text() && value.kind != Value::Kind::kLiteral);
+    if (items_.size() >= (is_precious ? 8 * kMost : kMost)) {
+      if (!std::exchange(has_overflowed_, true)) items_.push_back(Value::unknown());
+    } else if (!std::ranges::contains(items_, value)) {
+      items_.push_back(value);
+    }
+  }
+  void add(const Values& values) {
+    if (empty()) {
+      *this = values;
+    } else {
+      for (const Value& value : values) add(value);
+    }
+  }
+
+  const Value* begin() const { return items_.begin(); }
+  const Value* end() const { return items_.end(); }
+  size_t size() const { return items_.size(); }
+  bool empty() const { return items_.empty(); }
+  bool has_anchored() const { return std::ranges::any_of(items_, &Value::is_anchored); }
+
+ private:
+  absl::InlinedVector<Value, 1> items_;
+  bool has_overflowed_ = false;
+};
+
+}  // namespace evpack

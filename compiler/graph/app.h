@@ -1,0 +1,56 @@
+// Finds everything that an app needs at launch, starting from its entry. It writes nothing.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/diagnostics.h"
+#include "compiler/resolve/file_system.h"
+
+namespace evpack {
+
+struct AppOptions {
+  std::string entry;  // The real path of a script.
+  // Absolute globs. An exclusion without a slash matches a name at any depth.
+  std::vector<std::string> assets;
+  std::vector<std::string> excludes;
+  std::function<void(size_t files)> on_progress;
+};
+
+struct AppFile {
+  std::string name;  // Relative to the virtual root.
+  FileKind kind = FileKind::kFile;
+  std::string contents;  // A link's are its target.
+  bool is_executable = false;
+  bool is_module = false;
+  std::string source_path;
+};
+
+struct AppPackage {
+  std::string folder;  // Relative to the virtual root.
+  std::string name;
+  std::string version;
+  std::string license;
+  std::string notices;  // The text of its licence files.
+};
+
+// Paths are relative to the virtual root, except where it says otherwise.
+struct App {
+  std::string entry;
+  std::vector<AppFile> files;                    // With every folder.
+  std::map<std::string, std::string> stripped;   // TypeScript modules without their types.
+  std::vector<std::string> startup_modules;      // Those that every launch loads.
+  std::vector<std::string> startup_builtins;     //
+  std::vector<std::string> addons;               //
+  std::vector<std::string> system_libraries;     // The names of those that the addons need from the machine.
+  std::vector<std::string> private_key_sources;  // Paths on this machine.
+  std::vector<AppPackage> packages;
+};
+
+// The engine must be initialised. The result is of no use if an error was reported. Throws Failure at a limit.
+App collect_app(const AppOptions& options, Diagnostics& diagnostics);
+
+}  // namespace evpack

@@ -1,0 +1,68 @@
+#include "compiler/graph/entry.h"
+
+#include "compiler/graph/glob.h"
+#include "compiler/graph/package_info.h"
+#include "compiler/messages.h"
+#include "compiler/resolve/paths.h"
+#include "compiler/resolve/resolver.h"
+
+namespace evpack {
+namespace {
+
+std::string stem_of(std::string_view path) {
+  const std::string_view name = base_name(path);
+  return std::string(name.substr(0, name.size() - extension_of(name).size()));
+}
+
+std::optional<std::string> find_script(Resolver& resolver, const std::string& path) {
+  const auto resolved = resolver.resolve(path, path, ResolveMode::kRequire);
+  return resolved ? std::optional(resolved->path) : std::nullopt;
+}
+
+PackageInfo read_valid_package(FileSystem& disk, std::string_view folder) {
+  PackageInfo package = read_package_info(disk, folder);
+  if (package.error) throw Failure(*package.error);
+  return package;
+}
+
+Entry find_package_entry(FileSystem& disk, Resolver& resolver, const std::string& folder) {
+  const PackageInfo package = read_valid_package(disk, folder);
+  std::string name(base_name(package.name.empty() ? folder : package.name));
+  std::string target = folder + "/";
+  if (!package.programs.empty()) {
+    auto program = package.programs.find(name);
+    if (program == package.programs.end()) {
+      const auto scripts = package.programs | std::views::values | std::ranges::to<std::set>();
+      if (scripts.size() > 1) {
+        throw Failure(messages::package_has_many_programs(folder, std::vector(std::from_range, scripts)));
+      }
+      program = package.programs.begin();
+    }
+    if (!program->first.empty()) name = base_name(program->first);
+    target = resolve_path(folder, program->second);
+  }
+  if (auto script = find_script(resolver, target)) return {*script, name};
+  const auto exported = resolver.resolve(package.name, resolve_path(folder, "package.json"), ResolveMode::kImport);
+  if (exported && is_within(exported->path, disk.real_path(folder))) return {exported->path, name};
+  throw Failure(messages::package_has_no_entry(folder));
+}
+
+}  // namespace
+
+Entry find_entry(const std::string& path) {
+  DiskFileSystem disk;
+  Resolver resolver(disk);
+  if (disk.kind(path) == FileKind::kDirectory) return find_package_entry(disk, resolver, path);
+  if (auto script = find_script(resolver, path)) return {*script, stem_of(path)};
+  throw Failure(messages::entry_not_found(path));
+}
+
+void add_package_settings(AppOptions& options) {
+  DiskFileSystem disk;
+  const std::string folder = nearest_package_folder(disk, options.entry);
+  const PackageInfo package = read_valid_package(disk, folder);
+  for (const std::string& glob : package.assets) options.assets.push_back(absolute_glob(folder, glob));
+  for (const std::string& glob : package.excludes) options.excludes.push_back(absolute_exclusion(folder, glob));
+}
+
+}  // namespace evpack

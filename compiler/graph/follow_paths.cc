@@ -1,0 +1,147 @@
+// The Follower's work on paths.
+#include <absl/strings/str_replace.h>
+
+#include "compiler/graph/follower.h"
+#include "compiler/graph/glob.h"
+#include "compiler/messages.h"
+#include "compiler/resolve/paths.h"
+
+namespace evpack {
+namespace {
+
+using Problem = ModuleGraph::Problem;
+using Wanted = LooseEnds::OpenFolder::Wanted;
+
+bool matches_anything(std::string_view pattern) { return pattern.find_first_not_of("*/.") == std::string_view::npos; }
+
+// How surely the code at a path runs, when it is not required or imported.
+Certainty certainty_of(Use use) {
+  if (use == Use::kRun) return Certainty::kSometimes;
+  return use == Use::kRead || use == Use::kProbe ? Certainty::kGuessed : Certainty::kTried;
+}
+
+}  // namespace
+
+void Follower::use_path(const Site& site, Use use, const std::string& folder, std::string_view pattern,
+                        const std::string& stored_as) {
+  // Braces come from the globs that programs give to libraries.
+  const size_t wildcard = pattern.find_first_of("*{");
+  const size_t fixed = wildcard == std::string_view::npos ? pattern.size() : pattern.rfind('/', wildcard);
+  if (fixed == std::string_view::npos || !(pattern.empty() || pattern.starts_with('/'))) return;
+  const std::string path = resolve_path(folder, absl::StrCat(".", pattern.substr(0, fixed)));
+  const FileKind kind = graph_.disk().kind(path);
+
+  if (use == Use::kWrite) return graph_.report(site, Problem::kUnfollowed, messages::write_beside_code(path));
+  if (wildcard != std::string_view::npos) {
+    if (kind != FileKind::kDirectory) return;
+    for (const std::string& rest : expand_braces(pattern.substr(fixed + 1))) {
+      // An unknown part that is followed by ".." cannot be told from no part at all.
+      const std::string below = resolve_path("/", rest).substr(1);
+      use_folder(site, use, path, below.empty() ? "*" : below, stored_as);
+    }
+    if (!is_within(folder, path)) graph_.files().layout().keep_way(folder, path);
+    return;
+  }
+
+  if (is_load(use) || (use == Use::kRun && kind != FileKind::kFile)) {
+    const std::string relative = std::filesystem::path(path).lexically_relative(parent_path(folder));
+    const Site from = use == Use::kRun ? site.no_surer_than(Certainty::kSometimes) : site;
+    if (kind == FileKind::kFile) graph_.files().layout().keep_way(folder, path);
+    if (kind == FileKind::kFile && use != Use::kRequire) return use_file(site, use, path);
+    return load_exactly(from, Use::kRequire, "./" + relative, folder);
+  }
+  if (kind == FileKind::kFile) {
+    graph_.files().layout().keep_way(folder, path);
+    return use_file(site, use, path);
+  }
+  if (kind == FileKind::kDirectory) {
+    if (!is_within(folder, path)) graph_.files().layout().keep_way(folder, path);
+    if (use != Use::kProbe) return use_folder(site, use, path, "*", stored_as);
+    if (!is_within(folder, path)) std::ignore = graph_.files().add_folder(path, Naming::kByCode);
+    return;
+  }
+  // Code that is given a path may require it, which adds the extension.
+  for (const char* extension : {".js", ".cjs", ".mjs", ".node"}) {
+    if (use >= Use::kEscape && graph_.disk().kind(path + extension) == FileKind::kFile) {
+      use_path(site, use, folder, absl::StrCat(pattern, extension));
+    }
+  }
+}
+
+void Follower::use_file(const Site& site, Use use, const std::string& path) {
+  if (path == site.module->path) {
+    if (use >= Use::kEscape && !site.is_own()) {
+      loose_ends_.open_folders.push_back({site, std::string(site.module->folder()), Wanted::kData});
+    }
+    return;
+  }
+  const bool runs_it = use == Use::kRun || use == Use::kImport;
+  carrier_.carry_file(use == Use::kImport ? site : site.no_surer_than(certainty_of(use)), path, Naming::kByCode,
+                      runs_it ? Carrier::Role::kModule : Carrier::Role::kOther);
+}
+
+// The app's own folder, the entry's, a workspace's, or one above any of them.
+bool Follower::is_home(const Site& site, std::string_view folder) {
+  return is_within(graph_.entry(), folder) ||
+         is_within(nearest_package_folder(graph_.disk(), site.module->path), folder);
+}
+
+void Follower::use_folder(const Site& site, Use use, const std::string& folder, const std::string& pattern,
+                          const std::string& stored_as) {
+  const std::string real = graph_.disk().real_path(folder);
+  const std::string_view package = installed_package_of(real);
+  const bool is_open = matches_anything(pattern);
+  if (base_name(folder) == "node_modules" || (package.empty() && !site.is_own())) {
+    if (is_load(use)) loose_ends_.open_loads.push_back({.site = site, .use = use});
+    return graph_.report(site, Problem::kUnfollowed, messages::unknown_files(folder));
+  }
+  if (package.empty() && is_home(site, real)) {
+    if (is_open) return use_own_folder(site, use, real, stored_as);
+    return sweep_matches(site, use, folder, pattern, true);
+  }
+  if (is_open && !package.empty() && is_within(site.module->path, real)) {
+    return loose_ends_.open_folders.push_back({site, real, is_load(use) ? Wanted::kModules : Wanted::kAll});
+  }
+  sweep_matches(site, use, folder, is_open ? "*" : pattern, false);
+}
+
+void Follower::use_own_folder(const Site& site, Use use, const std::string& folder, const std::string& stored_as) {
+  if (is_load(use)) {
+    for (const char* code : {"*.js", "*.cjs", "*.mjs", "*/index.js"}) {
+      if (is_within(folder, graph_.own_unit().folder))
+        sweep_matches(site.no_surer_than(Certainty::kGuessed), use, folder, code, true);
+    }
+  } else if (!stored_as.empty()) {
+    return loose_ends_.stored_folders.push_back({site, stored_as, folder, use != Use::kPass});
+  }
+  if (use != Use::kPass) graph_.report(site, Problem::kUnfollowed, messages::unknown_files(folder));
+}
+
+// In a shallow sweep, a wildcard stands for no more than one name.
+void Follower::sweep_matches(const Site& site, Use use, const std::string& folder, const std::string& pattern,
+                             bool is_shallow) {
+  if (!swept_.emplace(site.module->unit->modules.front(), std::min(use, Use::kRun), folder, pattern).second) return;
+  const std::string flat = absl::StrReplaceAll(pattern, {{"**/", "*"}});
+  std::vector<std::string> patterns = {flat};
+  if (!is_shallow) patterns.push_back(flat + "/*");
+  if (mode_of(use) == ResolveMode::kRequire && (is_load(use) || use == Use::kRun)) {
+    for (const char* ending : {".js", ".json", ".node"}) patterns.push_back(flat + ending);
+  }
+  const bool wants_modules = (use == Use::kRequire || use == Use::kImport) && !extension_of(flat).contains('.');
+  const std::string_view start = std::string_view(flat).substr(0, flat.find('*'));
+  const auto depth = std::ranges::count(flat, '/');
+
+  const auto takes = [&](std::string_view relative, FileKind kind) {
+    if (!relative.starts_with(start) || (is_shallow && base_name(relative).starts_with('.') && start.empty()))
+      return false;
+    if (kind == FileKind::kDirectory)
+      return !is_shallow || pattern.contains("**") || std::ranges::count(relative, '/') < depth;
+    if (wants_modules && !is_loadable_path(absl::StrCat(folder, "/", relative))) return false;
+    return std::ranges::any_of(patterns, [&](const std::string& it) { return matches_pattern(it, relative); });
+  };
+  const bool runs_them = use == Use::kRequire || use == Use::kImport || use == Use::kRun;
+  carrier_.sweep(site.no_surer_than(runs_them ? Certainty::kTried : Certainty::kGuessed), folder, Naming::kByCode,
+                 takes);
+}
+
+}  // namespace evpack

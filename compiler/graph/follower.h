@@ -1,0 +1,79 @@
+// Follows what a module's references say for certain, and notes the loose ends for the Guesser.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/graph/carrier.h"
+#include "compiler/graph/module_graph.h"
+
+namespace evpack {
+
+inline ResolveMode mode_of(Use use) {
+  return use == Use::kImport || use == Use::kImportResolve ? ResolveMode::kImport : ResolveMode::kRequire;
+}
+
+// What cannot be decided until all the code is known.
+struct LooseEnds {
+  // A load whose package is not known. It may end in a known path, as in `${name}/package.json`.
+  struct OpenLoad {
+    Site site;
+    Use use;
+    std::string subpath;
+  };
+  // A package gives out its own folder, and any file in it may be used.
+  struct OpenFolder {
+    enum class Wanted : uint8_t { kAll, kModules, kData };
+    Site site;
+    std::string path;
+    Wanted wanted;
+  };
+  // The app keeps its own folder under a name, for other modules to build on.
+  struct StoredFolder {
+    Site site;
+    std::string name;
+    std::string path;
+    bool must_be_used;
+  };
+
+  std::vector<OpenLoad> open_loads;
+  std::vector<OpenFolder> open_folders;
+  std::vector<StoredFolder> stored_folders;
+  std::vector<std::pair<Site, const Reference*>> uses_of_names;
+};
+
+class Follower {
+ public:
+  Follower(ModuleGraph& graph, Carrier& carrier) : graph_(graph), carrier_(carrier) {}
+
+  void follow(Module& module);
+
+  // A "*" in `specifier` or `pattern` stands for any text. `pattern` is relative to `folder`.
+  void load(const Site& site, Use use, const std::string& specifier, const std::string& importer);
+  void use_path(const Site& site, Use use, const std::string& folder, std::string_view pattern,
+                const std::string& stored_as = "");
+
+  const LooseEnds& loose_ends() const { return loose_ends_; }
+
+ private:
+  void follow(const Site& site, const Reference& reference);
+  void load_exactly(const Site& site, Use use, const std::string& specifier, const std::string& importer);
+  void load_from_packages(const Site& site, Use use, const std::string& pattern, const std::string& importer);
+  void load_mapped(const Site& site, Use use, const std::string& pattern, const std::string& importer,
+                   const Package& package);
+  void use_file(const Site& site, Use use, const std::string& path);
+  void use_folder(const Site& site, Use use, const std::string& folder, const std::string& pattern,
+                  const std::string& stored_as);
+  void use_own_folder(const Site& site, Use use, const std::string& folder, const std::string& stored_as);
+  void sweep_matches(const Site& site, Use use, const std::string& folder, const std::string& pattern, bool is_shallow);
+  bool is_home(const Site& site, std::string_view folder);
+
+  ModuleGraph& graph_;
+  Carrier& carrier_;
+  LooseEnds loose_ends_;
+  std::set<std::tuple<const Module*, Use, std::string, std::string>> swept_;
+};
+
+}  // namespace evpack

@@ -1,0 +1,227 @@
+#include "compiler/graph/guesser.h"
+
+#include "compiler/analysis/words.h"
+#include "compiler/messages.h"
+#include "compiler/resolve/paths.h"
+
+namespace evpack {
+namespace {
+
+using Wanted = LooseEnds::OpenFolder::Wanted;
+
+// A larger file beside the code that runs is another build of the same thing, unless some code names it.
+constexpr uintmax_t kLargestUnnamedBundle = 256 << 10;
+
+bool is_for_developers(std::string_view folder) {
+  return folder.starts_with('.') ||
+         is_one_of(folder, {"test", "tests", "__tests__", "spec", "example", "examples", "doc", "docs", "bench",
+                            "benchmark", "benchmarks", "coverage", "obj.target"});
+}
+
+// A package seldom reads such files, and when it does, its code has the extension in it.
+bool is_by_product(std::string_view extension) {
+  return is_one_of(extension, {".map",         ".md",  ".markdown", ".ts",  ".mts", ".cts",  ".tsx", ".flow",
+                               ".tsbuildinfo", ".c",   ".cc",       ".cpp", ".h",   ".hpp",  ".o",   ".a",
+                               ".mk",          ".gyp", ".gypi",     ".exe", ".dll", ".dylib"});
+}
+
+std::string_view stem_of(std::string_view name) { return name.substr(0, name.size() - extension_of(name).size()); }
+
+}  // namespace
+
+void Guesser::guess() {
+  learn_words();
+  const LooseEnds& ends = follower_.loose_ends();
+  std::set<std::pair<std::string, Wanted>> swept;
+  for (const LooseEnds::OpenFolder& folder : ends.open_folders) {
+    if (swept.emplace(folder.path, folder.wanted).second) sweep_open_folder(folder);
+  }
+  follow_stored_folders();
+  load_by_name();
+}
+
+void Guesser::learn_words() {
+  while (learned_modules_ < graph_.scanned_modules().size()) {
+    const Module& module = *graph_.scanned_modules()[learned_modules_++];
+    if (units_seen_.insert(module.unit).second) carry_native_parts(*module.unit);
+    for (const std::string_view word : module.scan.facts.words) {
+      const std::string_view name = word.substr(word.rfind('/') + 1);
+      mentioned_names_.insert(name);
+      const std::string_view extension = name.substr(std::min(name.rfind('.'), name.size()));
+      if (is_by_product(extension)) mentioned_extensions_.emplace(module.unit, extension);
+    }
+  }
+}
+
+// Loaders find addons by searching from their caller, or by a name that they make from the platform's.
+void Guesser::carry_native_parts(Unit& unit) {
+  Module& first = *unit.modules.front();
+  const Site site = {.module = &first, .certainty = Certainty::kSometimes};
+  FileSystem& disk = graph_.disk();
+  if (unit.info.has_binary || disk.kind(unit.folder + "/binding.gyp") == FileKind::kFile) {
+    std::vector<std::string> addons;
+    std::error_code ignored;
+    std::filesystem::recursive_directory_iterator walk(unit.folder, ignored);
+    for (; walk != std::default_sentinel; walk.increment(ignored)) {
+      const std::string name = walk->path().filename();
+      if (name == "node_modules" || is_for_developers(name)) walk.disable_recursion_pending();
+      if (name.ends_with(".node")) addons.push_back(walk->path());
+    }
+    std::ranges::sort(addons);
+    for (const std::string& addon : addons) carrier_.carry_file(site, addon, Naming::kSwept);
+  }
+  for (const std::string& name : unit.info.optional_dependencies) {
+    const auto folder = graph_.resolver().find_package(name, first.path);
+    if (!folder || unit.is_own) continue;
+    const PackageInfo package = read_package_info(disk, *folder);
+    if (!package.is_for_some_platforms || !package.is_for_this_platform || name.contains("musl")) continue;
+    graph_.files().layout().keep_together(first.folder(), *folder);
+    carrier_.sweep(site.no_surer_than(Certainty::kTried), *folder, Naming::kByCode,
+                   [](std::string_view path, FileKind) { return !is_by_product(extension_of(path)); });
+  }
+}
+
+void Guesser::sweep_open_folder(const LooseEnds::OpenFolder& folder) {
+  const auto takes = [&](std::string_view relative, FileKind kind) {
+    const std::string_view name = base_name(relative);
+    if (kind == FileKind::kDirectory) return !is_for_developers(name) || mentioned_names_.contains(name);
+    const std::string path = resolve_path(folder.path, relative);
+    return !graph_.has_module(path) && is_worth_carrying(folder, path);
+  };
+  carrier_.sweep(folder.site.no_surer_than(Certainty::kGuessed), folder.path, Naming::kByCode, takes);
+}
+
+bool Guesser::is_worth_carrying(const LooseEnds::OpenFolder& folder, const std::string& path) const {
+  const std::string_view name = base_name(path);
+  const std::string_view extension = extension_of(name);
+  if (folder.wanted == Wanted::kModules && !is_loadable_path(path)) return false;
+  if (mentioned_names_.contains(name) && (folder.wanted != Wanted::kData || name != "index.js")) return true;
+  if (name.starts_with('.') || (folder.wanted == Wanted::kData && is_code_path(path))) return false;
+  if (is_by_product(extension)) return mentioned_extensions_.contains({folder.site.module->unit, extension});
+
+  const bool may_be_other_build = is_within(folder.site.module->path, parent_path(path)) &&
+                                  (is_code_path(path) || is_one_of(extension, {".wasm", ".zip", ".tgz"}));
+  std::error_code ignored;
+  return !may_be_other_build || mentioned_names_.contains(stem_of(name)) ||
+         std::filesystem::file_size(path, ignored) <= kLargestUnnamedBundle;
+}
+
+void Guesser::follow_stored_folders() {
+  // Following can store more folders, so this goes by index and copies.
+  const LooseEnds& ends = follower_.loose_ends();
+  std::set<std::pair<std::string, std::string>> seen;
+  for (size_t i = 0; i < ends.stored_folders.size(); i++) {  // NOLINT(modernize-loop-convert)
+    const LooseEnds::StoredFolder folder = ends.stored_folders[i];
+    if (!seen.emplace(folder.name, folder.path).second) continue;
+    for (const auto& [site, reference] : ends.uses_of_names) {
+      if (reference->target.base != folder.name) continue;
+      used_names_.insert(folder.name);
+      follower_.use_path(site.no_surer_than(Certainty::kTried), reference->use, folder.path, reference->target.text,
+                         reference->stored_as);
+    }
+    for (Module* module : graph_.own_unit().modules) {
+      for (const NamedCall& call : module->scan.facts.named_calls) {
+        if (call.function != folder.name) continue;
+        used_names_.insert(folder.name);
+        if (!call.argument.empty()) follower_.use_path({module}, Use::kPass, folder.path, "/" + call.argument);
+      }
+    }
+  }
+}
+
+void Guesser::load_by_name() {
+  Uses all_uses;
+  for (const LooseEnds::OpenLoad& load : std::vector(follower_.loose_ends().open_loads)) {
+    load_dependencies(load);
+    if (!load.subpath.empty()) continue;
+    const Use use = mode_of(load.use) == ResolveMode::kImport ? Use::kImportResolve : Use::kRequireResolve;
+    open_units_[load.site.module->unit].insert(use);
+    all_uses.insert(use);
+  }
+  if (all_uses.empty()) return;
+  for (Module* module : graph_.scanned_modules()) {
+    const auto open = open_units_.find(module->unit);
+    load_words(*module, open == open_units_.end() || module->unit->is_own ? all_uses : open->second);
+  }
+  load_app_dependencies(*graph_.scanned_modules().front(), all_uses);
+}
+
+void Guesser::load_dependencies(const LooseEnds::OpenLoad& load) {
+  Module& module = *load.site.module;
+  if (load.subpath.contains('*') || !tried_.emplace(&module, load.use, "*" + load.subpath).second) return;
+  for (const std::string& name : module.unit->info.dependencies) {
+    if (!load.subpath.empty() || !is_reached(name, module)) try_load(module, load.use, name + load.subpath);
+  }
+}
+
+// Any string may be the name that is loaded, if it is a module beside the code or a package that someone declares.
+void Guesser::load_words(Module& module, const Uses& uses) {
+  const Unit& unit = *module.unit;
+  const PackageInfo& app = graph_.own_unit().info;
+  const bool is_open = unit.is_own || open_units_.contains(&unit);
+  for (const Use use : uses) {
+    if (!tried_.emplace(&module, use, is_open ? "" : " ").second) continue;
+    for (const std::string& word : module.scan.facts.words) {
+      if (is_relative_specifier(word)) {
+        const auto file = is_open ? graph_.resolver().resolve(word, module.path, ResolveMode::kRequire) : Resolved();
+        if (file && is_code_path(file->path) && !graph_.has_module(file->path)) try_load(module, Use::kRequire, word);
+        continue;
+      }
+      const std::string_view package = package_name_of(word);
+      const bool is_declared =
+          unit.info.dependencies.contains(package) || (is_open && app.dependencies.contains(package)) ||
+          (unit.is_own && (app.dependencies.empty() || app.development_dependencies.contains(package)));
+      if (is_declared && (word != package || !is_reached(package, module))) try_load(module, use, word);
+    }
+  }
+}
+
+void Guesser::load_app_dependencies(Module& entry, const Uses& uses) {
+  // A view engine has the name of its files' extension.
+  std::set<std::string> names;
+  for (const std::string& path : graph_.files().files() | std::views::keys) {
+    const std::string_view extension = extension_of(path);
+    if (extension.size() > 1 && installed_package_of(path).empty() && !is_loadable_path(path))
+      names.emplace(extension.substr(1));
+  }
+  // A dependency that no code mentions is there to be loaded by name. But if most are like that, the package.json
+  // serves other programs too.
+  const auto& declared = graph_.own_unit().info.dependencies;
+  if (!has_own_manifest_) {
+    const size_t reached = std::ranges::count_if(declared, [&](const auto& name) { return is_reached(name, entry); });
+    has_own_manifest_ = declared.size() - reached <= std::max(reached, kFewDependencies);
+  }
+  if (*has_own_manifest_) names.insert_range(declared);
+  for (const std::string& name : names) {
+    if (is_reached(name, entry)) continue;
+    for (const Use use : uses) try_load(entry, use, name);
+  }
+}
+
+bool Guesser::is_reached(std::string_view package, const Module& from) {
+  const auto folder = graph_.resolver().find_package(package, from.path);
+  if (!folder) return false;
+  const auto unit = graph_.installed_units().find(graph_.disk().real_path(*folder));
+  return unit != graph_.installed_units().end() && !unit->second.modules.empty();
+}
+
+void Guesser::try_load(Module& from, Use use, const std::string& specifier) {
+  if (tried_.emplace(&from, use, specifier).second) follower_.load({&from}, use, specifier, from.path);
+}
+
+void Guesser::finish() {
+  const LooseEnds& ends = follower_.loose_ends();
+  const auto warn = [&](const Site& site, Diagnostic diagnostic) {
+    graph_.report(site, ModuleGraph::Problem::kUnfollowed, std::move(diagnostic));
+  };
+  for (const LooseEnds::StoredFolder& folder : ends.stored_folders) {
+    if (folder.must_be_used && !used_names_.contains(folder.name))
+      warn(folder.site, messages::unknown_files(folder.path));
+  }
+  for (const auto& [site, reference] : ends.uses_of_names) {
+    if (is_load(reference->use) && !used_names_.contains(reference->target.base))
+      warn(site, messages::unknown_module());
+  }
+}
+
+}  // namespace evpack

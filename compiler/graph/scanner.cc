@@ -1,0 +1,100 @@
+#include "compiler/graph/scanner.h"
+
+#include <uv.h>
+
+#include "compiler/json.h"
+#include "compiler/messages.h"
+#include "compiler/parse/parser.h"
+#include "compiler/resolve/paths.h"
+
+namespace evpack {
+namespace {
+
+constexpr uint64_t kLargestSource = 50'000'000;
+constexpr size_t kLargestSettingsFile = 100'000;
+constexpr size_t kStackSize = 32 << 20;
+constexpr size_t kMostThreads = 8;
+
+// A settings file may name a driver or a plugin.
+void collect_words(const Json& json, std::vector<std::string>& words) {
+  if (could_name_file(json.string())) words.push_back(json.text);
+  for (const Json& item : json.items) collect_words(item, words);
+}
+
+Scan scan_json(const std::string& path, std::string_view text) {
+  constexpr size_t kDeepestSetting = 8;
+  const bool may_be_settings = text.size() <= kLargestSettingsFile && base_name(path) != "package.json";
+  const auto json = parse_json(path, text, may_be_settings ? kDeepestSetting : 0);
+  if (!json) return {.error = json.error()};
+  Scan scan;
+  collect_words(*json, scan.facts.words);
+  return scan;
+}
+
+Scan failed(const std::string& path, const SyntaxError& error) {
+  return {.error = error.is_too_deep ? messages::nested_too_deeply(path)
+                                     : messages::syntax_error({path, error.line, error.column}, error.message)};
+}
+
+Scan scan_code(Parser& parser, const std::string& path, std::string_view text, ModuleFormat format) {
+  if (text.size() > kLargestSource) {
+    return {.error = messages::source_too_large(path, kLargestSource), .is_past_limit = true};
+  }
+  Scan scan;
+  text = without_byte_order_mark(text);
+  if (is_typescript_path(path)) {
+    auto stripped = parser.strip_types(text, base_name(path));
+    if (!stripped) return failed(path, stripped.error());
+    text = scan.stripped.emplace(std::move(*stripped));
+  }
+  auto syntax = parser.parse(text, format);
+  if (!syntax) return failed(path, syntax.error());
+  scan.facts = find_references(std::move(*syntax), base_name(path));
+  return scan;
+}
+
+}  // namespace
+
+Scanner::~Scanner() {
+  {
+    const std::scoped_lock lock(mutex_);
+    is_closing_ = true;
+  }
+  has_news_.notify_all();
+  for (const pthread_t thread : threads_) pthread_join(thread, nullptr);
+}
+
+std::future<Scan> Scanner::scan(std::string path, std::string_view text, ModuleFormat format) {
+  static const size_t most_threads = std::min<size_t>(uv_available_parallelism(), kMostThreads);
+  const std::scoped_lock lock(mutex_);
+  if (threads_.size() <= tasks_.size() && threads_.size() < most_threads) start_thread();
+  tasks_.emplace_back([path = std::move(path), text, format](Parser& parser) {
+    return format == ModuleFormat::kJson ? scan_json(path, text) : scan_code(parser, path, text, format);
+  });
+  has_news_.notify_one();
+  return tasks_.back().get_future();
+}
+
+void Scanner::start_thread() {
+  const uv_thread_options_t options = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = kStackSize};
+  pthread_t thread = {};
+  const int status =
+      uv_thread_create_ex(&thread, &options, [](void* self) { static_cast<Scanner*>(self)->work(); }, this);
+  if (status == 0) threads_.push_back(thread);
+  if (threads_.empty()) throw std::system_error(-status, std::generic_category(), "cannot start a thread");
+}
+
+void Scanner::work() {
+  Parser parser;
+  while (true) {
+    std::unique_lock lock(mutex_);
+    has_news_.wait(lock, [&] { return is_closing_ || !tasks_.empty(); });
+    if (is_closing_) return;
+    auto task = std::move(tasks_.front());
+    tasks_.pop_front();
+    lock.unlock();
+    task(parser);
+  }
+}
+
+}  // namespace evpack

@@ -1,0 +1,13 @@
+// Recognises the files that must not reach an executable by accident.
+#pragma once
+
+#include <string_view>
+
+namespace evpack {
+
+// A file or folder such as .env, .npmrc or .git.
+bool is_secret_name(std::string_view name);
+
+bool is_private_key(std::string_view name, std::string_view contents);
+
+}  // namespace evpack

@@ -1,0 +1,23 @@
+// Reads what an addon or a shared library asks of the dynamic loader.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace evpack {
+
+struct SharedObject {
+  std::vector<std::string> needed;        // The names of libraries.
+  std::vector<std::string> search_paths;  // Where to look for them. "$ORIGIN" is its own folder.
+  std::string engine_symbol;              // One that it takes from V8's or Node's C++ API, if any.
+
+  // The search paths that lead from its own folder, which is `folder`.
+  std::vector<std::string> own_search_paths(std::string_view folder) const;
+};
+
+// Empty unless the bytes are a library or a program for x86-64 Linux with glibc.
+std::optional<SharedObject> read_shared_object(std::string_view bytes);
+
+}  // namespace evpack

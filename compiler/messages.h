@@ -1,0 +1,40 @@
+// The wording of everything that the analysis reports. The caller adds the place where none is asked for.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compiler/diagnostics.h"
+#include "compiler/resolve/error.h"
+
+namespace evpack::messages {
+
+Diagnostic entry_not_found(std::string_view path);
+Diagnostic package_has_no_entry(std::string_view folder);
+Diagnostic package_has_many_programs(std::string_view folder, std::span<const std::string> scripts);
+Diagnostic entry_left_out(std::string_view path);
+Diagnostic invalid_settings(std::string_view package_json, std::string_view problem);
+
+Diagnostic unresolved(std::string_view specifier, const ResolveError& error);
+Diagnostic syntax_error(Location at, std::string_view message);
+Diagnostic invalid_json(Location at, std::string_view message);
+Diagnostic nested_too_deeply(std::string_view path);
+Diagnostic source_too_large(std::string_view path, uint64_t limit);
+Diagnostic app_too_large(std::string_view path, uint64_t limit);
+Diagnostic unreadable(std::string_view path, std::string_view reason);
+
+Diagnostic unknown_module();
+Diagnostic unknown_files(std::string_view folder);
+Diagnostic script_in_launch_folder(std::string_view script);
+Diagnostic write_beside_code(std::string_view path);
+Diagnostic secret_left_out(std::string_view path);
+Diagnostic private_key_left_out(std::string_view path);
+Diagnostic link_left_out(std::string_view path);
+Diagnostic asset_not_found(std::string_view glob);
+
+Diagnostic addon_uses_v8(std::string_view path, std::string_view symbol);
+Diagnostic addon_for_other_platform(std::string_view path);
+
+}  // namespace evpack::messages

@@ -1,0 +1,95 @@
+#include "packer/cli/build_command.h"
+
+#include <absl/strings/str_join.h>
+
+#include "compiler/json.h"
+
+namespace evpack {
+namespace {
+
+using std::chrono::milliseconds;
+
+std::string_view name_of(Severity severity) { return severity == Severity::kError ? "error" : "warning"; }
+
+Json to_json(const Diagnostic& diagnostic) {
+  const Location& at = diagnostic.at;
+  return Json::object({{"severity", name_of(diagnostic.severity)},
+                       {"file", at.path.empty() ? Json() : display_path(at.path)},
+                       {"line", at.line == 0 ? Json() : at.line},
+                       {"column", at.line == 0 ? Json() : at.column},
+                       {"message", diagnostic.what},
+                       {"why", diagnostic.why},
+                       {"fix", diagnostic.fix}});
+}
+
+Json json_report(const std::optional<BuildResult>& result, const std::vector<Diagnostic>& diagnostics,
+                 milliseconds time, bool explain) {
+  Json report = Json::object({{"ok", result.has_value()}, {"diagnostics", Json::array(diagnostics, to_json)}});
+  if (!result) return report;
+  report.set("output", result->output).set("size", result->size).set("milliseconds", time.count());
+  report.set("flavour", result->addons.empty() ? "static" : "glibc");
+  report.set("modules", result->modules).set("assets", result->assets).set("packages", result->packages);
+  report.set("addons", Json::array(result->addons)).set("systemLibraries", Json::array(result->system_libraries));
+  report.set("privateKeys", Json::array(result->private_keys, display_path));
+  report.set("guards", Json::array(result->guards)).set("notes", Json::array(result->notes));
+  if (explain) report.set("explanation", result->explanation);
+  return report;
+}
+
+void print_summary(const Terminal& out, const BuildResult& result, milliseconds time) {
+  out.write(absl::StrCat(out.styled(Style::kGreen, "Built "), out.styled(Style::kBold, display_path(result.output)),
+                         ": ", format_count(result.modules, "module"), ", ", format_count(result.assets, "asset"), ", ",
+                         format_size(result.size), ", in ", std::format("{:.2f}", time.count() / 1e3), " s\n"));
+  const auto line = [&](std::string_view label, std::string_view text) {
+    out.write(absl::StrCat("  ", out.styled(Style::kYellow, label), " ", Terminal::plain(text), "\n"));
+  };
+  for (const std::string& addon : result.addons) line("addon:", addon);
+  if (!result.addons.empty()) {
+    line("needs:", absl::StrCat("glibc, to load its addons", result.system_libraries.empty() ? "" : ", which use ",
+                                absl::StrJoin(result.system_libraries, ", ")));
+  }
+  for (const std::string& key : result.private_keys) {
+    line("private key:", absl::StrCat(display_path(key), ", which anyone who has the executable can read"));
+  }
+  for (const std::string& note : result.notes) line("note:", note);
+}
+
+}  // namespace
+
+void print_diagnostic(const Terminal& terminal, const Diagnostic& diagnostic) {
+  const Location& at = diagnostic.at;
+  std::string place = at.path.empty() ? "evpack" : display_path(at.path);
+  if (at.line != 0) absl::StrAppend(&place, ":", at.line, ":", at.column);
+  const Style color = diagnostic.severity == Severity::kError ? Style::kRed : Style::kYellow;
+  terminal.write(absl::StrCat(terminal.styled(Style::kBold, place), ": ",
+                              terminal.styled(color, name_of(diagnostic.severity)), ": ",
+                              Terminal::plain(diagnostic.what), "\n  why: ", Terminal::plain(diagnostic.why),
+                              "\n  fix: ", Terminal::plain(diagnostic.fix), "\n"));
+}
+
+int run_build(BuildOptions options, const ReportOptions& report) {
+  const auto start = std::chrono::steady_clock::now();
+  const Terminal out(stdout);
+  const Terminal errors(stderr);
+  Diagnostics diagnostics(report.strict);
+  std::optional<BuildResult> result;
+  {
+    Progress progress(errors);
+    if (!report.quiet && !report.json) options.on_progress = [&](std::string_view step) { progress.show(step); };
+    result = build(options, diagnostics);
+  }
+  const auto time = std::chrono::duration_cast<milliseconds>(std::chrono::steady_clock::now() - start);
+
+  if (report.json) {
+    out.write(json_report(result, diagnostics.sorted(), time, report.explain).to_text());
+  } else {
+    for (const Diagnostic& diagnostic : diagnostics.sorted()) {
+      if (!report.quiet || diagnostic.severity == Severity::kError) print_diagnostic(errors, diagnostic);
+    }
+    if (result && report.explain) out.write(result->explanation);
+    if (result && !report.quiet) print_summary(out, *result, time);
+  }
+  return result ? 0 : 1;
+}
+
+}  // namespace evpack

@@ -1,0 +1,131 @@
+#include "packer/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include "packer/cli/build_command.h"
+#include "packer/cli/completion.h"
+#include "packer/inspect/inspect.h"
+
+namespace evpack {
+namespace {
+
+constexpr int kUsageError = 2;
+
+// One value each time it is given, so that it does not swallow the entry.
+template <class Target>
+CLI::Option* add_repeatable(CLI::App& command, const char* name, Target& target, const char* value, const char* help) {
+  return command.add_option(name, target, help)->type_name(value)->allow_extra_args(false);
+}
+
+struct BuildArguments {
+  BuildOptions options;
+  ReportOptions report;
+  std::string format;
+  std::string warmup;
+  std::vector<std::string> expected_environment;
+  bool no_evaluate = false;
+
+  void define(CLI::App& command) {
+    command.add_option("entry", options.entry, "A script, or a package's folder")->type_name("ENTRY")->required();
+    command.add_option("-o,--output", options.output, "The file to write; by default it is named after the entry")
+        ->type_name("FILE");
+    command.add_option("--format", format, "Write an executable, or a container image of one")
+        ->type_name("")
+        ->check(CLI::IsMember({"executable", "oci"}));
+    add_repeatable(command, "--asset", options.assets, "GLOB", "Also pack these files, folders or packages");
+    add_repeatable(command, "--exclude", options.excludes, "GLOB", "Leave these files or folders out");
+    add_repeatable(command, "--node-option", options.node_options, "OPTION", "Run the app with this option of node's");
+
+    const char* startup = "Start-up";
+    auto* never = command.add_flag("--no-evaluate", no_evaluate, "Run no code of the app in the build")->group(startup);
+    command.add_option("--warmup", warmup, "Rehearse the start with this typical command line")
+        ->type_name("ARGS")
+        ->group(startup)
+        ->excludes(never);
+    add_repeatable(command, "--expect-env", expected_environment, "NAME=VALUE", "Make a launch with this variable fast")
+        ->group(startup)
+        ->check([](const std::string& text) {
+          return text.find('=', 1) == std::string::npos ? "write it as NAME=VALUE" : "";
+        });
+    command
+        .add_flag("--snapshot-entry", options.snapshot.snapshot_entry,
+                  "Run the entry in the build (v8.startupSnapshot)")
+        ->group(startup)
+        ->excludes(never);
+    command.add_flag("--explain", report.explain, "Say what was evaluated ahead, and what stopped it")->group(startup);
+
+    const char* reports = "Reports";
+    command.add_flag("--strict", report.strict, "Treat warnings as errors")->group(reports);
+    command.add_flag("-q,--quiet", report.quiet, "Print only errors")->group(reports);
+    command.add_flag("--json", report.json, "Print the result and the diagnostics as JSON")->group(reports);
+  }
+
+  int run() {
+    options.format = format == "oci" ? OutputFormat::kOci : OutputFormat::kExecutable;
+    options.snapshot.evaluate = !no_evaluate;
+    options.snapshot.warmup_arguments = CLI::detail::split_up(warmup);
+    for (const std::string& variable : expected_environment) {
+      const size_t equals = variable.find('=', 1);
+      options.snapshot.expected_environment[variable.substr(0, equals)] = variable.substr(equals + 1);
+    }
+    return run_build(options, report);
+  }
+};
+
+void define_inspect(CLI::App& command, InspectOptions& options) {
+  command.add_option("app", options.path, "An executable that evpack built")->type_name("APP")->required();
+  auto* files = command.add_flag("--files", options.files, "List the embedded files");
+  auto* json = command.add_flag("--json", options.json, "Print JSON");
+  auto* sbom = command.add_flag("--sbom", options.sbom, "Print a CycloneDX bill of materials")->excludes(files);
+  command.add_flag("--licenses", options.licenses, "Print the notices that a distributor must pass on")
+      ->excludes(files, json, sbom);
+}
+
+std::vector<CommandWords> words_of(const CLI::App& app) {
+  std::vector<CommandWords> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    commands.push_back({.name = command->get_name()});
+    for (const CLI::Option* option : command->get_options()) commands.back().options.append_range(option->get_lnames());
+  }
+  return commands;
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app("Packs a Node.js app into one executable that starts at once.", "evpack");
+  app.set_version_flag("-v,--version", "evpack " EVPACK_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("Example: evpack build app.js -o app && ./app");
+
+  BuildArguments build;
+  InspectOptions inspect;
+  std::string shell;
+  CLI::App& build_command = *app.add_subcommand("build", "Pack an app");
+  build.define(build_command);
+  app.add_subcommand("run", "Run a script without packing it, as node does");
+  app.add_subcommand("repl", "Start an interactive session");
+  CLI::App& inspect_command = *app.add_subcommand("inspect", "Describe an executable without running it");
+  define_inspect(inspect_command, inspect);
+  CLI::App& completion_command = *app.add_subcommand("completion", "Print a completion script for a shell");
+  completion_command.add_option("shell", shell)
+      ->type_name("")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kUsageError;
+  }
+  if (build_command.parsed()) return build.run();
+  if (inspect_command.parsed()) return run_inspect(inspect);
+  if (completion_command.parsed()) {
+    Terminal(stdout).write(completion_script(shell, words_of(app)));
+    return 0;
+  }
+  Terminal(stderr).write(app.help());
+  return kUsageError;
+}
+
+}  // namespace evpack

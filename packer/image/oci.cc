@@ -1,0 +1,149 @@
+#include "packer/image/oci.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
+#include <openssl/sha.h>
+#include <zlib.h>
+
+#include "compiler/graph/shared_object.h"
+#include "compiler/json.h"
+#include "packer/build/mapped_file.h"
+#include "packer/build/messages.h"
+#include "packer/image/tar.h"
+
+namespace evpack {
+namespace {
+
+constexpr std::string_view kCreator = "evpack build";
+constexpr std::string_view kLoader = "ld-linux-x86-64.so.2";
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return absl::BytesToHexString({reinterpret_cast<const char*>(digest.data()), digest.size()});
+}
+
+std::string gzip(std::string_view bytes) {
+  constexpr int kGzipWindow = 16 + MAX_WBITS;
+  z_stream stream = {};
+  if (deflateInit2(&stream, 4, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+  std::string result(deflateBound(&stream, bytes.size()), '\0');
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  stream.avail_in = bytes.size();
+  stream.next_out = reinterpret_cast<Bytef*>(result.data());
+  stream.avail_out = result.size();
+  deflate(&stream, Z_FINISH);
+  result.resize(stream.total_out);
+  deflateEnd(&stream);
+  return result;
+}
+
+// They all go beside glibc's loader, whose path is fixed.
+void add_libraries(TarWriter& layer, std::vector<std::string> pending) {
+  const char* extra = std::getenv("LD_LIBRARY_PATH");
+  std::vector<std::string> folders = absl::StrSplit(extra == nullptr ? "" : extra, ':', absl::SkipEmpty());
+  folders.insert(folders.end(), {"/usr/lib/x86_64-linux-gnu", "/lib/x86_64-linux-gnu", "/usr/lib64", "/lib64",
+                                 "/usr/lib", "/usr/local/lib"});
+  for (std::set<std::string> seen; !pending.empty();) {
+    const std::string name = pending.back();
+    pending.pop_back();
+    if (!seen.insert(name).second) continue;
+    const auto add_from = [&](const std::string& folder) {
+      const MappedFile file(absl::StrCat(folder, "/", name));
+      const std::optional<SharedObject> library = read_shared_object(file.bytes());
+      if (!library) return false;
+      layer.add_file(absl::StrCat("lib64/", name), 0755, {{file.bytes()}});
+      pending.append_range(library->needed);
+      return true;
+    };
+    if (name.contains('/') || std::ranges::none_of(folders, add_from)) throw Failure(messages::library_not_found(name));
+  }
+}
+
+std::string make_layer(std::span<const std::string_view> executable, const std::vector<std::string>& libraries) {
+  TarWriter layer;
+  layer.add_file("app", 0755, executable);
+  layer.add_folder("tmp", 01777);
+  add_libraries(layer, libraries);
+  return std::move(layer).finish();
+}
+
+Json image_config(std::string_view layer, bool has_libraries) {
+  Json process =
+      Json::object({{"Entrypoint", Json::array(std::array{"/app"})}, {"User", "65534:65534"}, {"WorkingDir", "/"}});
+  if (has_libraries) process.set("Env", Json::array(std::array{"LD_LIBRARY_PATH=/lib64"}));
+  return Json::object({
+      {"architecture", "amd64"},
+      {"os", "linux"},
+      {"created", "1970-01-01T00:00:00Z"},
+      {"config", process},
+      {"rootfs", Json::object({{"type", "layers"}, {"diff_ids", Json::array(std::array{"sha256:" + sha256(layer)})}})},
+      {"history", Json::array(std::array{Json::object({{"created_by", kCreator}})})},
+  });
+}
+
+// Registries take only lower-case letters, digits and a few separators.
+std::string repository_name(std::string_view name) {
+  std::string result;
+  for (const char letter : name) {
+    if (absl::ascii_isalnum(letter)) {
+      result += absl::ascii_tolower(letter);
+    } else if (!result.empty() && !result.ends_with('-')) {
+      result += '-';
+    }
+  }
+  if (result.ends_with('-')) result.pop_back();
+  return result.empty() ? "app" : result;
+}
+
+std::string blob_path(const Json& descriptor) { return "blobs/sha256/" + descriptor["digest"].text.substr(7); }
+
+}  // namespace
+
+std::string make_oci_archive(std::string_view name, std::span<const std::string_view> executable,
+                             std::string_view runtime, std::span<const std::string> libraries) {
+  std::vector<std::string> needed = read_shared_object(runtime).value_or(SharedObject()).needed;
+  if (!needed.empty()) {
+    needed.emplace_back(kLoader);
+    needed.append_range(libraries);
+  }
+  const std::string layer = make_layer(executable, needed);
+
+  TarWriter archive;
+  const auto add_json = [&](std::string_view file, const Json& json) {
+    archive.add_file(file, 0644, {{json.to_text()}});
+  };
+  const auto add_blob = [&](std::string_view type, std::string_view bytes) {
+    Json descriptor = Json::object({{"mediaType", absl::StrCat("application/vnd.oci.image.", type)},
+                                    {"digest", "sha256:" + sha256(bytes)},
+                                    {"size", bytes.size()}});
+    archive.add_file(blob_path(descriptor), 0644, {{bytes}});
+    return descriptor;
+  };
+  add_json("oci-layout", Json::object({{"imageLayoutVersion", "1.0.0"}}));
+  const Json config = add_blob("config.v1+json", image_config(layer, !needed.empty()).to_text());
+  const Json layers = Json::array(std::array{add_blob("layer.v1.tar+gzip", gzip(layer))});
+  Json manifest =
+      add_blob("manifest.v1+json", Json::object({{"schemaVersion", 2},
+                                                 {"mediaType", "application/vnd.oci.image.manifest.v1+json"},
+                                                 {"config", config},
+                                                 {"layers", layers}})
+                                       .to_text());
+  const std::string tag = repository_name(name) + ":latest";
+  manifest.set("annotations", Json::object({{"org.opencontainers.image.ref.name", "latest"},
+                                            {"io.containerd.image.name", "docker.io/library/" + tag}}));
+  add_json("index.json", Json::object({{"schemaVersion", 2}, {"manifests", Json::array(std::array{manifest})}}));
+  // `docker load` reads this one.
+  add_json("manifest.json", Json::array(std::array{Json::object({{"Config", blob_path(config)},
+                                                                 {"RepoTags", Json::array(std::array{tag})},
+                                                                 {"Layers", Json::array(layers.items, blob_path)}})}));
+  return std::move(archive).finish();
+}
+
+bool is_our_image(std::string_view bytes) {
+  constexpr size_t kEndOfConfig = 4096;
+  return bytes.starts_with("oci-layout") && bytes.substr(0, kEndOfConfig).contains(kCreator);
+}
+
+}  // namespace evpack
