@@ -1,7 +1,6 @@
 #include "runtime/engine/module_imports.h"
 
 #include "src/api/api-inl.h"
-#include "src/objects/lookup-inl.h"
 #include "src/objects/module-inl.h"
 #include "src/objects/source-text-module-inl.h"
 
@@ -28,15 +27,6 @@ std::optional<std::vector<v8::Local<v8::String>>> imported_names(v8::Local<v8::M
         v8::Utils::ToLocal(i::direct_handle(i::Cast<i::String>(entry->import_name()), i::Isolate::Current())));
   }
   return names;
-}
-
-v8::Local<v8::Value> stored_value(v8::Local<v8::Object> object, v8::Local<v8::String> name) {
-  namespace i = v8::internal;
-  i::Isolate* isolate = i::Isolate::Current();
-  const i::PropertyKey key(isolate, i::DirectHandle<i::Name>(v8::Utils::OpenDirectHandle(*name)));
-  const i::LookupIterator found(isolate, v8::Utils::OpenDirectHandle(*object), key, i::LookupIterator::OWN);
-  if (found.state() != i::LookupIterator::DATA) return v8::Undefined(v8::Isolate::GetCurrent());
-  return v8::Utils::ToLocal(found.GetDataValue());
 }
 
 }  // namespace evpack

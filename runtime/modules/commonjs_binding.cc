@@ -22,13 +22,15 @@ bool has_module_syntax(Local<v8::String> text, Local<v8::Message> commonjs_error
 }
 
 // Undefined if `may_be_module`, and the text is an ES module.
-Local<v8::Function> compile(Local<v8::String> text, Local<v8::String> filename, bool may_be_module) {
-  Local<v8::String> parameters[] = {key("exports"), key("require"), key("module"), key("__filename"), key("__dirname")};
+// A stepped wrapper has the parameter that cmake/engine/patches/05-stepped-functions.patch looks for.
+Local<v8::Function> compile(Local<v8::String> text, Local<v8::String> filename, bool may_be_module, bool stepped) {
+  Local<v8::String> parameters[] = {key("exports"),    key("require"),   key("module"),
+                                    key("__filename"), key("__dirname"), key("evpack$steps")};
+  const size_t count = std::size(parameters) - (stepped ? 0 : 1);
   Compiler::Source source(text, v8::ScriptOrigin(filename));
   v8::TryCatch caught(isolate());
   Local<v8::Function> wrapper;
-  if (Compiler::CompileFunction(context(), &source, std::size(parameters), parameters).ToLocal(&wrapper))
-    return wrapper;
+  if (Compiler::CompileFunction(context(), &source, count, parameters).ToLocal(&wrapper)) return wrapper;
   if (may_be_module && !caught.Message().IsEmpty() && has_module_syntax(text, caught.Message())) return {};
   rethrow_with_place(caught);
 }

@@ -191,7 +191,6 @@ EVPACK_BINDINGS(esm, pure<create_slot_class>("createSlotClass"), pure<compile>("
                 pure<imported_names>("importedNames"), pure<instantiate>("instantiate"), pure<evaluate>("evaluate"),
                 pure<status>("status"), pure<namespace_of>("namespace"), pure<error_of>("error"),
                 pure<is_graph_async>("isGraphAsync"), pure<has_top_level_await>("hasTopLevelAwait"),
-                pure<stalled_awaits>("stalledAwaits"), pure<stored_value>("storedValue"),
-                launch_state<create_cached_data>("createCachedData"));
+                pure<stalled_awaits>("stalledAwaits"), effect<create_cached_data>("createCachedData"));
 
 }  // namespace evpack

@@ -89,10 +89,10 @@ void measure_memory(Callback done) {
 }  // namespace
 
 // A snapshot cannot hold a second context.
-EVPACK_BINDINGS(vm, launch_state<create_context>("createContext"), pure<is_sandbox>("isSandbox"),
+EVPACK_BINDINGS(vm, effect<create_context>("createContext"), pure<is_sandbox>("isSandbox"),
                 pure<compile_script>("compileScript"), pure<run_script>("runScript"),
                 pure<source_map_url>("sourceMapUrl"), pure<compile_function>("compileFunction"),
-                launch_state<script_cache>("scriptCache"), launch_state<function_cache>("functionCache"),
+                effect<script_cache>("scriptCache"), effect<function_cache>("functionCache"),
                 effect<measure_memory>("measureMemory"));
 
 }  // namespace evpack

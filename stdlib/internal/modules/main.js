@@ -51,4 +51,4 @@ function runMain() {
   else start();
 }
 
-module.exports = { prepare, runEntry, runMain };
+module.exports = { prepare, runEntry, runMain, startsAsModule };

@@ -91,10 +91,21 @@ function loadFile(filename, parent, isMain, custom) {
     loading.id = '.';
   }
   Module._cache[filename] = loading;
+  return finishLoading(loading, parent, () => loading.load(filename), filename);
+}
+
+/**
+ * Runs a module that is in the cache, and takes it out again if it throws. Returns its exports.
+ * @param {any} loading
+ * @param {any} parent
+ * @param {() => void} run
+ * @param {string} [filename]  Its key in the cache.
+ */
+function finishLoading(loading, parent, run, filename = loading.filename) {
   // No catch, so that an uncaught error keeps the place where it was thrown.
   let failed = true;
   try {
-    loading.load(filename);
+    run();
     failed = false;
   } finally {
     if (failed) {
@@ -275,4 +286,4 @@ Module._preloadModules = (requests) => {
   }
 };
 
-module.exports = { loadFile, makeRequire, Module: statics, parseJson, standInModule };
+module.exports = { finishLoading, loadFile, makeRequire, Module: statics, parseJson, standInModule };

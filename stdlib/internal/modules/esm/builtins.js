@@ -7,6 +7,8 @@
 const { native, Status, SyntheticRecord } = require('internal/modules/esm/record');
 const { loadBuiltin } = require('internal/modules/shared');
 
+const { isLazy } = binding('core');
+
 /** @type {Map<string, BuiltinModule>} */
 const builtins = new Map();
 
@@ -46,7 +48,7 @@ class BuiltinModule {
   sync() {
     this.#functions.clear();
     for (const name of Object.keys(this.exported)) {
-      const value = native.storedValue(this.exported, name);
+      const value = isLazy(this.exported, name) ? undefined : this.exported[name];
       if (typeof value === 'function') this.#functions.set(name, value);
     }
     for (const { record, names } of this.#views.values()) {

@@ -13,6 +13,9 @@ const { features } = require('internal/modules/shared');
 /** By URL and import type. @type {Map<string, ModuleRecord>} */
 const records = new Map();
 
+/** Compiled by the build, and not yet imported. @type {Map<string, { source: string, record: ModuleRecord }>} */
+const precompiled = new Map();
+
 /** The URL of the program's first module, if it is an ES module. */
 const entry = { url: /** @type {string | undefined} */ (undefined) };
 
@@ -53,10 +56,17 @@ class SourceRecord extends ModuleRecord {
 /** @type {(url: string, source: string) => ModuleRecord} The module at that URL, compiled from that text if it is new. */
 function defineModule(url, source) {
   if (!records.has(url)) {
-    records.set(url, new SourceRecord(url).compile(source));
+    const ready = precompiled.get(url);
+    precompiled.delete(url);
+    records.set(url, ready?.source === source ? ready.record : new SourceRecord(url).compile(source));
     features.onSource?.(url, source);
   }
   return records.get(url);
+}
+
+/** @type {(url: string, source: string) => void} Saves compiling it when it is imported with that very text. */
+function precompileModule(url, source) {
+  precompiled.set(url, { source, record: new SourceRecord(url).compile(source) });
 }
 
 /** @type {(source: any) => string} */
@@ -154,4 +164,4 @@ async function evaluate(record) {
   }
 }
 
-module.exports = { defineModule, entry, evaluate, fetchRecord, link, NO_ATTRIBUTES, resolveImport };
+module.exports = { defineModule, entry, evaluate, fetchRecord, link, NO_ATTRIBUTES, precompileModule, resolveImport };

@@ -1,0 +1,69 @@
+'use strict';
+// Keeps a REPL's history in a file, newest line first.
+
+const fs = require('fs');
+
+const DISABLED =
+  '\nPersistent history support disabled. Set the NODE_REPL_HISTORY environment\n' +
+  'variable to a valid, user-writable path to enable.\n';
+
+/** @type {(server: any, text: string) => void} */
+function notify(server, text) {
+  server.output.write(text);
+  server.displayPrompt();
+}
+
+/** @type {(server: any) => void} Says so when the user first reaches for the history. */
+function disable(server) {
+  server.onHistoryKey = () => {
+    server.onHistoryKey = undefined;
+    if (server.history.length === 0) notify(server, DISABLED);
+  };
+}
+
+/** @type {(server: any, problem: string) => void} */
+function giveUp(server, problem) {
+  notify(server, `\nError: ${problem}.\nREPL session history will not be persisted.\n`);
+  disable(server);
+}
+
+/** @type {(server: any, path: string) => void} */
+function useFile(server, path) {
+  let text;
+  try {
+    fs.appendFileSync(path, '', { mode: 0o600 });
+    text = fs.readFileSync(path, 'utf8');
+  } catch {
+    giveUp(server, 'Could not open history file');
+    return;
+  }
+  server.history = text.split(/\r?\n/).filter(Boolean).slice(0, server.historySize);
+  const save = () => {
+    try {
+      fs.writeFileSync(path, server.history.join('\n'));
+    } catch {
+      server.off('line', save);
+      giveUp(server, 'Could not write history file');
+    }
+  };
+  server.prependListener('line', save);
+}
+
+/** @type {(server: any, path: string | undefined) => void} An empty path turns it off, and none means the default. */
+function setUpHistory(server, path) {
+  if (!server.terminal) return;
+  if (path?.trim() === '') {
+    disable(server);
+    return;
+  }
+  let file = path?.trim();
+  try {
+    file ??= `${require('os').homedir()}/.node_repl_history`;
+  } catch {
+    giveUp(server, 'Could not get the home directory');
+    return;
+  }
+  useFile(server, file);
+}
+
+module.exports = { setUpHistory };
