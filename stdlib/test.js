@@ -1,10 +1,10 @@
 'use strict';
 // The test runner, for one file: tests start as they are declared, and are reported as they end.
 
-const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM } = require('internal/errors');
 const { defineLazy } = require('internal/launch');
 const { addAssertion } = require('internal/test/context');
 const { currentTest, rootTest } = require('internal/test/root');
+const { unavailable } = require('internal/util/unavailable');
 
 /** @param {boolean} isSuite */
 function declarer(isSuite) {
@@ -22,11 +22,6 @@ function declarer(isSuite) {
   return test;
 }
 
-/** @param {string} name */
-const missing = (name) => () => {
-  throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM(`${name}() of node:test`);
-};
-
 const test = declarer(false);
 const suite = declarer(true);
 for (const kind of ['before', 'after', 'beforeEach', 'afterEach']) {
@@ -39,11 +34,8 @@ Object.assign(test, {
   describe: suite,
   getTestContext: () => currentTest()?.context,
   assert: { register: addAssertion },
-  run: missing('run'),
-  snapshot: {
-    setDefaultSnapshotSerializers: missing('snapshot.setDefaultSnapshotSerializers'),
-    setResolveSnapshotPath: missing('snapshot.setResolveSnapshotPath'),
-  },
+  ...unavailable('test.', 'run'),
+  snapshot: unavailable('test.snapshot.', 'setDefaultSnapshotSerializers setResolveSnapshotPath'),
 });
 defineLazy(test, 'mock', () => new (require('internal/test/mock').MockTracker)());
 

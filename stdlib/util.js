@@ -2,7 +2,7 @@
 // Most programs want one or two of these, so nearly all load when first read.
 
 const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
-const { defineLazy } = require('internal/launch');
+const { defineLazy, defineLazyFrom } = require('internal/launch');
 const { debuglog } = require('internal/util/debuglog');
 const { deprecate } = require('internal/util/deprecate');
 const { format, formatWithOptions } = require('internal/util/format');
@@ -26,16 +26,13 @@ const LAZY_EXPORTS = {
   'internal/util/parse_args': 'parseArgs',
   'internal/util/parse_env': 'parseEnv',
   'internal/util/mime': 'MIMEType MIMEParams',
-  'internal/util/rate_limit': 'debounce throttle',
   'internal/util/miscellany':
-    '_errnoException _exceptionWithHostPort _extend aborted callbackify convertProcessSignalToExitCode diff ' +
+    '_errnoException _exceptionWithHostPort _extend aborted callbackify convertProcessSignalToExitCode debounce diff throttle ' +
     'getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName isArray isDeepStrictEqual ' +
     'markPromiseAsHandled setTraceSigInt stripVTControlCharacters toUSVString transferableAbortController ' +
     'transferableAbortSignal',
 };
-for (const [id, names] of Object.entries(LAZY_EXPORTS)) {
-  for (const name of names.split(' ')) defineLazy(util, name, () => require(id)[name]);
-}
+for (const [id, names] of Object.entries(LAZY_EXPORTS)) defineLazyFrom(util, id, names);
 defineLazy(util, 'types', () => require('util/types'));
 
 module.exports = util;

@@ -1,7 +1,7 @@
 'use strict';
 // The `t` that a test is given.
 
-const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM } = require('internal/errors');
+const { unavailable } = require('internal/util/unavailable');
 const { validateFunction, validateString, validateUint32 } = require('internal/validators');
 const { setTimeout } = require('timers');
 
@@ -17,9 +17,7 @@ function addAssertion(name, check) {
   customAssertions[name] = check;
 }
 
-function snapshot() {
-  throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('Snapshot testing');
-}
+const snapshotChecks = unavailable('t.assert.', 'snapshot fileSnapshot');
 
 class TestContext {
   #test;
@@ -89,8 +87,7 @@ class TestContext {
       this.#assert = {};
       for (const [name, check] of Object.entries({
         ...checks,
-        snapshot,
-        fileSnapshot: snapshot,
+        ...snapshotChecks,
         ...customAssertions,
       })) {
         this.#assert[name] = (...args) => {

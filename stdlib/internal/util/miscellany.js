@@ -1,14 +1,9 @@
 'use strict';
 // The small functions of `util`.
 
-const {
-  ERR_FEATURE_UNAVAILABLE_ON_PLATFORM,
-  ERR_INVALID_ARG_TYPE,
-  ERR_OUT_OF_RANGE,
-  defineError,
-  errnoError,
-} = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, defineError, errnoError } = require('internal/errors');
 const { deprecate } = require('internal/util/deprecate');
+const { unavailable } = require('internal/util/unavailable');
 const {
   validateAbortSignal,
   validateBoolean,
@@ -168,9 +163,7 @@ module.exports = {
     Promise.prototype.then.call(promise, undefined, () => {});
   },
 
-  setTraceSigInt() {
-    throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('util.setTraceSigInt()');
-  },
+  ...unavailable('util.', 'debounce setTraceSigInt throttle'),
 
   /** @param {string} text */
   stripVTControlCharacters(text) {

@@ -1,16 +1,14 @@
 'use strict';
 
-const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_ILLEGAL_CONSTRUCTOR } = require('internal/errors');
+const { ERR_ILLEGAL_CONSTRUCTOR } = require('internal/errors');
 const { perLaunch } = require('internal/launch');
+const { unavailable } = require('internal/util/unavailable');
 const { defineInterface } = require('internal/web/interface');
 
 const languages = perLaunch(() => Object.freeze([new Intl.Collator().resolvedOptions().locale]));
 
-function refuseLocks() {
-  throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('navigator.locks');
-}
 // Reading `locks` must not throw: programs list the navigator's properties.
-const locks = { request: refuseLocks, query: refuseLocks };
+const locks = unavailable('navigator.locks.', 'request query');
 
 class Navigator {
   constructor() {

@@ -1,0 +1,3 @@
+'use strict';
+
+module.exports = require('internal/util/unavailable').unavailable('wasi.', 'WASI');
