@@ -58,7 +58,12 @@ bool started_as_node(int argc, char** argv) {
   start_clock();
   uv_setup_args(argc, argv);
   constexpr const char* kMarker = "EVPACK_AS_NODE";
-  return std::getenv(kMarker) != nullptr && unsetenv(kMarker) == 0;
+  const char* value = std::getenv(kMarker);
+  if (value == nullptr) return false;
+  // Through a shell the marker names the executable, because the shell may start other packed apps too.
+  const bool is_meant = std::string_view(value) == "1" || value == executable_path();
+  unsetenv(kMarker);
+  return is_meant;
 }
 
 void run_as_node(std::vector<std::string> arguments) try {

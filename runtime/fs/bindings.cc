@@ -22,6 +22,13 @@ struct FromJs<fs::Data> {
   }
 };
 
+namespace {
+
+std::string_view virtual_root() { return kVirtualRoot; }
+std::string entry_path() { return payload().read(payload().at(section::kEntry)); }
+
+}  // namespace
+
 // `reads` are pure for embedded paths, and call require_disk() for others.
 // clang-format off
 #define EVPACK_FILE_OPERATIONS(reads, inspects, changes)                                            \
@@ -41,7 +48,8 @@ struct FromJs<fs::Data> {
 // clang-format on
 
 EVPACK_BINDINGS(fs_blocking, EVPACK_FILE_OPERATIONS(pure, launch_state, effect), pure<fs::exists>("exists"),
-                launch_state<fs::embedded_time>("embeddedTime"));
+                launch_state<fs::embedded_time>("embeddedTime"), pure<virtual_root>("virtualRoot"),
+                pure<entry_path>("entryPath"));
 EVPACK_BINDINGS(fs_pooled, EVPACK_FILE_OPERATIONS(pooled, pooled, pooled));
 
 }  // namespace evpack

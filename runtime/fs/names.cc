@@ -78,9 +78,9 @@ void link(const Path& existing, const Path& path) {
   check_path(status, "link", existing, &path);
 }
 
-void symlink(const Path& target, const Path& path) {
+void symlink(const std::string& target, const Path& path) {
   const int status = path.is_embedded() ? UV_EROFS : system_call(::symlink, target.c_str(), path.c_str());
-  check_path(status, "symlink", target, &path);
+  check_path(status, "symlink", Path(target), &path);
 }
 
 void unlink(const Path& path) {

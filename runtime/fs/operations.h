@@ -84,7 +84,7 @@ void change_times(const PathOrDescriptor& file, double accessed, double modified
 
 void rename(const Path& from, const Path& to);
 void link(const Path& existing, const Path& path);
-void symlink(const Path& target, const Path& path);
+void symlink(const std::string& target, const Path& path);
 void unlink(const Path& path);
 void remove_directory(const Path& path);
 // With `recursive`, returns the first folder that it made.

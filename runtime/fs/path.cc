@@ -4,6 +4,7 @@
 
 #include "runtime/binding/binding.h"
 #include "runtime/core/sandbox.h"
+#include "runtime/fs/working_directory.h"
 
 namespace evpack::fs {
 namespace {
@@ -18,6 +19,14 @@ std::string describe(int status, const char* syscall, const Path& path, const Pa
 }
 
 }  // namespace
+
+Path::Path(std::string text) : text_(std::move(text)) {
+  if (!text_.empty() && !text_.starts_with('/')) {
+    if (const auto folder = embedded_working_directory()) text_ = absl::StrCat(*folder, "/", text_);
+  }
+  is_embedded_ = is_embedded_path(text_);
+  if (!is_embedded_) text_ = to_disk_path(std::move(text_));
+}
 
 Path Path::operator/(std::string_view name) const {
   return Path(absl::StrCat(text_, text_.ends_with('/') ? "" : "/", name));

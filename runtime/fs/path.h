@@ -15,8 +15,7 @@ namespace evpack::fs {
 
 class Path {
  public:
-  explicit Path(std::string text)
-      : is_embedded_(is_embedded_path(text)), text_(is_embedded_ ? std::move(text) : to_disk_path(std::move(text))) {}
+  explicit Path(std::string text);
 
   bool is_embedded() const { return is_embedded_; }
   const std::string& text() const { return text_; }

@@ -8,6 +8,7 @@
 
 #include "runtime/binding/binding.h"
 #include "runtime/core/sandbox.h"
+#include "runtime/fs/working_directory.h"
 #include "runtime/process/setup.h"
 
 namespace evpack {
@@ -17,6 +18,7 @@ constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
 
 std::string working_directory() {
   if (in_sandbox) return sandbox->working_directory();
+  if (std::optional<std::string> folder = fs::embedded_working_directory()) return *std::move(folder);
   char path[PATH_MAX];
   size_t size = sizeof(path);
   check_status(uv_cwd(path, &size), "uv_cwd");
@@ -28,7 +30,7 @@ bool working_directory_is_stable() { return !in_sandbox && Env::current().is_mai
 
 void change_directory(const std::string& path) {
   executable_path();
-  if (const int status = uv_chdir(path.c_str()); status < 0) {
+  if (const int status = fs::change_working_directory(path); status < 0) {
     char from[PATH_MAX] = "";
     throw SystemError(status, "chdir", getcwd(from, sizeof(from)) == nullptr ? "" : from, path);
   }

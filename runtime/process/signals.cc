@@ -20,7 +20,8 @@ class SignalListener : public Native<SignalListener, Handle> {
   void stop() {
     const int signal_number = as<uv_signal_t>()->signum;
     close(std::nullopt);
-    if (signal_number != 0) restore_default_action(signal_number);
+    // Child processes listen for SIGCHLD too, and libuv restores it after the last listener.
+    if (signal_number != 0 && signal_number != SIGCHLD) restore_default_action(signal_number);
   }
 
  private:

@@ -1,0 +1,39 @@
+'use strict';
+// A primary until internal/cluster/worker makes it a worker, which happens before any of the app's code runs.
+
+const EventEmitter = require('events');
+const { Worker } = require('internal/cluster/worker_class');
+const { defineLazy } = require('internal/launch');
+
+const SCHED_NONE = 1;
+const SCHED_RR = 2;
+const primary = () => require('internal/cluster/primary');
+
+/** @param {object} [settings] */
+const setupPrimary = (settings) => primary().setupPrimary(settings);
+
+/** @type {any} */
+const cluster = Object.assign(new EventEmitter(), {
+  Worker,
+  SCHED_NONE,
+  SCHED_RR,
+  workers: {},
+  settings: {},
+  setupPrimary,
+  setupMaster: setupPrimary,
+  /** @param {object} [env] */
+  fork: (env) => primary().fork(env),
+  /** @param {() => void} [done] */
+  disconnect: (done) => primary().disconnectAll(done),
+});
+
+// Read at first use, so that a snapshot that has asked is kept only for launches with the same answer.
+const isPrimary = () => process.env.NODE_UNIQUE_ID === undefined;
+defineLazy(cluster, 'isPrimary', isPrimary);
+defineLazy(cluster, 'isMaster', isPrimary);
+defineLazy(cluster, 'isWorker', () => !isPrimary());
+defineLazy(cluster, 'schedulingPolicy', () =>
+  process.env.NODE_CLUSTER_SCHED_POLICY === 'none' ? SCHED_NONE : SCHED_RR,
+);
+
+module.exports = cluster;

@@ -1,0 +1,62 @@
+'use strict';
+// Sockets, servers and bare handles as they cross an IPC channel.
+
+const { ERR_INVALID_HANDLE_TYPE } = require('internal/child_process/errors');
+const { trackReceivedSocket, trackSentSocket } = require('internal/child_process/remote_sockets');
+const { Handle, StreamHandle } = require('internal/net/handle');
+const { kHandle } = require('internal/net/symbols');
+const net = require('net');
+
+/**
+ * `release` is called once the other end has the handle, or never will.
+ * @typedef {{ handle: any, label: Record<string, unknown>, release: () => void }} Parcel
+ */
+
+/** @type {(handle: any, label: Record<string, unknown>) => Parcel | undefined} A closed object sends no handle. */
+const shared = (handle, label) => (handle ? { handle, label, release() {} } : undefined);
+
+/** @type {(target: any, socket: any, keepOpen: boolean) => Parcel | undefined} */
+function packSocket(target, socket, keepOpen) {
+  const { _handle: handle, _server: server } = socket;
+  if (!handle) return undefined;
+  const label = { type: 'net.Socket', key: server?._connectionKey };
+  if (server) trackSentSocket(target, server);
+  if (keepOpen) return shared(handle, label);
+  if (server) server._connections--;
+  handle.readStop();
+  handle.owner = null;
+  socket.setTimeout(0);
+  socket._handle = null;
+  socket._server = null;
+  return { handle, label, release: () => handle.close() };
+}
+
+/** @type {(target: any, object: any, options?: { keepOpen?: boolean }) => Parcel | undefined} */
+function pack(target, object, options) {
+  if (object instanceof net.Socket) return packSocket(target, object, options?.keepOpen);
+  if (object instanceof net.Server) return shared(object._handle, { type: 'net.Server' });
+  if (object instanceof Handle)
+    return shared(object, { type: object instanceof StreamHandle ? 'net.Native' : 'dgram.Native' });
+  if (object instanceof require('dgram').Socket)
+    return shared(object[kHandle], { type: 'dgram.Socket', dgramType: object.type });
+  throw ERR_INVALID_HANDLE_TYPE();
+}
+
+/** @type {(target: any, label: Record<string, any>, handle: any, done: (object: any) => void) => void} */
+function unpack(target, { type, key, dgramType }, handle, done) {
+  if (type === 'net.Socket') {
+    const socket = new net.Socket({ handle, readable: true, writable: true });
+    if (key) trackReceivedSocket(target, key, socket);
+    done(socket);
+  } else if (type === 'net.Server') {
+    const server = new net.Server();
+    server.listen(handle, () => done(server));
+  } else if (type === 'dgram.Socket') {
+    const socket = require('dgram').createSocket(dgramType);
+    socket.bind(handle, () => done(socket));
+  } else {
+    done(handle);
+  }
+}
+
+module.exports = { pack, unpack };

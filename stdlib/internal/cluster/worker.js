@@ -1,0 +1,145 @@
+'use strict';
+// A cluster's worker: its servers get their handles, or their connections, from the primary.
+
+const cluster = require('cluster');
+const { Link } = require('internal/cluster/link');
+const { clusterHook } = require('internal/net/cluster_hook');
+
+const LONGEST_DELAY = 2 ** 31 - 1;
+
+/** @type {Link} */
+let link;
+/** @type {Map<string, { handle: any, server: any }>} By the primary's key. */
+const open = new Map();
+/** @type {Map<string, number>} How many servers have asked for each address. */
+const counts = new Map();
+
+/** Stands in for a listening handle that the primary holds. */
+class RemoteListener {
+  /** @type {any} Keeps the process alive, as a real handle would. */
+  #timer = require('timers').setInterval(() => {}, LONGEST_DELAY);
+  /** @type {((status: number, connection: any) => void) | null} */
+  onconnection = null;
+
+  /** @param {object} [address] */
+  constructor(address) {
+    if (!address) return;
+    /** @param {object} out */
+    this.getsockname = (out) => {
+      Object.assign(out, address);
+      return 0;
+    };
+  }
+
+  listen() {
+    return 0;
+  }
+
+  ref() {
+    this.#timer.ref();
+  }
+
+  unref() {
+    this.#timer.unref();
+  }
+
+  /** @param {() => void} [done] */
+  close(done) {
+    this.#timer.close();
+    if (done) process.nextTick(done);
+  }
+}
+
+/** @type {(key: string, handle: any, server: any) => void} */
+function register(key, handle, server) {
+  const { close } = handle;
+  open.set(key, { handle, server });
+  handle.close = (...args) => {
+    if (open.get(key)?.handle === handle && open.delete(key)) link.send({ act: 'close', key });
+    return close.apply(handle, args);
+  };
+}
+
+/** @type {(server: any, place: Record<string, any>, done: (status: number, handle?: any) => void) => void} */
+function getServer(server, place, done) {
+  const isPath = place.port < 0 && typeof place.address === 'string' && place.address[0] !== '\0';
+  const address = isPath ? require('path').resolve(place.address) : place.address;
+  const name = [address, place.port, place.addressType, place.fd].join(':');
+  const index = counts.get(name) ?? 0;
+  counts.set(name, index + 1);
+
+  link.send(
+    { act: 'queryServer', ...place, address, index, data: server._getServerData?.() },
+    undefined,
+    (reply, shared) => {
+      if (reply === undefined) return;
+      if (reply.errno) return done(reply.errno);
+      if (reply.data) server._setServerData?.(reply.data);
+      const handle = shared ?? new RemoteListener(reply.sockname);
+      register(reply.key, handle, server);
+      server.once('listening', () => {
+        cluster.worker.state = 'listening';
+        link.send({ ...place, act: 'listening', port: server.address()?.port || place.port });
+      });
+      done(0, handle);
+    },
+  );
+}
+
+/** @type {(offer: { key: string, seq: number }, connection: any) => void} */
+function onConnection(offer, connection) {
+  const { handle, server } = open.get(offer.key) ?? {};
+  const isFull = server?._connections >= (server?.maxConnections ?? Infinity) && !server.dropMaxConnection;
+  const accepted = handle !== undefined && !isFull;
+  link.reply(offer, { accepted });
+  if (accepted) handle.onconnection(0, connection);
+  else connection.close();
+}
+
+/** @param {boolean} primaryKnows */
+function closeServersAndDisconnect(primaryKnows) {
+  cluster.worker.exitedAfterDisconnect = true;
+  const leave = () => process.connected && process.disconnect();
+  let waiting = open.size + 1;
+  const countDown = () => {
+    if (--waiting > 0) return;
+    if (primaryKnows) leave();
+    else link.send({ act: 'exitedAfterDisconnect' }, undefined, leave);
+  };
+  for (const { server } of [...open.values()]) server.close(countDown);
+  countDown();
+}
+
+/** @param {any} worker */
+function disconnect(worker) {
+  if (worker.state === 'disconnecting' || worker.state === 'destroying') return;
+  worker.state = 'disconnecting';
+  closeServersAndDisconnect(false);
+}
+
+/** @param {any} worker */
+function destroy(worker) {
+  if (worker.state === 'destroying') return;
+  worker.exitedAfterDisconnect = true;
+  if (!worker.isConnected()) process.exit(0);
+  worker.state = 'destroying';
+  process.once('disconnect', () => process.exit(0));
+  link.send({ act: 'exitedAfterDisconnect' }, undefined, () => process.connected && process.disconnect());
+}
+
+function setUp() {
+  const worker = new cluster.Worker({ id: Number(process.env.NODE_UNIQUE_ID), process, state: 'online' });
+  delete process.env.NODE_UNIQUE_ID;
+  for (const name of ['workers', 'settings', 'setupPrimary', 'setupMaster', 'fork', 'disconnect']) delete cluster[name];
+  Object.assign(cluster, { isPrimary: false, isMaster: false, isWorker: true, worker });
+  clusterHook.getServer = getServer;
+  link = new Link(process, { newconn: onConnection, disconnect: () => closeServersAndDisconnect(true) });
+  process.once('disconnect', () => {
+    worker.emit('disconnect');
+    // The primary has gone.
+    if (!worker.exitedAfterDisconnect) process.exit(0);
+  });
+  link.send({ act: 'online' });
+}
+
+module.exports = { destroy, disconnect, setUp };
