@@ -209,9 +209,9 @@ std::unique_ptr<Channel> create(int timeout, int tries) { return std::make_uniqu
 
 }  // namespace
 
-EVPACK_BINDINGS(resolver, effect<create>("create"), effect<&Channel::query>("query"),
-                effect<&Channel::reverse>("reverse"), effect<&Channel::cancel>("cancel"),
-                launch_state<&Channel::servers>("servers"), effect<&Channel::set_servers>("setServers"),
+EVPACK_BINDINGS(cares, effect<create>("create"), effect<&Channel::query>("query"), effect<&Channel::reverse>("reverse"),
+                effect<&Channel::cancel>("cancel"), launch_state<&Channel::servers>("servers"),
+                effect<&Channel::set_servers>("setServers"),
                 effect<&Channel::set_local_addresses>("setLocalAddresses"));
 
 }  // namespace evpack

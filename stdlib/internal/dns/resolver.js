@@ -17,7 +17,7 @@ const {
   validateUint32,
 } = require('internal/validators');
 
-const native = binding('resolver');
+const native = binding('cares');
 
 const DNS_PORT = 53;
 // Statuses of c-ares.
