@@ -1,0 +1,139 @@
+#include "packer/build/build.h"
+
+#include "compiler/graph/entry.h"
+#include "compiler/graph/glob.h"
+#include "compiler/resolve/paths.h"
+#include "packer/build/mapped_file.h"
+#include "packer/build/messages.h"
+#include "packer/build/output_file.h"
+#include "packer/build/sections.h"
+#include "packer/image/oci.h"
+#include "packer/payload/elf.h"
+#include "runtime/core/boot.h"
+#include "runtime/payload/payload.h"
+#include "runtime/process/setup.h"
+
+namespace evpack {
+namespace {
+
+std::string working_folder() { return std::filesystem::current_path(); }
+
+bool is_earlier_output(const std::string& path) {
+  const MappedFile file(path);
+  try {
+    return is_our_image(file.bytes()) || Archive(find_payload(file.bytes())).find(section::kEntry) != nullptr;
+  } catch (const DamagedArchive&) {
+    return false;
+  }
+}
+
+std::string choose_output(const BuildOptions& options, const Entry& entry) {
+  if (!options.output.empty()) return resolve_path(working_folder(), options.output);
+  const char* extension = options.format == OutputFormat::kOci ? ".tar" : "";
+  std::string path = resolve_path(working_folder(), entry.program_name + extension);
+  if (DiskFileSystem().kind(path) == FileKind::kFile && !is_earlier_output(path)) {
+    throw Failure(messages::default_output_is_taken(path));
+  }
+  return path;
+}
+
+// A failure here is reported together with those of the analysis.
+std::unique_ptr<OutputFile> open_output(const std::string& path, OutputFormat format, Diagnostics& diagnostics) {
+  try {
+    return std::make_unique<OutputFile>(path, format == OutputFormat::kExecutable ? 0777 : 0666);
+  } catch (const Failure& failure) {
+    diagnostics.add(failure.diagnostic);
+    return nullptr;
+  }
+}
+
+App analyze(const BuildOptions& options, const Entry& entry, const std::string& output, Diagnostics& diagnostics) {
+  AppOptions app_options = {
+      .entry = entry.script,
+      .on_progress = [&](size_t files) { options.on_progress(absl::StrCat("Reading the app: ", files, " files")); }};
+  const std::string here = working_folder();
+  for (const std::string& glob : options.assets) app_options.assets.push_back(absolute_glob(here, glob));
+  for (const std::string& glob : options.excludes) app_options.excludes.push_back(absolute_exclusion(here, glob));
+  add_package_settings(app_options);
+  const std::string real_output = DiskFileSystem().real_path(output);
+  if (is_earlier_output(output)) app_options.excludes.push_back(absolute_glob(real_output, "."));
+
+  initialize_engine();
+  App app = collect_app(app_options, diagnostics);
+  if (std::ranges::contains(app.files, real_output, &AppFile::source_path)) diagnostics.add(messages::output_is_input(output));
+  return app;
+}
+
+BuildResult count(const App& app) {
+  const auto is_asset = [](const AppFile& file) {
+    return file.kind == FileKind::kFile && !file.is_module && base_name(file.name) != "package.json";
+  };
+  return {.modules = static_cast<size_t>(std::ranges::count_if(app.files, &AppFile::is_module)),
+          .assets = static_cast<size_t>(std::ranges::count_if(app.files, is_asset)),
+          .packages = app.packages.size(),
+          .addons = app.addons,
+          .system_libraries = app.system_libraries,
+          .private_keys = app.private_key_sources};
+}
+
+Snapshots snapshot_app(const App& app, const std::vector<ArchiveItem>& sections, SnapshotOptions options) {
+  for (const std::string& name : app.startup_modules) options.startup_modules.push_back(virtual_path(name));
+  options.builtin_modules = app.startup_builtins;
+  try {
+    return take_snapshots(sections, options);
+  } catch (const std::runtime_error& error) {
+    throw Failure(messages::snapshot_failed(error.what()));
+  }
+}
+
+// Only the tool's own image, which is linked to glibc, can load addons.
+uint64_t write_output(OutputFile& output, OutputFormat format, const App& app, const Entry& entry,
+                      std::string_view app_payload) {
+  const MappedFile tool(app.addons.empty() ? "" : executable_path());
+  const std::string_view runtime = app.addons.empty() ? payload().view(payload().at(section::kStaticRuntime)) : tool.bytes();
+  const ExecutableImage executable = attach_payload(runtime, app_payload);
+  if (format == OutputFormat::kExecutable) return output.commit(executable.pieces);
+  return output.commit({{make_oci_archive(entry.program_name, executable.pieces, runtime, app.system_libraries)}});
+}
+
+std::optional<BuildResult> run_passes(const BuildOptions& options, Diagnostics& diagnostics) {
+  const Entry entry = find_entry(resolve_path(working_folder(), options.entry));
+  const std::string output_path = choose_output(options, entry);
+  const std::unique_ptr<OutputFile> output = open_output(output_path, options.format, diagnostics);
+  App app = analyze(options, entry, output_path, diagnostics);
+  if (diagnostics.has_errors()) return std::nullopt;
+  BuildResult result = count(app);  // The set of files is final.
+
+  options.on_progress("Compressing");
+  std::vector<ArchiveItem> sections = app_sections(app, options.node_options);
+
+  options.on_progress("Taking the snapshot");
+  Snapshots snapshots = snapshot_app(app, sections, options.snapshot);
+  sections.append_range(snapshots.sections | std::views::as_rvalue);
+  sections.append_range(description_sections(app, entry.program_name, snapshots.guards));
+
+  options.on_progress("Writing");
+  result.size = write_output(*output, options.format, app, entry, write_archive(std::move(sections)));
+  result.output = output_path;
+  result.guards = std::move(snapshots.guards);
+  result.notes = std::move(snapshots.notes);
+  result.explanation = std::move(snapshots.explanation);
+  return result;
+}
+
+}  // namespace
+
+std::optional<BuildResult> build(const BuildOptions& options, Diagnostics& diagnostics) {
+  try {
+    return run_passes(options, diagnostics);
+  } catch (const Failure& failure) {
+    diagnostics.add(failure.diagnostic);
+  } catch (const std::bad_alloc&) {
+    diagnostics.add(messages::out_of_memory());
+  } catch (const std::exception& error) {
+    diagnostics.add(messages::unexpected(error.what()));
+  }
+  return std::nullopt;
+}
+
+}  // namespace evpack

@@ -1,0 +1,79 @@
+#include "packer/build/output_file.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <random>
+
+#include "compiler/resolve/paths.h"
+#include "packer/build/messages.h"
+
+namespace evpack {
+
+OutputFile::OutputFile(std::string path, mode_t mode)
+    : path_(std::move(path)),
+      temporary_path_(resolve_path(parent_path(path_), absl::StrCat(".evpack-", absl::Hex(std::random_device()())))),
+      mode_(mode) {
+  struct stat status = {};
+  if (stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) throw Failure(messages::output_is_no_file(path_));
+  const std::string folder(parent_path(path_));
+  fd_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode_);
+  // Not every file system has files without names.
+  if (fd_ < 0 && (errno != EOPNOTSUPP || access(folder.c_str(), W_OK) != 0)) fail(errno);
+}
+
+OutputFile::~OutputFile() {
+  if (fd_ >= 0) close(fd_);
+}
+
+uint64_t OutputFile::commit(std::span<const std::string_view> pieces) {
+  // Past a limit on file size, write() then fails and says why.
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (fd_ >= 0) write_all(pieces);
+
+  // While the temporary name exists, a signal waits.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  const absl::Cleanup tidy = [&] {
+    unlink(temporary_path_.c_str());
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  };
+  if (fd_ < 0 || !link_unnamed()) {
+    open_named();
+    write_all(pieces);
+  }
+  const off_t size = lseek(fd_, 0, SEEK_CUR);
+  // A program cannot be started while it is open for writing.
+  if (close(std::exchange(fd_, -1)) != 0 || rename(temporary_path_.c_str(), path_.c_str()) != 0) fail(errno);
+  return size;
+}
+
+void OutputFile::open_named() {
+  if (fd_ >= 0) close(fd_);
+  fd_ = open(temporary_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode_);
+  if (fd_ < 0) fail(errno);
+}
+
+bool OutputFile::link_unnamed() const {
+  const std::string self = absl::StrCat("/proc/self/fd/", fd_);
+  return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_path_.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+void OutputFile::write_all(std::span<const std::string_view> pieces) const {
+  for (std::string_view rest : pieces) {
+    while (!rest.empty()) {
+      const ssize_t written = TEMP_FAILURE_RETRY(write(fd_, rest.data(), rest.size()));
+      if (written < 0) fail(errno);
+      rest.remove_prefix(written);
+    }
+  }
+}
+
+void OutputFile::fail(int error) const { throw Failure(messages::cannot_write(path_, error)); }
+
+}  // namespace evpack

@@ -1,0 +1,75 @@
+#include "packer/build/sections.h"
+
+#include <absl/strings/str_join.h>
+
+#include "compiler/json.h"
+#include "packer/inspect/libraries.h"
+#include "runtime/payload/payload.h"
+
+namespace evpack {
+namespace {
+
+ArchiveItem nested(std::string_view name, std::string_view archive) {
+  return {.name = std::string(name), .contents = std::string(archive), .compress = false};
+}
+
+ArchiveItem nested(std::string_view name, std::vector<ArchiveItem> items) {
+  return {.name = std::string(name), .contents = write_archive(std::move(items)), .compress = false};
+}
+
+ArchiveItem take_item(AppFile& file) {
+  ArchiveItem item = {.name = file.name, .contents = std::move(file.contents)};
+  if (file.kind == FileKind::kDirectory) item.kind = Archive::Kind::kDirectory;
+  if (file.kind == FileKind::kSymlink) item.kind = Archive::Kind::kSymlink;
+  if (file.is_executable || file.kind != FileKind::kFile) item.mode = 0555;
+  return item;
+}
+
+Json describe_package(const AppPackage& package) {
+  return Json::object(
+      {{"name", package.name}, {"version", package.version}, {"license", package.license}, {"folder", package.folder}});
+}
+
+Json describe_library(const Library& library) {
+  return Json::object({{"name", library.name}, {"version", library.version}, {"license", library.license}});
+}
+
+}  // namespace
+
+std::string virtual_path(std::string_view name) { return absl::StrCat(kVirtualRoot, "/", name); }
+
+std::vector<ArchiveItem> app_sections(App& app, std::span<const std::string> node_options) {
+  std::vector<ArchiveItem> stripped;
+  for (auto& [name, source] : app.stripped) stripped.push_back({name, std::move(source)});
+
+  std::vector<ArchiveItem> sections;
+  sections.push_back(nested(section::kStdlib, stdlib_archive().bytes()));
+  sections.push_back({std::string(section::kBaseSnapshot), payload().read(payload().at(section::kBaseSnapshot))});
+  sections.push_back(nested(section::kFiles, app.files | std::views::transform(take_item) | std::ranges::to<std::vector>()));
+  if (!stripped.empty()) sections.push_back(nested(section::kStrippedSources, std::move(stripped)));
+  sections.push_back({.name = std::string(section::kEntry), .contents = virtual_path(app.entry), .compress = false});
+  if (!node_options.empty()) sections.push_back({std::string(section::kOptions), absl::StrJoin(node_options, "\n")});
+  return sections;
+}
+
+std::vector<ArchiveItem> description_sections(const App& app, std::string_view name, std::span<const std::string> guards) {
+  const Json manifest = Json::object({
+      {"name", name},
+      {"evpack", EVPACK_VERSION},
+      {"flavour", app.addons.empty() ? "static" : "glibc"},
+      {"entry", app.entry},
+      {"modules", std::ranges::count_if(app.files, &AppFile::is_module)},
+      {"guards", Json::array(guards)},
+      {"addons", Json::array(app.addons)},
+      {"systemLibraries", Json::array(app.system_libraries)},
+      {"packages", Json::array(app.packages, describe_package)},
+      {"libraries", Json::array(runtime_libraries(), describe_library)},
+  });
+  std::vector<ArchiveItem> sections = {{std::string(section::kManifest), manifest.to_text()}};
+  for (const AppPackage& package : app.packages) {
+    if (!package.notices.empty()) sections.push_back({absl::StrCat(section::kNotices, package.folder), package.notices});
+  }
+  return sections;
+}
+
+}  // namespace evpack

@@ -1,0 +1,27 @@
+// Turns an analysed app into the sections of a payload.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/graph/app.h"
+#include "packer/payload/archive_writer.h"
+
+namespace evpack {
+
+namespace section {
+// The licence texts of the package in the embedded folder whose name follows.
+inline constexpr std::string_view kNotices = "notices/";
+}  // namespace section
+
+std::string virtual_path(std::string_view name);
+
+// All that a launch needs, except the app's snapshots. It takes the contents of the app's files.
+std::vector<ArchiveItem> app_sections(App& app, std::span<const std::string> node_options);
+
+// What only `evpack inspect` reads.
+std::vector<ArchiveItem> description_sections(const App& app, std::string_view name, std::span<const std::string> guards);
+
+}  // namespace evpack
