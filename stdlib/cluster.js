@@ -27,7 +27,7 @@ const cluster = Object.assign(new EventEmitter(), {
   disconnect: (done) => primary().disconnectAll(done),
 });
 
-// Read at first use, so that a snapshot that has asked is kept only for launches with the same answer.
+// Not read at the top level, which may run at build time.
 const isPrimary = () => process.env.NODE_UNIQUE_ID === undefined;
 defineLazy(cluster, 'isPrimary', isPrimary);
 defineLazy(cluster, 'isMaster', isPrimary);

@@ -92,8 +92,7 @@ function parse(path) {
 /** @param {string} path */
 const toNamespacedPath = (path) => path;
 
-/** @type {Record<string, any>} */
-const posix = {
+module.exports = {
   resolve,
   normalize,
   isAbsolute,
@@ -111,8 +110,5 @@ const posix = {
   sep: '/',
   delimiter: ':',
 };
-defineLazy(posix, 'win32', () => require('path/win32'));
-posix.posix = posix;
-posix._makeLong = toNamespacedPath;
-
-module.exports = posix;
+Object.assign(module.exports, { posix: module.exports, _makeLong: toNamespacedPath });
+defineLazy(module.exports, 'win32', () => require('path/win32'));

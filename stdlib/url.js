@@ -11,7 +11,7 @@ const native = binding('url');
 let legacyModule;
 const legacy = () => (legacyModule ??= require('internal/url/legacy'));
 
-/** @type {(url: URL, options?: Record<string, unknown>) => string} */
+/** @type {(url: { href: string }, options?: Record<string, unknown>) => string} */
 function formatWhatwg(url, options) {
   if (!options) return url.href;
   validateObject(options, 'options');

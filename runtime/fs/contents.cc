@@ -102,9 +102,9 @@ int copy_embedded(const Path& source, const Path& destination, int mode) {
   if (entry.kind == Archive::Kind::kDirectory) return UV_EISDIR;
   if ((mode & UV_FS_COPYFILE_FICLONE_FORCE) != 0) return UV_EXDEV;
   const int flags = O_WRONLY | O_CREAT | O_CLOEXEC | ((mode & UV_FS_COPYFILE_EXCL) != 0 ? O_EXCL : O_TRUNC);
-  const Descriptor copy(Request(uv_fs_open, destination.c_str(), flags, entry.mode).status());
+  const Descriptor copy(Request(uv_fs_open, destination.c_str(), flags, permissions_of(entry)).status());
   if (copy.get() < 0) return copy.get();
-  fchmod(copy.get(), entry.mode);  // As libuv does; some file systems have no modes.
+  fchmod(copy.get(), permissions_of(entry));  // As libuv does; some file systems have no modes.
   return write_embedded(entry, copy.get());
 }
 

@@ -2,6 +2,8 @@
 // but reads come from the archive. Descriptors belong to the process, so all threads share the table of them.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -32,6 +34,9 @@ class EmbeddedFile {
   std::mutex mutex_;
   uint64_t position_ = 0;
 };
+
+// The owner may write, as in the app's sources, so that a copy made with this mode is an ordinary file.
+inline uint32_t permissions_of(const Archive::Entry& entry) { return entry.mode | S_IWUSR; }
 
 // Writes an entry's contents to a descriptor, a part at a time. Returns libuv's status.
 int write_embedded(const Archive::Entry& entry, int descriptor);

@@ -28,7 +28,7 @@ struct SharedFields {
 uv_stat_t describe(const Archive::Entry& entry) {
   constexpr uint64_t kTypes[] = {S_IFREG, S_IFDIR, S_IFLNK};
   const uv_timespec_t time{in_sandbox ? 0 : static_cast<long>(embedded_time()), in_sandbox ? kTimeUnknown : 0};
-  return {.st_mode = kTypes[std::to_underlying(entry.kind)] | entry.mode,
+  return {.st_mode = kTypes[std::to_underlying(entry.kind)] | permissions_of(entry),
           .st_nlink = 1,
           .st_ino = embedded_tree().inode(entry),
           .st_size = entry.size,

@@ -22,7 +22,7 @@ const parse = (input, base) => native.parse(`${input}`, base === undefined ? bas
 class URL {
   /** @type {string} Its query is out of date while #isQueryStale. */
   #href;
-  /** @type {Layout | undefined} */
+  /** @type {InstanceType<typeof Layout> | undefined} */
   #layout;
   /** @type {any} */
   #params;

@@ -2,7 +2,7 @@
 
 const { defineErrors, errnoError } = require('internal/errors');
 
-/** @type {(status: number, verb: string, options: { file: string, args?: string[] }) => Error} */
+/** @type {(status: number, verb: string, options: Record<string, any>) => Error} */
 function spawnError(status, verb, { file, args = [] }) {
   return Object.assign(errnoError(status, `${verb} ${file}`), { path: file, spawnargs: args.slice(1) });
 }

@@ -78,20 +78,18 @@ function lend(stream) {
   lentStreams.add(stream);
 }
 
-/** A function, because programs inherit from it with ChildProcess.call(this). @constructor */
+/** A function, because programs inherit from it with ChildProcess.call(this). @this {any} */
 function ChildProcess() {
-  /** @type {any} */
-  const child = this;
-  EventEmitter.call(child);
-  child._closesNeeded = 1;
-  child._closesGot = 0;
-  child.connected = false;
-  child.signalCode = null;
-  child.exitCode = null;
-  child.killed = false;
-  child.spawnfile = null;
-  child._handle = null;
-  if (created.hasSubscribers) created.publish({ process: child });
+  EventEmitter.call(this);
+  this._closesNeeded = 1;
+  this._closesGot = 0;
+  this.connected = false;
+  this.signalCode = null;
+  this.exitCode = null;
+  this.killed = false;
+  this.spawnfile = null;
+  this._handle = null;
+  if (created.hasSubscribers) created.publish({ process: this });
 }
 Object.setPrototypeOf(ChildProcess, EventEmitter);
 Object.setPrototypeOf(ChildProcess.prototype, EventEmitter.prototype);

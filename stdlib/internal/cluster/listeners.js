@@ -3,7 +3,7 @@
 
 const net = require('net');
 
-/** @typedef {import('internal/cluster/link').Link} Link */
+/** @typedef {InstanceType<typeof import('internal/cluster/link').Link>} Link */
 /** @typedef {(fields: object, handle?: any) => void} Answer */
 
 /** Every worker gets the same socket, and the kernel chooses between them. */
@@ -14,6 +14,7 @@ class SharedListener {
 
   /** @param {Record<string, any>} place */
   constructor({ address, port, addressType, fd, flags }) {
+    /** @type {Function} */
     const create = `${addressType}`.startsWith('udp')
       ? require('internal/dgram/handle').createSocketHandle
       : require('internal/net/listen').createServerHandle;

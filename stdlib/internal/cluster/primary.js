@@ -5,9 +5,11 @@ const { Link } = require('internal/cluster/link');
 const { RoundRobinListener, SharedListener } = require('internal/cluster/listeners');
 const { nextTick } = require('internal/tasks');
 
-/** @type {Map<string, (RoundRobinListener | SharedListener) & { data?: unknown }>} By address. */
+/** @typedef {InstanceType<typeof Link>} WorkerLink */
+
+/** @type {Map<string, InstanceType<typeof RoundRobinListener | typeof SharedListener>>} By address. */
 const listeners = new Map();
-/** @type {WeakMap<object, Link>} */
+/** @type {WeakMap<object, WorkerLink>} */
 const links = new WeakMap();
 /** @type {Array<() => void>} */
 const awaitingNoWorkers = [];
@@ -24,7 +26,7 @@ function setupPrimary(options) {
   nextTick(() => cluster.emit('setup', settings));
 }
 
-/** @type {(link: Link, key: string) => void} */
+/** @type {(link: WorkerLink, key: string) => void} */
 function leave(link, key) {
   const listener = listeners.get(key);
   listener?.remove(link);
@@ -42,7 +44,7 @@ function forget(worker) {
   if (Object.keys(cluster.workers).length === 0) for (const done of awaitingNoWorkers.splice(0)) done();
 }
 
-/** @type {(link: Link, query: Record<string, any>) => void} */
+/** @type {(link: WorkerLink, query: Record<string, any>) => void} */
 function admit(link, query) {
   // Each worker's nth server on port 0 shares a port with the other workers' nth.
   const key = [query.address, query.port, query.addressType, query.fd, query.port === 0 ? query.index : ''].join(':');

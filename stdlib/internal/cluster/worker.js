@@ -7,7 +7,7 @@ const { clusterHook } = require('internal/net/cluster_hook');
 
 const LONGEST_DELAY = 2 ** 31 - 1;
 
-/** @type {Link} */
+/** @type {InstanceType<typeof Link>} */
 let link;
 /** @type {Map<string, { handle: any, server: any }>} By the primary's key. */
 const open = new Map();

@@ -9,16 +9,14 @@ const sideOf = (worker) => require(worker.process === process ? 'internal/cluste
 /** @type {any} */
 const Worker = function Worker(options) {
   if (!(this instanceof Worker)) return Reflect.construct(Worker, [options]);
-  /** @type {any} */
-  const worker = this;
-  EventEmitter.call(worker);
-  worker.exitedAfterDisconnect = undefined;
-  worker.state = options?.state || 'none';
-  worker.id = options?.id | 0;
+  EventEmitter.call(this);
+  this.exitedAfterDisconnect = undefined;
+  this.state = options?.state || 'none';
+  this.id = options?.id | 0;
   if (!options?.process) return;
-  worker.process = options.process;
-  worker.process.on('error', (error) => worker.emit('error', error));
-  worker.process.on('message', (message, handle) => worker.emit('message', message, handle));
+  this.process = options.process;
+  this.process.on('error', (error) => this.emit('error', error));
+  this.process.on('message', (message, handle) => this.emit('message', message, handle));
 };
 Object.setPrototypeOf(Worker, EventEmitter);
 Object.setPrototypeOf(Worker.prototype, EventEmitter.prototype);

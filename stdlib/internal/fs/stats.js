@@ -70,24 +70,22 @@ for (const time of TIMES) {
   });
 }
 
-/** A function, because programs inherit from it with Stats.call(this). @constructor @param {number[]} values */
+/** A function, because programs inherit from it with Stats.call(this). @this {any} @param {number[]} values */
 function Stats(...values) {
-  /** @type {any} */
-  const stats = this;
-  stats.dev = values[0];
-  stats.mode = values[1];
-  stats.nlink = values[2];
-  stats.uid = values[3];
-  stats.gid = values[4];
-  stats.rdev = values[5];
-  stats.blksize = values[6];
-  stats.ino = values[7];
-  stats.size = values[8];
-  stats.blocks = values[9];
-  stats.atimeMs = values[10];
-  stats.mtimeMs = values[11];
-  stats.ctimeMs = values[12];
-  stats.birthtimeMs = values[13];
+  this.dev = values[0];
+  this.mode = values[1];
+  this.nlink = values[2];
+  this.uid = values[3];
+  this.gid = values[4];
+  this.rdev = values[5];
+  this.blksize = values[6];
+  this.ino = values[7];
+  this.size = values[8];
+  this.blocks = values[9];
+  this.atimeMs = values[10];
+  this.mtimeMs = values[11];
+  this.ctimeMs = values[12];
+  this.birthtimeMs = values[13];
 }
 Object.setPrototypeOf(Stats.prototype, statsMethods);
 

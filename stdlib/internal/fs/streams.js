@@ -5,8 +5,12 @@
 const { Buffer } = require('buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE, defineError } = require('internal/errors');
 const { toDescriptor, toOptions, toPath } = require('internal/fs/arguments');
+const { ERR_STREAM_DESTROYED } = require('internal/streams/errors');
+const { finished } = require('internal/streams/finished');
+const { fail } = require('internal/streams/lifecycle');
+const { Readable } = require('internal/streams/readable');
+const { Writable } = require('internal/streams/writable');
 const { validateBoolean, validateFunction, validateInteger } = require('internal/validators');
-const { Readable, Writable, finished } = require('stream');
 
 /** @typedef {(error?: any) => void} Done */
 
@@ -170,17 +174,15 @@ function defineStream(Stream, Base, state, methods) {
 /** @type {any} */
 const ReadStream = function ReadStream(path, given) {
   if (!(this instanceof ReadStream)) return Reflect.construct(ReadStream, [path, given]);
-  /** @type {any} */
-  const stream = this;
-  const options = setUp(stream, path, given, 'r');
-  validateFunction(stream[kAccess].functions.read, 'options.fs.read');
+  const options = setUp(this, path, given, 'r');
+  validateFunction(this[kAccess].functions.read, 'options.fs.read');
   const { start, end = Infinity } = options;
   if (end !== Infinity) validateInteger(end, 'end', 0);
   if (start > end) throw ERR_OUT_OF_RANGE('start', `<= "end" (here: ${end})`, start);
-  stream.end = end;
-  stream.bytesRead = 0;
+  this.end = end;
+  this.bytesRead = 0;
   options.highWaterMark ??= READ_SIZE;
-  Readable.call(stream, options);
+  Readable.call(this, options);
 };
 
 defineStream(ReadStream, Readable, '_readableState', {
@@ -191,7 +193,7 @@ defineStream(ReadStream, Readable, '_readableState', {
     const args = [Buffer.allocUnsafeSlow(size), 0, size, this.pos];
     this[kAccess].call(this, 'read', args, (error, count, buffer) => {
       if (this.destroyed) return;
-      if (error) return void (this.autoClose ? this.destroy(error) : this.emit('error', error));
+      if (error) return void fail(this, error);
       if (count === 0) return void this.push(null);
       if (this.pos !== undefined) this.pos += count;
       this.bytesRead += count;
@@ -220,8 +222,7 @@ function writeAll(stream, name, buffers, done, emptyWrites = 0) {
   const args = name === 'write' ? [buffers[0], 0, buffers[0].length, stream.pos] : [buffers, stream.pos];
   stream[kAccess].call(stream, name, args, (error, written) => {
     if (error && error.code !== 'EAGAIN') return done(error);
-    if (stream.destroyed)
-      return done(defineError('ERR_STREAM_DESTROYED', Error, `Cannot call ${name} after a stream was destroyed`)());
+    if (stream.destroyed) return done(ERR_STREAM_DESTROYED(name));
     const count = error ? 0 : written;
     stream.bytesWritten += count;
     if (stream.pos !== undefined) stream.pos += count;
@@ -236,20 +237,18 @@ function writeAll(stream, name, buffers, done, emptyWrites = 0) {
 /** @type {any} */
 const WriteStream = function WriteStream(path, given) {
   if (!(this instanceof WriteStream)) return Reflect.construct(WriteStream, [path, given]);
-  /** @type {any} */
-  const stream = this;
-  const options = setUp(stream, path, given, 'w');
-  const { fsync, write, writev } = stream[kAccess].functions;
+  const options = setUp(this, path, given, 'w');
+  const { fsync, write, writev } = this[kAccess].functions;
   if (write || !writev) validateFunction(write, 'options.fs.write');
   if (writev) validateFunction(writev, 'options.fs.writev');
-  else stream._writev = null;
-  stream.flush = options.flush ?? false;
-  validateBoolean(stream.flush, 'options.flush');
-  if (stream.flush) validateFunction(fsync, 'options.fs.fsync');
-  stream.bytesWritten = 0;
+  else this._writev = null;
+  this.flush = options.flush ?? false;
+  validateBoolean(this.flush, 'options.flush');
+  if (this.flush) validateFunction(fsync, 'options.fs.fsync');
+  this.bytesWritten = 0;
   options.decodeStrings = true;
-  Writable.call(stream, options);
-  if (options.encoding) stream.setDefaultEncoding(options.encoding);
+  Writable.call(this, options);
+  if (options.encoding) this.setDefaultEncoding(options.encoding);
 };
 
 defineStream(WriteStream, Writable, '_writableState', {

@@ -193,7 +193,7 @@ async function* iterateChanges(path, options = {}) {
   watcher.on('error', add).on('close', () => wake());
   try {
     while (!signal?.aborted) {
-      if (queue.length === 0) await new Promise((resolve) => (wake = () => resolve()));
+      if (queue.length === 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
       else if (queue[0] instanceof Error) throw queue[0];
       else yield queue.shift();
     }

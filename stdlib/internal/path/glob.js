@@ -2,7 +2,7 @@
 // Glob patterns in Node's dialect, for path.matchesGlob(), fs.glob() and fs.watch().
 
 const { validateString } = require('internal/validators');
-const { GLOBSTAR, Minimatch } = require('vendor/minimatch/dist/commonjs/index.js');
+const minimatch = require('vendor/minimatch/dist/commonjs/index.js');
 
 const CACHE_SIZE = 250;
 /** @type {Map<string, any>} */
@@ -14,7 +14,7 @@ const recent = new Map();
  * @returns {{ match(path: string): boolean, set: any[][] }}
  */
 function compileGlob(pattern, options) {
-  return new Minimatch(pattern, {
+  return new minimatch.Minimatch(pattern, {
     platform: 'linux',
     windowsPathsNoEscape: true,
     nonegate: true,
@@ -36,4 +36,4 @@ function matchesGlob(path, pattern, platform) {
   return recent.get(key).match(path);
 }
 
-module.exports = { GLOBSTAR, compileGlob, matchesGlob };
+module.exports = { GLOBSTAR: minimatch.GLOBSTAR, compileGlob, matchesGlob };

@@ -90,22 +90,20 @@ function formatAuthority(url) {
   return url.auth ? `${require('querystring').escape(url.auth).replaceAll('%3A', ':')}@${host}` : host;
 }
 
-/** A function, because programs inherit from it with Url.call(this). @constructor */
+/** A function, because programs inherit from it with Url.call(this). @this {any} */
 function Url() {
-  /** @type {any} */
-  const url = this;
-  url.protocol = null;
-  url.slashes = null;
-  url.auth = null;
-  url.host = null;
-  url.port = null;
-  url.hostname = null;
-  url.hash = null;
-  url.search = null;
-  url.query = null;
-  url.pathname = null;
-  url.path = null;
-  url.href = null;
+  this.protocol = null;
+  this.slashes = null;
+  this.auth = null;
+  this.host = null;
+  this.port = null;
+  this.hostname = null;
+  this.hash = null;
+  this.search = null;
+  this.query = null;
+  this.pathname = null;
+  this.path = null;
+  this.href = null;
 }
 
 /** @type {ThisType<any> & Record<string, Function>} */

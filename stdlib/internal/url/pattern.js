@@ -1,6 +1,8 @@
 'use strict';
 
-const { URLPattern } = require('vendor/urlpattern-polyfill/dist/urlpattern.cjs');
+const polyfill = require('vendor/urlpattern-polyfill/dist/urlpattern.cjs');
+
+const { URLPattern } = polyfill;
 
 // The package is minified.
 Object.defineProperty(URLPattern, 'name', { value: 'URLPattern' });
