@@ -1,0 +1,142 @@
+'use strict';
+const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const Module = require('node:module');
+const os = require('node:os');
+const path = require('node:path');
+const { after, test } = require('node:test');
+const { pathToFileURL } = require('node:url');
+
+const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'modules é ')));
+after(() => fs.rmSync(root, { recursive: true }));
+
+function project(files) {
+  const directory = fs.mkdtempSync(path.join(root, 'p'));
+  for (const [name, text] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(directory, name)), { recursive: true });
+    fs.writeFileSync(path.join(directory, name), text);
+  }
+  return {
+    directory,
+    require: Module.createRequire(`${directory}/`),
+    import: (name, options) => import(pathToFileURL(path.join(directory, name)), options),
+    run: (args, input) => spawnSync(process.execPath, args, { cwd: directory, encoding: 'utf8', input }),
+  };
+}
+
+test('files with a byte order mark, a shebang and CRLF load', async () => {
+  const app = project({
+    'a.js': '#!/usr/bin/env node\r\nexports.a = require("./b.json").b;\r\n',
+    'b.json': '\ufeff{"b":1}\r\n',
+    'c.mjs': '\ufeffexport { a } from "./a.js";\r\n',
+  });
+  assert.equal((await app.import('c.mjs')).a, 1);
+});
+
+test('a module that throws is forgotten, and runs again', () => {
+  const app = project({
+    'a.js': 'if (!module.parent.ready) { module.parent.ready = true; throw new Error("early"); }',
+  });
+  assert.throws(() => app.require('./a'), /early/);
+  assert.deepEqual(app.require('./a'), {});
+});
+
+test('a replaced extension handler and fs.readFileSync change what is compiled', (t) => {
+  const app = project({ 'a.conf': '', 'b.js': 'module.exports = 1' });
+  Module._extensions['.conf'] = (loading, filename) => loading._compile('module.exports = "conf"', filename);
+  t.after(() => delete Module._extensions['.conf']);
+  assert.equal(app.require('./a'), 'conf');
+  t.mock.method(fs, 'readFileSync', () => 'module.exports = 2');
+  assert.equal(app.require('./b'), 2);
+});
+
+test('syntax tells an ES module from CommonJS', async () => {
+  const app = project({ 'a.js': 'export default 1', 'b.js': 'const require = await 2;', 'c.js': 'let a b' });
+  assert.deepEqual({ ...app.require('./a') }, { __esModule: true, default: 1 });
+  assert.throws(() => app.require('./b'), { code: 'ERR_REQUIRE_ASYNC_MODULE' });
+  assert.deepEqual(Object.keys(await app.import('b.js')), []);
+  assert.throws(() => app.require('./c'), { name: 'SyntaxError', stack: /c\.js:1\nlet a b\n {6}\^/ });
+});
+
+test('require() refuses a cycle through an ES module', async () => {
+  const app = project({ 'a.mjs': 'import "./b.cjs"', 'b.cjs': 'require("./c.mjs")', 'c.mjs': 'import "./a.mjs"' });
+  await assert.rejects(app.import('a.mjs'), { code: 'ERR_REQUIRE_CYCLE_MODULE' });
+});
+
+test('the named exports of CommonJS include those that it passes on', async () => {
+  const app = project({ 'a.cjs': 'module.exports = require("./b.cjs")', 'b.cjs': 'exports.b = 1' });
+  assert.deepEqual(Object.keys(await app.import('a.cjs')), ['b', 'default', 'module.exports']);
+});
+
+test('JSON needs its attribute, and is shared with require()', async () => {
+  const app = project({ 'a.json': '{}' });
+  await assert.rejects(app.import('a.json'), { code: 'ERR_IMPORT_ATTRIBUTE_MISSING' });
+  assert.equal((await app.import('a.json', { with: { type: 'json' } })).default, app.require('./a.json'));
+});
+
+test('a WebAssembly module imports and exports functions', async () => {
+  const bytes = '0061736d010000000105016000017f020d01072e2f612e6d6a730166000007050101670000';
+  const app = project({ 'a.mjs': 'export const f = () => 7', 'b.wasm': Buffer.from(bytes, 'hex') });
+  assert.equal((await app.import('b.wasm')).g(), 7);
+});
+
+test("a builtin's named exports change only when they are synced", async (t) => {
+  const app = project({ 'a.mjs': 'import { hostname } from "node:os"; export const read = () => hostname' });
+  const { read } = await app.import('a.mjs');
+  const original = os.hostname;
+  t.mock.method(os, 'hostname');
+  assert.equal(read(), original);
+  Module.syncBuiltinESMExports();
+  assert.equal(read(), os.hostname);
+});
+
+test('TypeScript runs with its lines and columns kept', async () => {
+  const app = project({ 'a.ts': 'type T = 1;\nexport const e: Error = new Error();', 'b.cts': 'enum A {}' });
+  assert.match((await app.import('a.ts')).e.stack, /a\.ts:2:25/);
+  assert.throws(() => app.require('./b.cts'), { code: 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX' });
+});
+
+test('synchronous hooks serve both require() and import', async () => {
+  const hooks = Module.registerHooks({
+    resolve: (name, context, next) => (name.startsWith('v:') ? { url: name, shortCircuit: true } : next(name, context)),
+    load: (url, context, next) =>
+      url.startsWith('v:')
+        ? { format: 'commonjs', source: `exports.url = "${url}"`, shortCircuit: true }
+        : next(url, context),
+  });
+  assert.equal(require('v:a').url, 'v:a');
+  assert.equal((await import('v:b')).url, 'v:b');
+  hooks.deregister();
+  assert.throws(() => require('v:c'), { code: 'MODULE_NOT_FOUND' });
+});
+
+test('a main ES module runs promise jobs before ticks, and exits with 13 if it never finishes', () => {
+  const { status, stderr, stdout } = project({
+    'main.mjs': `process.nextTick(console.log, 'tick'); Promise.resolve(import.meta.main).then(console.log);
+      await new Promise(() => {});`,
+  }).run(['main.mjs']);
+  assert.deepEqual([status, stdout], [13, 'true\ntick\n']);
+  assert.match(stderr, /unsettled top-level await at .*main\.mjs:2/);
+});
+
+test('code comes from --print and stdin, after the preloads', () => {
+  const app = project({ 'a.cjs': 'globalThis.a = 1', 'b.mjs': 'globalThis.b = await 2' });
+  assert.equal(app.run(['-r', './a.cjs', '--import', './b.mjs', '-p', 'a + b + path.sep']).stdout, '3/\n');
+  assert.equal(app.run(['-'], 'import { sep } from "path"; console.log(sep)').stdout, '/\n');
+});
+
+test('a source map moves the places in a stack', () => {
+  const map = { version: 3, sources: ['original.ts'], names: [], mappings: 'AASA' };
+  const app = project({
+    'a.js': 'console.log(Error().stack)\n//# sourceMappingURL=a.map',
+    'a.map': JSON.stringify(map),
+  });
+  assert.match(app.run(['--enable-source-maps', 'a.js']).stdout, /original\.ts:10:1\)/);
+});
+
+test('findPackageJSON finds the root of a package and the scope of a file', () => {
+  const { directory } = project({ 'package.json': '{}', 'node_modules/p/package.json': '{}', 'lib/a.js': '' });
+  assert.equal(Module.findPackageJSON('p', `${directory}/lib/a.js`), `${directory}/node_modules/p/package.json`);
+  assert.equal(Module.findPackageJSON('./a.js', `${directory}/lib/a.js`), `${directory}/package.json`);
+});
