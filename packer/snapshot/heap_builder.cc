@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "packer/snapshot/heap_surgery.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/registry.h"
 #include "runtime/core/boot.h"
@@ -11,6 +12,22 @@
 #include "runtime/payload/sources.h"
 
 namespace evpack {
+
+namespace {
+
+// A launch gets fresh zeros quicker than it could decompress them.
+class SmallBuffersOnly final : public v8::ArrayBuffer::Allocator {
+  static constexpr size_t kLargest = 1 << 20;
+
+  void* Allocate(size_t size) override {
+    if (size > kLargest && sandbox != nullptr) sandbox->engine_needs_launch("a buffer of more than 1 MB");
+    return std::calloc(size, 1);
+  }
+  void* AllocateUninitialized(size_t size) override { return Allocate(size); }
+  void Free(void* data, size_t /*size*/) override { std::free(data); }
+};
+
+}  // namespace
 
 struct HeapBuilder::Entered {
   explicit Entered(v8::SnapshotCreator& creator) : isolate(creator.GetIsolate()) {
@@ -26,14 +43,16 @@ struct HeapBuilder::Entered {
 
 HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
   in_sandbox = true;
-  const std::string repeatable[] = {"--predictable", "--random-seed=1", "--no-rehash-snapshot", "--no-sparkplug",
-                                    "--no-compilation-cache"};
+  const std::string repeatable[] = {
+      "--predictable",          "--random-seed=1",   "--no-rehash-snapshot",         "--no-sparkplug",
+      "--no-compilation-cache", "--no-validate-asm", "--initial-old-space-size=512", "--min-semi-space-size=8"};
   initialize_engine(repeatable);
 
   // V8 keeps the table's address now and reads it at the end, when the sources have been added.
   references_.reserve(references_.size() + stdlib_archive().entries().size() + embedded_files().entries().size() + 1);
   references_.push_back(0);
-  v8::Isolate::CreateParams parameters = isolate_parameters();
+  v8::Isolate::CreateParams parameters;
+  parameters.array_buffer_allocator_shared = std::make_shared<SmallBuffersOnly>();
   parameters.external_references = references_.data();
   creator_ = std::make_unique<v8::SnapshotCreator>(parameters);
   install_callbacks(creator_->GetIsolate());
@@ -55,7 +74,11 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
 HeapBuilder::~HeapBuilder() = default;
 
 std::string HeapBuilder::finish() {
-  call_js(Env::current().hook("beforeSnapshot"));
+  {
+    const v8::HandleScope handles(isolate());
+    call_js(Env::current().hook("beforeSnapshot"));
+  }
+  discard_parser_data();
   // The listener's address would be saved with the heap. Each launch adds it again.
   uninstall_message_listener(isolate());
   creator_->AddContext(context());

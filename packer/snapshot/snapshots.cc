@@ -1,13 +1,133 @@
+// The tool has V8 running and a user's environment, so the snapshots are made by a fresh process that has neither.
 #include "packer/snapshot/snapshots.h"
 
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+
+#include "packer/snapshot/fields.h"
+#include "packer/snapshot/variants.h"
 #include "runtime/payload/payload.h"
+#include "runtime/process/setup.h"
 
 namespace evpack {
+namespace {
 
-Snapshots take_snapshots(const std::vector<ArchiveItem>& /*sections*/, const SnapshotOptions& /*options*/) {
-  return {.sections = {{std::string(section::kGuards), ""}}};
+constexpr std::string_view kRequest = "request";
+
+class MemoryFile {
+ public:
+  MemoryFile() : descriptor_(memfd_create("evpack", MFD_CLOEXEC)) {
+    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
+  }
+  ~MemoryFile() { close(descriptor_); }
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  operator int() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+void write_whole(int descriptor, std::string_view bytes) {
+  for (ssize_t count = 0; !bytes.empty(); bytes.remove_prefix(count)) {
+    count = write(descriptor, bytes.data(), bytes.size());
+    if (count < 0)
+      throw std::system_error(errno, std::generic_category(), "cannot pass data to the snapshot's process");
+  }
 }
 
-void run_snapshot_process() { std::abort(); }
+// For the rest of the process's life.
+std::string_view map_whole(int descriptor) {
+  const auto size = static_cast<size_t>(lseek(descriptor, 0, SEEK_END));
+  const void* memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
+  return memory == MAP_FAILED ? std::string_view() : std::string_view(static_cast<const char*>(memory), size);
+}
+
+std::string encode(const SnapshotOptions& options) {
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : options.expected_environment) variables.append_range(std::array{name, value});
+  return join_fields({options.evaluate ? "yes" : "", options.snapshot_entry ? "yes" : "",
+                      join_fields(options.warmup_arguments), join_fields(variables),
+                      join_fields(options.startup_modules), join_fields(options.builtin_modules)});
+}
+
+SnapshotOptions decode_options(std::string_view encoded) {
+  const std::vector<std::string> fields = split_fields(encoded);
+  SnapshotOptions options{!fields[0].empty(),      !fields[1].empty(),     split_fields(fields[2]), {},
+                          split_fields(fields[4]), split_fields(fields[5])};
+  const std::vector<std::string> variables = split_fields(fields[3]);
+  for (size_t i = 0; i < variables.size(); i += 2) options.expected_environment[variables[i]] = variables[i + 1];
+  return options;
+}
+
+std::string encode(Snapshots snapshots) {
+  std::vector<std::string> fields{join_fields(snapshots.guards), join_fields(snapshots.notes), snapshots.explanation};
+  for (ArchiveItem& section : snapshots.sections) {
+    fields.push_back(section.name);
+    fields.push_back(std::move(section.contents));
+  }
+  return join_fields(fields);
+}
+
+Snapshots decode_snapshots(std::string_view encoded) {
+  std::vector<std::string> fields = split_fields(encoded);
+  Snapshots snapshots{{}, split_fields(fields[0]), split_fields(fields[1]), fields[2]};
+  for (size_t i = 3; i < fields.size(); i += 2) snapshots.sections.push_back({fields[i], std::move(fields[i + 1])});
+  return snapshots;
+}
+
+}  // namespace
+
+Snapshots take_snapshots(const std::vector<ArchiveItem>& sections, const SnapshotOptions& options) {
+  const MemoryFile input;
+  const MemoryFile output;
+  const MemoryFile errors;
+  std::vector<ArchiveItem> request = sections;
+  request.push_back({std::string(kRequest), encode(options)});
+  write_whole(input, write_archive(std::move(request), 1));
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  const char* arguments[] = {"evpack", "--sandbox", nullptr};
+  const char* variables[] = {"TZ=UTC", nullptr};
+  pid_t child = 0;
+  const int error = posix_spawn(&child, executable_path().c_str(), &actions, nullptr, const_cast<char**>(arguments),
+                                const_cast<char**>(variables));
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start the snapshot's process");
+
+  int status = -1;
+  waitpid(child, &status, 0);
+  if (status != 0) {
+    const std::string_view message = map_whole(errors);
+    throw std::runtime_error(message.empty() ? "the snapshot's process crashed"
+                                             : std::string(message.substr(0, message.size() - 1)));
+  }
+  Snapshots snapshots = decode_snapshots(map_whole(output));
+  // V8 reports here why a snapshot was given up.
+  snapshots.explanation += map_whole(errors);
+  return snapshots;
+}
+
+void run_snapshot_process() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  replace_payload(map_whole(STDIN_FILENO));
+  // V8 prints on standard output.
+  const int output = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  write_whole(output, encode(make_variants(decode_options(payload().read(payload().at(kRequest))))));
+  _exit(0);
+}
 
 }  // namespace evpack

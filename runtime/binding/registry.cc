@@ -69,12 +69,3 @@ void detail::refuse_in_sandbox(v8::FunctionCallback callback, Access access) {
 }
 
 }  // namespace evpack
-
-// Called by cmake/engine/patches/03-report-launch-state.patch and 04-work-budget.patch.
-extern "C" void evpack_uses_launch_state(const char* what) {
-  if (evpack::sandbox != nullptr) evpack::sandbox->needs_launch(what);
-}
-
-extern "C" void evpack_work_done() {
-  if (evpack::sandbox != nullptr) evpack::sandbox->work_done();
-}

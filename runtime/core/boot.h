@@ -17,7 +17,6 @@ namespace evpack {
 void initialize_engine(std::span<const std::string> extra_flags = {});
 
 // What every isolate needs, whether it boots a snapshot or makes one.
-v8::Isolate::CreateParams isolate_parameters();
 void install_callbacks(v8::Isolate* isolate);
 
 // An isolate from a snapshot, with its Env, entered on the calling thread for as long as it lives.

@@ -49,11 +49,9 @@ bool is_lazy(v8::Local<v8::Object> target, v8::Local<v8::String> name) {
 }
 
 v8::Local<v8::ArrayBuffer> allocate_uninitialized(size_t size) {
-  // Left-over bytes would make a build unrepeatable.
-  const auto mode = in_sandbox ? v8::BackingStoreInitializationMode::kZeroInitialized
-                               : v8::BackingStoreInitializationMode::kUninitialized;
+  constexpr auto kMode = v8::BackingStoreInitializationMode::kUninitialized;
   v8::Local<v8::ArrayBuffer> memory;
-  if (size > v8::ArrayBuffer::kMaxByteLength || !v8::ArrayBuffer::MaybeNew(isolate(), size, mode).ToLocal(&memory)) {
+  if (size > v8::ArrayBuffer::kMaxByteLength || !v8::ArrayBuffer::MaybeNew(isolate(), size, kMode).ToLocal(&memory)) {
     throw Error(Error::Type::kRangeError, "", "Array buffer allocation failed");
   }
   return memory;

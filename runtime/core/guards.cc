@@ -79,24 +79,27 @@ std::string encode_guards(std::span<const std::vector<Guard>> lists) {
   return encoded;
 }
 
-std::string choose_snapshot(std::span<const std::string> arguments) {
-  const std::string contents = payload().read(payload().at(section::kGuards));
-  std::string_view encoded = contents;
-  int number = 0;
-  bool all_hold = true;
-  while (!encoded.empty()) {
+std::vector<std::vector<Guard>> decode_guards(std::string_view encoded) {
+  std::vector<std::vector<Guard>> lists;
+  for (std::vector<Guard> guards; !encoded.empty();) {
     const char kind = encoded.front();
     encoded.remove_prefix(1);
     if (kind == kEndOfList) {
-      if (std::exchange(all_hold, true)) return absl::StrCat(section::kAppSnapshots, number);
-      number++;
-      continue;
+      lists.push_back(std::exchange(guards, {}));
+    } else {
+      guards.push_back({static_cast<Guard::Kind>(kind), take_field(encoded), take_field(encoded)});
     }
-    const Guard guard{static_cast<Guard::Kind>(kind), take_field(encoded), take_field(encoded)};
-    if (all_hold && !guard.holds(arguments)) {
-      all_hold = false;
-      trace_startup(absl::StrCat("snapshot ", number, " skipped; it assumes that "), guard.describe());
-    }
+  }
+  return lists;
+}
+
+std::string choose_snapshot(std::span<const std::string> arguments) {
+  const auto lists = decode_guards(payload().read(payload().at(section::kGuards)));
+  for (size_t number = 0; number < lists.size(); number++) {
+    const auto failed =
+        std::ranges::find_if(lists[number], [&](const Guard& guard) { return !guard.holds(arguments); });
+    if (failed == lists[number].end()) return absl::StrCat(section::kAppSnapshots, number);
+    trace_startup(absl::StrCat("snapshot ", number, " skipped; it assumes that "), failed->describe());
   }
   return std::string(section::kBaseSnapshot);
 }

@@ -31,6 +31,7 @@ struct Guard {
 
 // One list for each app snapshot, in the order in which a launch tries them.
 std::string encode_guards(std::span<const std::vector<Guard>> lists);
+std::vector<std::vector<Guard>> decode_guards(std::string_view encoded);
 
 // The section of the first snapshot whose guards all hold.
 std::string choose_snapshot(std::span<const std::string> arguments);

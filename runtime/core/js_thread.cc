@@ -20,7 +20,9 @@ struct DisposeIsolate {
 };
 
 v8::Isolate* create_isolate(const Snapshot& snapshot, const v8::ResourceConstraints* limits) {
-  v8::Isolate::CreateParams parameters = isolate_parameters();
+  static v8::ArrayBuffer::Allocator* const allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
+  v8::Isolate::CreateParams parameters;
+  parameters.array_buffer_allocator = allocator;
   parameters.snapshot_blob = &snapshot.blob;
   parameters.external_references = snapshot.references.data();
   if (limits != nullptr) {
@@ -77,13 +79,6 @@ void initialize_engine(std::span<const std::string> extra_flags) {
 #endif
   v8::V8::Initialize();
   trace_startup("engine initialised");
-}
-
-v8::Isolate::CreateParams isolate_parameters() {
-  static v8::ArrayBuffer::Allocator* const allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
-  v8::Isolate::CreateParams parameters;
-  parameters.array_buffer_allocator = allocator;
-  return parameters;
 }
 
 void install_callbacks(v8::Isolate* isolate) {

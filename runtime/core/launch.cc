@@ -1,5 +1,4 @@
 // From main() to a running main thread.
-#include <absl/strings/str_split.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -21,11 +20,8 @@ namespace {
 constexpr int kBadOptionExitCode = 9;
 
 LaunchArguments inherited_options(std::string program) {
-  LaunchArguments launch{.program = std::move(program)};
-  if (const Archive::Entry* entry = payload().find(section::kOptions)) {
-    const std::vector<std::string> words = absl::StrSplit(payload().read(*entry), '\n', absl::SkipEmpty());
-    parse_node_options(words, launch);
-  }
+  LaunchArguments launch = packed_options();
+  launch.program = std::move(program);
   if (const char* text = std::getenv("NODE_OPTIONS")) parse_node_options(split_option_words(text), launch);
   return launch;
 }

@@ -1,10 +1,13 @@
 #include "runtime/core/options.h"
 
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 
 #include "runtime/binding/binding.h"
+#include "runtime/core/sandbox.h"
+#include "runtime/payload/payload.h"
 
 namespace evpack {
 namespace {
@@ -59,12 +62,18 @@ std::vector<v8::Local<v8::Array>> options() {
 std::string option_names() { return absl::StrCat(kWithValue, kSwitches); }
 
 std::string program() { return Env::current().state<LaunchArguments>().program; }
-std::vector<std::string> arguments() { return Env::current().state<LaunchArguments>().arguments; }
+
+std::vector<std::string> arguments() {
+  // A rehearsal goes on with its own.
+  if (in_sandbox) sandbox->needs_launch("process.argv");
+  return Env::current().state<LaunchArguments>().arguments;
+}
+
 std::vector<std::string> exec_arguments() { return Env::current().state<LaunchArguments>().exec_arguments; }
 
 // A snapshot with evaluated modules is used only without NODE_OPTIONS, so the options are the build's.
 EVPACK_BINDINGS(options, pure<options>("options"), pure<option_names>("names"), pure<exec_arguments>("execArguments"),
-                launch_state<program>("program"), launch_state<arguments>("arguments"));
+                launch_state<program>("program"), pure<arguments>("arguments"));
 
 }  // namespace
 
@@ -90,6 +99,15 @@ size_t parse_node_options(std::span<const std::string> words, LaunchArguments& l
     launch.options.push_back(std::move(option));
   }
   return next;
+}
+
+LaunchArguments packed_options() {
+  LaunchArguments launch;
+  if (const Archive::Entry* entry = payload().find(section::kOptions)) {
+    const std::vector<std::string> words = absl::StrSplit(payload().read(*entry), '\n', absl::SkipEmpty());
+    parse_node_options(words, launch);
+  }
+  return launch;
 }
 
 std::vector<std::string> split_option_words(std::string_view text) {

@@ -26,6 +26,9 @@ struct LaunchArguments {
 // Adds the options at the start of `words` and returns how many words they took. Throws Error if a value is missing.
 size_t parse_node_options(std::span<const std::string> words, LaunchArguments& launch);
 
+// The options that the build stored in the payload.
+LaunchArguments packed_options();
+
 // Splits NODE_OPTIONS at spaces outside double quotes.
 std::vector<std::string> split_option_words(std::string_view text);
 

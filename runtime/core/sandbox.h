@@ -1,6 +1,8 @@
 // The seam through which the build watches app code. At launch there is no sandbox and none of this is called.
 #pragma once
 
+#include <v8.h>
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,20 +10,36 @@
 
 namespace evpack {
 
+// By default every read needs the launch, and gets an empty answer.
 class Sandbox {
  public:
   virtual ~Sandbox() = default;
 
   // App code needs the real launch. `what` completes the sentence "it uses ...".
   virtual void needs_launch(std::string_view what) = 0;
-  virtual void work_done() = 0;
+  // The same from inside V8, where the heap and the stack must not be touched.
+  virtual void engine_needs_launch(std::string_view what) { needs_launch(what); }
+  virtual void work_done() {}
+  virtual void exit() { needs_launch("process.exit()"); }
 
-  // Reads whose answer the launch can check.
-  virtual std::optional<std::string> variable(std::string_view name) = 0;
-  virtual std::vector<std::string> variable_names() = 0;
-  virtual bool is_terminal(int descriptor) = 0;
-  virtual bool assume_absent(std::string_view path) = 0;
-  virtual std::string working_directory() = 0;
+  // Reads that the launch can check or do again.
+  virtual std::optional<std::string> variable(std::string_view name);
+  virtual std::vector<std::string> variable_names();
+  virtual bool is_terminal(int descriptor);
+  virtual std::string working_directory();
+  virtual bool assume_absent(std::string_view /*path*/) { return false; }
+  virtual void assume_no_argument(std::string_view word);
+  // True if the property that app code is now fetching is called, and not kept.
+  virtual bool is_called_at_once() { return false; }
+
+  // From internal/snapshot/evaluate. A step is a module's top-level statement, or a whole ES module.
+  virtual void enter_module(std::string_view /*filename*/) {}
+  virtual void leave_module() {}
+  virtual void step(int /*position*/, v8::Local<v8::Value> /*generator*/, v8::Local<v8::Value> /*module*/) {}
+
+  // From internal/snapshot/rehearse: something that the launch will want ready.
+  virtual void note(std::string_view /*text*/) {}
+  virtual uint32_t refusal_count() const { return 0; }
 };
 
 inline constinit Sandbox* sandbox = nullptr;

@@ -7,12 +7,16 @@
 
 #include "runtime/binding/binding.h"
 #include "runtime/core/clock.h"
+#include "runtime/core/sandbox.h"
 #include "runtime/net/stdio_state.h"
 
 namespace evpack {
 namespace {
 
-void exit_thread(int code) {
+// Takes a value, which keeps it from being a fast call.
+void exit_thread(v8::Local<v8::Value> exit_code) {
+  if (in_sandbox) return sandbox->exit();
+  const int code = from_js<int>(exit_code);
   Env& env = Env::current();
   if (env.is_main_thread()) exit_process(code);
   env.state<ThreadExit>().code = code;
@@ -27,7 +31,7 @@ void abort_process() {
   std::abort();
 }
 
-EVPACK_BINDINGS(exit, effect<exit_thread>("exit"), effect<abort_process>("abort"));
+EVPACK_BINDINGS(exit, pure<exit_thread>("exit"), effect<abort_process>("abort"));
 
 }  // namespace
 

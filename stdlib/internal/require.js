@@ -17,23 +17,31 @@ function getBinding(name) {
   return bindings.get(name);
 }
 
-/** @param {string} id */
-function requireStdlib(id) {
-  let module = modules.get(id);
-  if (module === undefined) {
+/** An object, so that a rehearsal can watch it. */
+const loader = {
+  /** @param {string} id */
+  load(id) {
     const wrapper = compile(id);
     if (wrapper === undefined) throw new Error(`No such built-in module: node:${id}`);
-    module = { exports: {} };
+    const module = { exports: {} };
     modules.set(id, module);
-    const requireHere = id.startsWith('vendor/') ? (request) => requireVendored(request, id) : requireStdlib;
+    const requireHere = id.startsWith('vendor/')
+      ? (request) => requireStdlib(resolveVendored(request, id))
+      : requireStdlib;
     try {
       wrapper.call(module.exports, module.exports, requireHere, module, getBinding, theProcess);
     } catch (error) {
       modules.delete(id);
       throw error;
     }
-  }
-  return module.exports;
+    return module;
+  },
+  forget: (/** @type {string} */ id) => modules.delete(id),
+};
+
+/** @param {string} id */
+function requireStdlib(id) {
+  return (modules.get(id) ?? loader.load(id)).exports;
 }
 
 /**
@@ -57,5 +65,5 @@ function requireVendored(request, parent) {
 }
 
 requireStdlib.substitutes = substitutes;
-requireStdlib.loaded = modules;
+requireStdlib.loader = loader;
 requireStdlib('internal/bootstrap');

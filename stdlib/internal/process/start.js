@@ -11,6 +11,8 @@ function takeVariable(name) {
   return value;
 }
 
+let runProgram = () => require('internal/modules/main').runMain();
+
 /** @param {'main' | 'worker'} mode */
 function start(mode) {
   if (hasOptions()) require('internal/process/apply_options').applyOptions();
@@ -20,7 +22,12 @@ function start(mode) {
   if (channel !== undefined) require('internal/process/ipc').setUpChildChannel(Number(channel));
   if (process.env.NODE_UNIQUE_ID !== undefined) require('internal/cluster/worker').setUp();
   if (getOption('--classic')) require('classic/index').install();
-  require('internal/modules/main').runMain();
+  runProgram();
 }
 
 setHook('start', start);
+
+/** A snapshot whose program has already begun says how it goes on. @param {() => void} resume */
+exports.setProgram = (resume) => {
+  runProgram = resume;
+};

@@ -1,0 +1,21 @@
+// The launch that one snapshot is made for.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace evpack {
+
+struct Assumptions {
+  std::map<std::string, std::string, std::less<>> variables;  // All others are unset.
+  bool has_terminal = false;                                  // On all three standard descriptors.
+
+  std::optional<std::string> variable(std::string_view name) const {
+    const auto found = variables.find(name);
+    return found == variables.end() ? std::nullopt : std::optional(found->second);
+  }
+};
+
+}  // namespace evpack

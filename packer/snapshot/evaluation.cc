@@ -1,0 +1,209 @@
+#include "packer/snapshot/evaluation.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+#include "packer/snapshot/child.h"
+#include "packer/snapshot/fields.h"
+#include "packer/snapshot/likely_variables.h"
+#include "packer/snapshot/script_calls.h"
+#include "runtime/binding/native_objects.h"
+
+namespace evpack {
+namespace {
+
+// In units of 64 KB of bytecode run: about a second. The largest packages load within a fifth of it.
+constexpr int kWorkBudget = 6000;
+constexpr int kReadsPerUnitOfWork = 64;
+constexpr size_t kMostGuards = 256;
+constexpr size_t kLargestHeap = 256 << 20;
+
+v8::Local<v8::Value> call_evaluate(std::string_view function, auto... arguments) {
+  return call_stdlib("internal/snapshot/evaluate", function, arguments...);
+}
+
+}  // namespace
+
+std::string Stop::encode() const {
+  return join_fields(
+      {join_numbers(steps), cause, place.file, std::to_string(place.line), std::to_string(place.position)});
+}
+
+Stop Stop::decode(std::string_view encoded) {
+  const std::vector<std::string> fields = split_fields(encoded);
+  return {split_numbers(fields[0]), fields[1], {fields[2], std::stoi(fields[3]), std::stoi(fields[4])}};
+}
+
+void Evaluation::run() {
+  sandbox = this;
+  const v8::TryCatch ended(isolate());
+  try {
+    call_evaluate("evaluate", entry_path(), !target_.has_value());
+  } catch (const PendingException&) {
+    if (!ended.HasTerminated()) {
+      levels_ = {entry_};
+      end_child(stop_here("an exception"));
+    }
+  }
+  isolate()->CancelTerminateExecution();
+}
+
+void Evaluation::probe() {
+  run();
+  levels_ = {entry_};
+  end_child(stop_here(""));
+}
+
+std::optional<Stop> Evaluation::run_to(const Stop& stop) {
+  target_ = stop;
+  run();
+  if (!has_arrived_) return Stop{.cause = "something that did not repeat"};
+
+  std::vector<v8::Local<v8::Array>> parked;
+  for (const Parked& level : parked_)
+    parked.push_back(array_of(level.checkpoint.rewind(), level.module.Get(isolate())));
+  call_evaluate("park", parked);
+  parked_.clear();
+  return find_unsavable();
+}
+
+std::optional<Stop> Evaluation::find_unsavable() {
+  std::vector<const CapturedVariable*> variables;
+  for (const auto& [variable, stop] : directory_reads_) {
+    if (!is_unread(variable)) return stop;
+    variables.push_back(&variable);
+  }
+  if (!save_for_resumption(variables)) return Stop{.cause = "a job of the engine's that is still queued"};
+  directory_reads_.clear();
+
+  call_js(Env::current().hook("beforeSnapshot"));
+  if (native_objects_.empty()) return std::nullopt;
+  isolate()->ClearKeptObjects();
+  isolate()->LowMemoryNotification();
+  std::optional<Stop> earliest;
+  NativeObjects::for_each([&](NativeObject& native) {
+    if (!earliest) earliest = native_objects_[&native];
+  });
+  return earliest;
+}
+
+Stop Evaluation::stop_here(std::string_view cause) const {
+  Stop stop{.cause = std::string(cause)};
+  for (const Level& level : levels_) {
+    if (!level.can_stop_inside || level.step == 0) break;
+    stop.steps.push_back(level.step);
+  }
+  if (!levels_.empty()) stop.place = {.file = levels_.back().filename, .position = levels_.back().position};
+  return stop;
+}
+
+void Evaluation::end_child(Stop stop) const {
+  Child::finish(join_fields({stop.encode(), encode_guards(std::array{std::vector(std::from_range, guards_)})}));
+}
+
+void Evaluation::needs_launch(std::string_view what) {
+  Stop stop = stop_here(what);
+  if (const CodePlace place = innermost_app_code(); !place.file.empty()) stop.place = place;
+  end_child(stop);
+}
+
+void Evaluation::engine_needs_launch(std::string_view what) { end_child(stop_here(what)); }
+
+void Evaluation::work_done() {
+  work_ += kReadsPerUnitOfWork;
+  if (work_ > kWorkBudget * kReadsPerUnitOfWork) engine_needs_launch("more work than a build may do");
+  v8::HeapStatistics heap;
+  isolate()->GetHeapStatistics(&heap);
+  if (heap.used_heap_size() > kLargestHeap) engine_needs_launch("more memory than a snapshot should hold");
+}
+
+std::optional<std::string> Evaluation::variable(std::string_view name) {
+  work_++;
+  std::optional<std::string> value = assumptions_.variable(name);
+  const Guard guard{value ? Guard::Kind::kVariableIs : Guard::Kind::kVariableUnset, std::string(name),
+                    value.value_or("")};
+  if (guards_.contains(guard)) return value;
+  // A guard that usually fails would lose what was evaluated before it.
+  const bool is_own_code = !innermost_app_file().contains("/node_modules/");
+  if ((!value && is_likely_set(name, is_own_code)) || guards_.size() >= kMostGuards || name.contains('\0')) {
+    return Sandbox::variable(name);
+  }
+  guards_.insert(guard);
+  return value;
+}
+
+std::vector<std::string> Evaluation::variable_names() {
+  const std::optional<std::string> prefix = prefix_that_names_are_filtered_by();
+  const auto has_prefix = [&](const auto& variable) { return absl::StartsWithIgnoreCase(variable.first, *prefix); };
+  if (!prefix || is_likely_prefix(*prefix) || std::ranges::any_of(assumptions_.variables, has_prefix) ||
+      !call_evaluate("filteringIsUnpatched")->IsTrue()) {
+    return Sandbox::variable_names();
+  }
+  guards_.insert({Guard::Kind::kNoVariableStartsWith, absl::AsciiStrToUpper(*prefix)});
+  return {};
+}
+
+bool Evaluation::is_terminal(int descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO) return Sandbox::is_terminal(descriptor);
+  guards_.insert(
+      {assumptions_.has_terminal ? Guard::Kind::kIsTerminal : Guard::Kind::kIsNotTerminal, std::to_string(descriptor)});
+  return assumptions_.has_terminal;
+}
+
+std::string Evaluation::working_directory() {
+  std::optional<CapturedVariable> variable = variable_that_takes_result();
+  if (!variable) return Sandbox::working_directory();
+  directory_reads_.emplace_back(*std::move(variable), stop_here("the working directory"));
+  return "";
+}
+
+bool Evaluation::assume_absent(std::string_view path) {
+  // Only a path made from the embedded files' own, such as a test of whether names are case-sensitive.
+  if (!absl::StartsWithIgnoreCase(path, kVirtualRoot) || guards_.size() >= kMostGuards) return false;
+  guards_.insert({Guard::Kind::kPathAbsent, std::string(path.substr(0, path.find('/', 1)))});
+  return true;
+}
+
+void Evaluation::assume_no_argument(std::string_view word) {
+  if (!word.starts_with('-') || word.contains('\0') || guards_.size() >= kMostGuards) Sandbox::assume_no_argument(word);
+  guards_.insert({Guard::Kind::kArgumentAbsent, std::string(word)});
+}
+
+void Evaluation::note_native_objects() {
+  NativeObjects::for_each([&](NativeObject& native) {
+    if (!native_objects_.contains(&native)) native_objects_.emplace(&native, stop_here("an object of the runtime's"));
+  });
+}
+
+void Evaluation::enter_module(std::string_view filename) {
+  note_native_objects();
+  const bool is_entry = steps_ == 0 && levels_.empty();
+  const bool parent_can_stop = !levels_.empty() && levels_.back().can_stop_inside;
+  levels_.push_back({std::string(filename), is_entry || (parent_can_stop && parent_can_be_run_again())});
+}
+
+void Evaluation::leave_module() {
+  note_native_objects();
+  levels_.pop_back();
+  finished_modules_++;
+}
+
+void Evaluation::step(int position, v8::Local<v8::Value> generator, v8::Local<v8::Value> module) {
+  note_native_objects();
+  levels_.back().step = ++steps_;
+  levels_.back().position = position;
+  entry_ = levels_.front();
+  if (!target_ || !std::ranges::contains(target_->steps, steps_)) return;
+
+  if (generator->IsGeneratorObject()) parked_.push_back({GeneratorCheckpoint(generator), {isolate(), module}});
+  if (steps_ != target_->steps.back()) return;
+  has_arrived_ = true;
+  // Unlike an exception, this runs no catch or finally block.
+  isolate()->TerminateExecution();
+  call_js(Env::current().hook("checkInterrupts"));
+}
+
+}  // namespace evpack

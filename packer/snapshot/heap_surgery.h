@@ -1,0 +1,44 @@
+// Changes to the heap that V8's public API has no call for.
+#pragma once
+
+#include <v8.h>
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+
+#include "packer/snapshot/proofs.h"
+
+namespace evpack {
+
+// A suspended generator's state, to put back after it has run on and been terminated.
+class GeneratorCheckpoint {
+ public:
+  explicit GeneratorCheckpoint(v8::Local<v8::Value> generator);
+  v8::Local<v8::Value> rewind() const;
+
+ private:
+  v8::Global<v8::Value> generator_;
+  v8::Global<v8::Data> registers_;
+  v8::Global<v8::Data> scope_;
+  int continuation_;
+};
+
+// Moves the queue's tasks and the variables to where runtime/engine/resumption.cc finds them.
+// False if a task is one that a snapshot cannot hold.
+bool save_for_resumption(std::span<const CapturedVariable* const> directory_variables);
+
+// Drops the bytecode of every function that is not suspended. Most of it only ran to load its module.
+void discard_bytecode();
+
+// For each script's name, the numbers that V8 gives its functions.
+using FunctionSet = std::map<std::string, std::set<int>>;
+
+FunctionSet compiled_functions();
+void compile_functions(const FunctionSet& functions);
+
+// Drops what V8 can work out again from a source: hints for the parser, and tables of lines.
+void discard_parser_data();
+
+}  // namespace evpack

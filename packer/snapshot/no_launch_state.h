@@ -1,0 +1,23 @@
+// Watches code that must be the same for every launch: the stdlib's top levels, and compiling.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "runtime/core/sandbox.h"
+
+namespace evpack {
+
+class NoLaunchState final : public Sandbox {
+ public:
+  void needs_launch(std::string_view what) override { used_ = what; }
+
+  void throw_if_used() const {
+    if (!used_.empty()) throw std::runtime_error("a stdlib module uses " + used_ + " at its top level");
+  }
+
+ private:
+  std::string used_;
+};
+
+}  // namespace evpack

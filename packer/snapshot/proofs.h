@@ -1,0 +1,45 @@
+// Facts about the running app code, read from V8's bytecode. Each answers no when it cannot be sure.
+#pragma once
+
+#include <v8.h>
+
+#include <optional>
+#include <string>
+
+namespace evpack {
+
+struct CodePlace {
+  std::string file;
+  int line = 0;  // Or 0, and then `position` counts characters.
+  int position = 0;
+};
+
+// The innermost frame that is not the stdlib's.
+CodePlace innermost_app_code();
+std::string innermost_app_file();
+
+// Called as a module starts. True if a top-level statement of its parent required it, did nothing before that call,
+// and only the unpatched loader ran in between. The statement can then be run again at launch.
+bool parent_can_be_run_again();
+
+// Called during Object.keys(process.env). If the names only go to .filter() with a test for a prefix, that prefix.
+std::optional<std::string> prefix_that_names_are_filtered_by();
+
+// Called while app code fetches a named property. True if it then calls it as a method.
+bool property_is_called_at_once();
+
+// A variable that a closure can see.
+struct CapturedVariable {
+  v8::Global<v8::Data> scope;
+  v8::Global<v8::Data> script;
+  int index;
+  std::string name;
+};
+
+// Called during process.cwd(). If its result only goes into a captured variable, that variable.
+std::optional<CapturedVariable> variable_that_takes_result();
+
+// True if the name, apart from its one assignment, appears only in functions that have never run.
+bool is_unread(const CapturedVariable& variable);
+
+}  // namespace evpack

@@ -1,0 +1,88 @@
+#include "packer/snapshot/rehearsal.h"
+
+#include "packer/snapshot/child.h"
+#include "packer/snapshot/fields.h"
+#include "packer/snapshot/script_calls.h"
+#include "runtime/binding/callback.h"
+#include "runtime/core/options.h"
+#include "runtime/core/sandbox.h"
+
+namespace evpack {
+namespace {
+
+// In units of 64 KB of bytecode run: about a second.
+constexpr int kWorkBudget = 6000;
+constexpr uint32_t kMostRefusals = 200'000;
+constexpr size_t kLargestHeap = 512 << 20;
+constexpr int kLoopTurns = 8;
+
+class Rehearsal final : public Sandbox {
+ public:
+  explicit Rehearsal(const Assumptions& assumptions) : assumptions_(assumptions) {}
+
+  [[noreturn]] void run(const std::vector<std::string>& arguments) {
+    sandbox = this;
+    auto& launch = Env::current().state<LaunchArguments>();
+    launch.arguments = {entry_path()};
+    launch.arguments.append_range(arguments);
+    call_stdlib("internal/snapshot/rehearse", "watch");
+
+    const auto call = [](std::string_view hook, auto... values) {
+      const auto function = Env::current().hook(hook);
+      if (function->IsFunction()) Callback(function.As<v8::Function>())(values...);
+    };
+    call("start", "main");
+    for (int turn = 0; turn < kLoopTurns; turn++) call("runImmediates");
+    for (const char* hook : {"loopEmpty", "finish", "leave"}) call(hook);
+    finish();
+  }
+
+ private:
+  [[noreturn]] void finish() {
+    std::vector<std::string> fields{join_fields(notes_)};
+    for (const auto& [script, numbers] : compiled_functions())
+      fields.append_range(std::array{script, join_numbers(numbers)});
+    Child::finish(join_fields(fields));
+  }
+
+  void needs_launch(std::string_view /*what*/) override {
+    if (++refusals_ > kMostRefusals) finish();
+  }
+  void engine_needs_launch(std::string_view /*what*/) override { refusals_++; }
+
+  void work_done() override {
+    v8::HeapStatistics heap;
+    isolate()->GetHeapStatistics(&heap);
+    if (++work_ > kWorkBudget || heap.used_heap_size() > kLargestHeap) finish();
+  }
+
+  void exit() override { finish(); }
+
+  std::optional<std::string> variable(std::string_view name) override {
+    needs_launch(name);
+    return assumptions_.variable(name);
+  }
+
+  bool is_terminal(int descriptor) override { return Sandbox::is_terminal(descriptor) || assumptions_.has_terminal; }
+  void note(std::string_view text) override { notes_.emplace_back(text); }
+  uint32_t refusal_count() const override { return refusals_; }
+
+  const Assumptions& assumptions_;
+  std::vector<std::string> notes_;
+  uint32_t refusals_ = 0;
+  int work_ = 0;
+};
+
+}  // namespace
+
+std::optional<StartProfile> rehearse(const Assumptions& assumptions, const std::vector<std::string>& arguments) {
+  const auto result = Child([&]() -> std::string { Rehearsal(assumptions).run(arguments); }).result();
+  if (!result) return std::nullopt;
+  const std::vector<std::string> fields = split_fields(*result);
+  StartProfile profile{.notes = split_fields(fields[0])};
+  for (size_t i = 1; i + 1 < fields.size(); i += 2)
+    profile.functions[fields[i]].insert_range(split_numbers(fields[i + 1]));
+  return profile;
+}
+
+}  // namespace evpack

@@ -1,0 +1,211 @@
+#include "packer/snapshot/variants.h"
+
+#include <algorithm>
+#include <list>
+
+#include "packer/snapshot/child.h"
+#include "packer/snapshot/confinement.h"
+#include "packer/snapshot/entry_at_build.h"
+#include "packer/snapshot/evaluation.h"
+#include "packer/snapshot/explain.h"
+#include "packer/snapshot/fields.h"
+#include "packer/snapshot/heap_builder.h"
+#include "packer/snapshot/no_launch_state.h"
+#include "packer/snapshot/rehearsal.h"
+#include "packer/snapshot/script_calls.h"
+#include "runtime/core/options.h"
+
+namespace evpack {
+namespace {
+
+constexpr int kMostAttempts = 4;
+
+// An evaluated snapshot was made without the set-up that these ask for.
+constexpr const char* kChangeTheStart[] = {"NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID"};
+
+// What a child reports: a snapshot, or only a Stop.
+struct Variant {
+  Stop stop;
+  std::vector<Guard> guards;
+  int finished_modules = 0;
+  std::string snapshot;
+
+  std::string encode() const {
+    return join_fields({stop.encode(), encode_guards(std::array{guards}), std::to_string(finished_modules), snapshot});
+  }
+
+  static std::optional<Variant> decode(const std::optional<std::string>& encoded) {
+    if (!encoded) return std::nullopt;
+    std::vector<std::string> fields = split_fields(*encoded);
+    fields.resize(4, "0");
+    const bool has_snapshot = fields[3].size() > 1;
+    return Variant{Stop::decode(fields[0]), decode_guards(fields[1])[0], std::stoi(fields[2]),
+                   has_snapshot ? std::move(fields[3]) : ""};
+  }
+
+  bool reads(auto matches) const { return std::ranges::any_of(guards, matches); }
+};
+
+// The first step is before the entry's first statement.
+bool evaluates_anything(const Stop& stop) { return !stop.steps.empty() && stop.steps.back() > 1; }
+
+class Maker {
+ public:
+  explicit Maker(const SnapshotOptions& options) : options_(options), heap_(watcher_) {
+    Env::current().state<LaunchArguments>() = packed_options();
+    call_stdlib("internal/snapshot/prepare", "linkEntry", entry_path());
+  }
+
+  // Runs no app code.
+  std::string from_analysis() {
+    call_stdlib("internal/snapshot/prepare", "prepareListed", options_.builtin_modules, options_.startup_modules);
+    return save({});
+  }
+
+  std::string compiled_only(const Assumptions& assumptions) { return rehearse_and_save(assumptions); }
+
+  std::string entry_run_at_build(const Assumptions& assumptions) {
+    run_entry_at_build(assumptions);
+    return rehearse_and_save(assumptions);
+  }
+
+  static Child probe(const Assumptions& assumptions) {
+    return confined([&]() -> std::string { Evaluation(assumptions).probe(); });
+  }
+
+  // Nothing if it crashed. Without a snapshot if there is nothing to evaluate.
+  std::optional<Variant> evaluated(const Assumptions& assumptions, std::optional<Variant> attempt) {
+    for (int count = 0; count < kMostAttempts && attempt && attempt->snapshot.empty(); count++) {
+      if (!evaluates_anything(attempt->stop)) break;
+      attempt = Variant::decode(confined([&] { return evaluate_to(attempt->stop, assumptions).encode(); }).result());
+    }
+    return attempt;
+  }
+
+  static Child confined(const std::function<std::string()>& compute) {
+    return Child([&] {
+      if (!confine_process()) throw std::runtime_error("seccomp is not available");
+      return compute();
+    });
+  }
+
+ private:
+  Variant evaluate_to(const Stop& stop, const Assumptions& assumptions) {
+    Evaluation evaluation(assumptions);
+    {
+      const v8::HandleScope handles(isolate());
+      if (const std::optional<Stop> earlier = evaluation.run_to(stop)) return {*earlier};
+    }
+    return {stop, std::vector(std::from_range, evaluation.guards()), evaluation.finished_modules(),
+            rehearse_and_save(assumptions)};
+  }
+
+  std::string rehearse_and_save(const Assumptions& assumptions) {
+    sandbox = &watcher_;
+    discard_bytecode();
+    const std::optional<StartProfile> profile = rehearse(assumptions, options_.warmup_arguments);
+    if (!profile) return from_analysis();
+    {
+      const v8::HandleScope handles(isolate());
+      // Modules are loaded first, so that the bytecode of that is dropped again.
+      call_stdlib("internal/snapshot/prepare", "initializeNoted", profile->notes);
+      discard_bytecode();
+      call_stdlib("internal/snapshot/prepare", "compileNoted", profile->notes);
+    }
+    return save(profile->functions);
+  }
+
+  std::string save(const FunctionSet& functions) {
+    {
+      const v8::HandleScope handles(isolate());
+      call_stdlib("internal/snapshot/prepare", "leave");
+    }
+    compile_functions(functions);
+    watcher_.throw_if_used();
+    return heap_.finish();
+  }
+
+  const SnapshotOptions& options_;
+  NoLaunchState watcher_;
+  HeapBuilder heap_;
+};
+
+// The first is the plainest. The others differ from it only in what its code was seen to read.
+std::vector<Assumptions> likely_launches(const Assumptions& plain, const Variant& seen) {
+  std::vector<Assumptions> launches{plain};
+  if (seen.reads([](const Guard& guard) { return guard == Guard{Guard::Kind::kVariableUnset, "NODE_ENV"}; })) {
+    launches.emplace_back(plain).variables["NODE_ENV"] = "production";
+  }
+  if (seen.reads([](const Guard& guard) { return guard.kind == Guard::Kind::kIsNotTerminal; })) {
+    for (Assumptions launch : std::vector(launches)) {
+      launch.has_terminal = true;
+      launches.push_back(launch);
+    }
+  }
+  return launches;
+}
+
+std::vector<Variant> evaluate_likely_launches(Maker& maker, const Assumptions& plain, Snapshots& report) {
+  const std::optional<Variant> seen = Variant::decode(Maker::probe(plain).result());
+  if (!seen) return {};
+  std::list<Child> children;
+  for (const Assumptions& launch : likely_launches(plain, *seen)) {
+    children.emplace_back([&] {
+      const auto variant =
+          maker.evaluated(launch, children.empty() ? seen : Variant::decode(Maker::probe(launch).result()));
+      return variant.value_or(Variant{{.cause = "something that a snapshot cannot hold"}}).encode();
+    });
+  }
+  std::vector<Variant> variants;
+  for (Child& child : children) {
+    std::optional<Variant> variant = Variant::decode(child.result());
+    if (!variant || std::ranges::contains(variants, variant->guards, &Variant::guards)) continue;
+    report.explanation +=
+        explain_variant(variant->stop, variant->guards, variant->finished_modules, !variant->snapshot.empty());
+    if (!variant->snapshot.empty()) variants.push_back(*std::move(variant));
+  }
+  return variants;
+}
+
+}  // namespace
+
+Snapshots make_variants(const SnapshotOptions& options) {
+  Maker maker(options);
+  Snapshots result;
+  const Assumptions plain{.variables = {std::from_range, options.expected_environment}};
+  const bool can_confine = options.evaluate && Maker::confined([] { return ""; }).result().has_value();
+  if (options.evaluate && !can_confine)
+    result.notes.emplace_back("no app code was run ahead, because this system has no seccomp");
+
+  std::vector<Variant> variants;
+  std::optional<std::string> general;
+  if (options.snapshot_entry) {
+    if (!can_confine)
+      throw std::runtime_error("--snapshot-entry runs app code, which needs seccomp and no --no-evaluate");
+    general = Maker::confined([&] { return maker.entry_run_at_build(plain); }).result_or_throw();
+  } else if (can_confine) {
+    Child compiled = Maker::confined([&] { return maker.compiled_only(plain); });
+    variants = evaluate_likely_launches(maker, plain, result);
+    // With no guards of its own, a variant suits all but rare launches, and those boot the stdlib's snapshot.
+    if (variants.empty() || !variants[0].guards.empty()) general = compiled.result();
+  }
+  if (!general && variants.empty()) general = Child([&] { return maker.from_analysis(); }).result_or_throw();
+
+  for (Variant& variant : variants) {
+    for (const char* name : kChangeTheStart) variant.guards.push_back({Guard::Kind::kVariableUnset, name});
+  }
+  if (general) variants.push_back({.snapshot = *std::move(general)});
+
+  std::vector<std::vector<Guard>> guards;
+  for (Variant& variant : variants) {
+    result.sections.push_back(
+        {std::string(section::kAppSnapshots) + std::to_string(guards.size()), std::move(variant.snapshot)});
+    if (!variant.guards.empty()) result.guards.push_back(describe_guards(variant.guards));
+    guards.push_back(variant.guards);
+  }
+  result.sections.push_back({std::string(section::kGuards), encode_guards(guards)});
+  if (result.explanation.empty()) result.explanation = "No modules were evaluated ahead; they are compiled only.\n";
+  return result;
+}
+
+}  // namespace evpack

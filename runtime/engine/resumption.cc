@@ -1,0 +1,40 @@
+#include "runtime/engine/resumption.h"
+
+#include <src/api/api-inl.h>
+#include <src/execution/microtask-queue.h>
+#include <src/objects/contexts-inl.h>
+#include <src/objects/microtask-inl.h>
+
+#include "runtime/binding/binding.h"
+
+namespace evpack {
+namespace {
+
+namespace i = v8::internal;
+
+i::DirectHandle<i::FixedArray> take_list(int slot) {
+  const auto saved = v8::Utils::OpenDirectHandle(*context()->GetEmbedderDataV2(slot));
+  context()->SetEmbedderDataV2(slot, v8::Undefined(isolate()));
+  return i::IsFixedArray(*saved) ? i::Cast<i::FixedArray>(saved)
+                                 : i::Isolate::Current()->factory()->empty_fixed_array();
+}
+
+// `get_directory` is called only if a variable waits for it.
+void resume(v8::Local<v8::Function> get_directory) {
+  i::Isolate* engine = i::Isolate::Current();
+  const auto tasks = take_list(kSavedMicrotasksSlot);
+  for (uint32_t index = 0; index < tasks->ulength().value(); index++) {
+    engine->default_microtask_queue()->EnqueueMicrotask(i::Cast<i::Microtask>(tasks->get(index)));
+  }
+  const auto variables = take_list(kDirectoryVariablesSlot);
+  for (uint32_t index = 0; index < variables->ulength().value(); index += 2) {
+    const auto directory = v8::Utils::OpenDirectHandle(*call_js(get_directory));
+    i::Context::Set(i::direct_handle(i::Cast<i::Context>(variables->get(index)), engine),
+                    i::Smi::ToInt(variables->get(index + 1)), directory, engine);
+  }
+}
+
+EVPACK_BINDINGS(resumption, pure<resume>("resume"));
+
+}  // namespace
+}  // namespace evpack

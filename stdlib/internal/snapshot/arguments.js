@@ -1,0 +1,67 @@
+'use strict';
+// Build time only: process.argv for code that just keeps it, keeps a slice of it, or looks for a flag in it.
+// A probe hands out proxies, which end it at any other use. The real run hands out arrays that the launch fills.
+
+const sandbox = binding('sandbox');
+
+/** @type {Array<{ array: any[], start: number }>} */
+const placeholders = [];
+const originals = {
+  includes: Array.prototype.includes,
+  indexOf: Array.prototype.indexOf,
+  slice: Array.prototype.slice,
+};
+
+const refuse = () => sandbox.refuse('process.argv');
+
+/** @type {(absent: unknown) => (...words: unknown[]) => unknown} */
+const search =
+  (absent) =>
+  (...words) => {
+    if (words.length !== 1 || typeof words[0] !== 'string') refuse();
+    sandbox.assumeNoArgument(words[0]);
+    return absent;
+  };
+
+/** @type {(start: number, isProbe: boolean) => any[]} */
+function makePlaceholder(start, isProbe) {
+  const methods = {
+    includes: search(false),
+    indexOf: search(-1),
+    /** @param {any[]} range */
+    slice(...range) {
+      const from = range[0] ?? 0;
+      if (range.length > 1 || !Number.isInteger(from) || from < 0) refuse();
+      return makePlaceholder(start + from, isProbe);
+    },
+  };
+  if (!isProbe) {
+    const array = Object.assign([], methods);
+    placeholders.push({ array, start });
+    return array;
+  }
+
+  // A method that is fetched but not called at once could be kept, and called at launch.
+  const get = (/** @type {unknown} */ _target, /** @type {string} */ name) =>
+    Object.hasOwn(methods, name) && Array.prototype[name] === originals[name] && sandbox.isCalledAtOnce()
+      ? methods[name]
+      : refuse();
+  // util.inspect() goes past a proxy, to its target.
+  const target = Object.defineProperty([], Symbol.for('nodejs.util.inspect.custom'), { get: refuse });
+  return new Proxy(target, new Proxy({}, { get: (_handler, trap) => (trap === 'get' ? get : refuse) }));
+}
+
+/** @param {boolean} isProbe */
+function standInForArguments(isProbe) {
+  process.argv = makePlaceholder(0, isProbe);
+}
+
+/** Makes the placeholders plain empty arrays. */
+function leavePlaceholders() {
+  for (const { array } of placeholders) {
+    for (const name of Object.keys(originals)) delete array[name];
+  }
+  return placeholders;
+}
+
+module.exports = { leavePlaceholders, standInForArguments };

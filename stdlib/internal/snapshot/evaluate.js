@@ -1,0 +1,108 @@
+'use strict';
+// Build time only: runs the app's modules one step at a time, so that the build can stop between any two.
+
+const { getAsyncContext, setAsyncContext } = require('internal/async_context');
+const { leavePlaceholders, standInForArguments } = require('internal/snapshot/arguments');
+const { linkedEntry } = require('internal/snapshot/prepare');
+const { nextStep, resumeLater } = require('internal/snapshot/resume');
+
+const commonjs = binding('commonjs');
+const sandbox = binding('sandbox');
+
+const compileWhole = commonjs.compile;
+
+/** @type {(source: string, filename: string, mayBeModule: boolean) => Function | undefined} */
+function compileInSteps(source, filename, mayBeModule) {
+  let start;
+  try {
+    start = compileWhole(source, filename, false, true);
+  } catch {
+    // It is an ES module, has an error, or names a variable `yield`.
+    return compileWhole(source, filename, mayBeModule);
+  }
+  return function runInSteps(...parameters) {
+    const steps = Reflect.apply(start, this, parameters);
+    sandbox.enterModule(filename);
+    try {
+      for (let step = nextStep(steps); ; step = nextStep(steps)) {
+        if (step.done) return step.value;
+        sandbox.step(step.value, steps, parameters[2]);
+      }
+    } finally {
+      sandbox.leaveModule();
+    }
+  };
+}
+
+/**
+ * The modules that can be evaluated one by one without changing their order. A cycle is evaluated from its first
+ * module, so only while no member of another cycle is waiting for its own.
+ * @param {any} root
+ */
+function separableModules(root) {
+  const separable = [];
+  const depths = new Map();
+  const open = [];
+  let waiting = 0;
+  /** @type {(record: any) => number} Returns the least depth in `open` that it reaches. */
+  const visit = (record) => {
+    if (depths.has(record)) return depths.get(record);
+    const depth = open.push(record) - 1;
+    depths.set(record, depth);
+    const reached = record.dependencies.reduce((least, dependency) => Math.min(least, visit(dependency)), depth);
+    waiting++;
+    if (reached < depth) return reached;
+    for (const member of open.splice(depth)) {
+      depths.set(member, Number.POSITIVE_INFINITY);
+      waiting--;
+    }
+    if (waiting === 0 && record !== root) separable.push(record);
+    return Number.POSITIVE_INFINITY;
+  };
+  visit(root);
+  return separable;
+}
+
+/** @type {(root: any, filename: string) => void} */
+function evaluateImports(root, filename) {
+  const { native, Status } = require('internal/modules/esm/record');
+  sandbox.enterModule(filename);
+  for (const record of separableModules(root)) {
+    if (native.isGraphAsync(record)) break;
+    sandbox.step(0);
+    native.evaluate(record);
+    if (record.status !== Status.EVALUATED) return;
+    sandbox.enterModule(record.url);
+    sandbox.leaveModule();
+  }
+  sandbox.step(0);
+}
+
+/**
+ * @param {string} entry
+ * @param {boolean} isProbe
+ */
+function evaluate(entry, isProbe) {
+  standInForArguments(isProbe);
+  commonjs.compile = compileInSteps;
+  if (linkedEntry() === undefined) require('module')._load(entry, null, true);
+  else evaluateImports(linkedEntry(), entry);
+}
+
+/** @param {Array<[Generator, any]>} parked  The half-run modules, from the entry inwards. */
+function park(parked) {
+  commonjs.compile = compileWhole;
+  resumeLater({ parked, entryUrl: linkedEntry()?.url, context: getAsyncContext(), placeholders: leavePlaceholders() });
+  setAsyncContext(undefined);
+}
+
+const filtering = () => [
+  Object.keys,
+  Array.prototype.filter,
+  RegExp.prototype.test,
+  RegExp.prototype.exec,
+  String.prototype.startsWith,
+];
+const original = filtering();
+
+module.exports = { evaluate, park, filteringIsUnpatched: () => filtering().every((now, i) => now === original[i]) };

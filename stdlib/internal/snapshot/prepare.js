@@ -1,0 +1,80 @@
+'use strict';
+// Build time only: readies what a launch will load, without running any of the app's code.
+
+const resolver = binding('resolver');
+const { parse } = JSON;
+
+const remembered = () => require('internal/snapshot/remembered');
+const esm = () => require('internal/modules/esm/loader');
+
+/** @type {any} */
+let entryRecord;
+
+/** A module that fails here fails at launch, in its turn. @param {() => void} prepare */
+function attempt(prepare) {
+  try {
+    prepare();
+  } catch {
+    // Nothing is remembered for it.
+  }
+}
+
+/** Loads the graph of an entry that is an ES module. Node does that before it runs any code. @param {string} entry */
+function linkEntry(entry) {
+  const format = require('internal/modules/resolution').declaredFormat(entry);
+  attempt(() => {
+    const isModule = format
+      ? format === 'module'
+      : !binding('commonjs').compile(resolver.readSource(entry), entry, true);
+    if (!isModule) return;
+    const { entry: main, fetchRecord, link, NO_ATTRIBUTES } = esm();
+    main.url = resolver.pathToUrl(entry);
+    entryRecord = link(fetchRecord({ url: main.url }, NO_ATTRIBUTES));
+  });
+}
+
+/** @param {string} url */
+function precompileModule(url) {
+  esm().precompileModule(url, remembered().rememberAnswer('readSource', [resolver.urlToPath(url)]));
+}
+
+/** @type {Record<string, (...details: any[]) => unknown>} */
+const PREPARE = {
+  answer: (name, args) => remembered().rememberAnswer(name, args),
+  commonjs: (filename, mayBeModule) => remembered().rememberWrapper(filename, mayBeModule),
+  module: precompileModule,
+};
+
+/** @param {string[]} notes */
+function initializeNoted(notes) {
+  for (const [kind, id] of notes.map((note) => parse(note))) {
+    if (kind === 'stdlib') require(id);
+  }
+}
+
+/** @param {string[]} notes */
+function compileNoted(notes) {
+  for (const [kind, ...details] of [...new Set(notes)].map((note) => parse(note))) {
+    if (kind !== 'stdlib') attempt(() => PREPARE[kind](...details));
+  }
+}
+
+/**
+ * @param {string[]} builtins
+ * @param {string[]} filenames
+ */
+function prepareListed(builtins, filenames) {
+  for (const id of builtins) attempt(() => require(id));
+  if (entryRecord !== undefined) return;
+  for (const filename of filenames.filter((name) => /\.c?[jt]s$/.test(name))) {
+    attempt(() => remembered().rememberWrapper(filename, true));
+  }
+}
+
+/** Lets the collector take the modules that only the build uses. */
+function leave() {
+  for (const name of ['prepare', 'evaluate', 'arguments'])
+    /** @type {any} */ (require).loader.forget(`internal/snapshot/${name}`);
+}
+
+module.exports = { compileNoted, initializeNoted, leave, linkEntry, linkedEntry: () => entryRecord, prepareListed };

@@ -1,0 +1,48 @@
+'use strict';
+// In a rehearsal: notes what the start loads, for internal/snapshot/prepare.
+
+const { setHook } = require('internal/launch');
+
+const sandbox = binding('sandbox');
+
+const { stringify } = JSON;
+/** Compiled code is kept alive, or the collector would take the record of what ran. */
+const kept = [];
+
+/**
+ * Notes each call that returns without having needed the launch.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(args: any[]) => unknown[] | undefined} describe
+ */
+function watchCalls(owner, name, describe) {
+  const call = owner[name];
+  owner[name] = (...args) => {
+    const refusals = sandbox.refusalCount();
+    const result = Reflect.apply(call, undefined, args);
+    kept[kept.length] = result;
+    const note = sandbox.refusalCount() === refusals ? describe(args) : undefined;
+    if (note !== undefined) sandbox.note(stringify(note));
+    return result;
+  };
+}
+
+function watch() {
+  for (const name of ['findInOwnPackage', 'findPath', 'packageScope', 'resolveImport']) {
+    watchCalls(binding('resolver'), name, (args) => ['answer', name, args]);
+  }
+  const { isEmbedded, urlToPath } = binding('resolver');
+  watchCalls(binding('commonjs'), 'compile', (args) =>
+    isEmbedded(args[1]) ? ['commonjs', args[1], args[2]] : undefined,
+  );
+  watchCalls(binding('esm'), 'compile', (args) => {
+    const url = args[2].filename;
+    return url.startsWith('file:') && isEmbedded(urlToPath(url)) ? ['module', url] : undefined;
+  });
+  watchCalls(/** @type {any} */ (require).loader, 'load', (args) => ['stdlib', args[0]]);
+  // What the real launch would not do must not be warmed.
+  setHook('uncaught', () => binding('exit').exit(1));
+  setHook('promiseRejected', () => {});
+}
+
+module.exports = { watch };

@@ -1,0 +1,53 @@
+'use strict';
+// Answers that the build worked out for the loader: where requests lead, and the modules' compiled wrappers.
+
+const commonjs = binding('commonjs');
+const resolver = binding('resolver');
+
+/** Functions of the resolver whose answers, for embedded files, never change. */
+const RESOLVER_CALLS = ['findInOwnPackage', 'findPath', 'packageScope', 'readSource', 'resolveImport'];
+
+/** @type {Map<string, unknown>} */
+const answers = new Map();
+/** @type {Map<string, { source: string, wrapper: Function | undefined }>} */
+const wrappers = new Map();
+const replaced = new Set();
+
+/** @type {(name: string, args: unknown[]) => string} */
+function keyOf(name, args) {
+  let key = name;
+  for (let i = 0; i < args.length; i++) key += `\0${args[i]}`;
+  return key;
+}
+
+/** @type {(name: string, args: unknown[]) => any} */
+function rememberAnswer(name, args) {
+  const resolve = resolver[name];
+  const answer = resolve(...args);
+  answers.set(keyOf(name, args), answer);
+  if (!replaced.has(name)) {
+    replaced.add(name);
+    resolver[name] = (...asked) => answers.get(keyOf(name, asked)) ?? Reflect.apply(resolve, undefined, asked);
+  }
+  return answer;
+}
+
+/** @type {(filename: string, mayBeModule: boolean) => boolean} False if the file is an ES module. */
+function rememberWrapper(filename, mayBeModule) {
+  const { compile } = commonjs;
+  const source = rememberAnswer('readSource', [filename]);
+  const wrapper = compile(source, filename, mayBeModule);
+  wrappers.set(filename, { source, wrapper });
+  if (!replaced.has('compile')) {
+    replaced.add('compile');
+    commonjs.compile = (text, name, mayBe, stepped) => {
+      const known = wrappers.get(name);
+      // The same string object, so comparing does not decompress it.
+      const fits = known?.source === text && !stepped && (mayBe || known.wrapper !== undefined);
+      return fits ? known.wrapper : compile(text, name, mayBe, stepped);
+    };
+  }
+  return wrapper !== undefined;
+}
+
+module.exports = { RESOLVER_CALLS, rememberAnswer, rememberWrapper };

@@ -1,0 +1,60 @@
+'use strict';
+// Carries on, at launch, a program that the build began.
+
+const { setAsyncContext } = require('internal/async_context');
+const { finishLoading } = require('internal/modules/cjs/loader');
+const { makeArgv } = require('internal/process/arguments');
+const { cwd } = require('internal/process/directory');
+const { setProgram } = require('internal/process/start');
+
+const native = binding('resumption');
+
+// A module may have patched these since.
+const { apply } = Reflect;
+const { next } = Object.getPrototypeOf(function* () {}).prototype;
+
+/** @type {(steps: Generator) => IteratorResult<any>} */
+const nextStep = (steps) => apply(next, steps, []);
+
+/**
+ * @param {Array<[Generator, any]>} parked
+ * @param {number} depth
+ */
+function resumeModule(parked, depth) {
+  const { 0: steps, 1: module } = parked[depth];
+  if (depth + 1 < parked.length) {
+    // The first thing that its next statement does is the require() that was interrupted.
+    module.require = () => {
+      delete module.require;
+      return resumeModule(parked, depth + 1);
+    };
+  }
+  finishLoading(module, depth === 0 ? null : parked[depth - 1][1], () => {
+    while (!nextStep(steps).done);
+    module.loaded = true;
+  });
+  return module.exports;
+}
+
+/**
+ * @param {object} state
+ * @param {Array<[Generator, any]>} state.parked
+ * @param {string | undefined} state.entryUrl  If the entry is an ES module.
+ * @param {unknown} state.context
+ * @param {Array<{ array: string[], start: number }>} state.placeholders  Slices of process.argv.
+ */
+function resumeLater({ parked, entryUrl, context, placeholders }) {
+  setProgram(() => {
+    const argv = makeArgv();
+    for (let i = 0; i < placeholders.length; i++) {
+      const { array, start } = placeholders[i];
+      for (let from = start; from < argv.length; from++) array[from - start] = argv[from];
+    }
+    native.resume(cwd);
+    setAsyncContext(context);
+    if (entryUrl === undefined) resumeModule(parked, 0);
+    else require('internal/modules/esm/entry').runModuleFile(entryUrl);
+  });
+}
+
+module.exports = { nextStep, resumeLater };
