@@ -21,7 +21,7 @@ function(evpack_download pool_path sha256 archive)
     message(STATUS "Downloading ${pool_path}")
     foreach(mirror IN LISTS mirrors)
       string(REGEX REPLACE "/+$" "" mirror "${mirror}")
-      execute_process(COMMAND curl -fL# --retry 3 -o "${archive}.part" "${mirror}/pool/main/${pool_path}"
+      execute_process(COMMAND curl -fL --progress-bar --retry 3 -o "${archive}.part" "${mirror}/pool/main/${pool_path}"
                       RESULT_VARIABLE failed)
       if(NOT failed)
         file(RENAME "${archive}.part" "${archive}")

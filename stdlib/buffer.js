@@ -1,13 +1,11 @@
 'use strict';
 
-const { defineLazy, setHook } = require('internal/launch');
+const { defineLazyFrom } = require('internal/launch');
 const { validateNumber } = require('internal/validators');
 const { Buffer, MAX_LENGTH } = require('internal/buffer/constructor');
 const { inspection } = require('internal/buffer/methods');
 
 const MAX_STRING_LENGTH = 2 ** 29 - 24;
-
-setHook('bufferPrototype', Buffer.prototype);
 
 module.exports = {
   Buffer,
@@ -23,9 +21,5 @@ module.exports = {
   },
 };
 
-for (const name of ['transcode', 'isUtf8', 'isAscii', 'btoa', 'atob']) {
-  defineLazy(module.exports, name, () => require('internal/buffer/extras')[name]);
-}
-for (const name of ['Blob', 'File', 'resolveObjectURL']) {
-  defineLazy(module.exports, name, () => require('internal/buffer/blob')[name]);
-}
+defineLazyFrom(module.exports, 'internal/buffer/extras', 'transcode isUtf8 isAscii btoa atob');
+defineLazyFrom(module.exports, 'internal/buffer/blob', 'Blob File resolveObjectURL');

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-project, engine, ada, libuv, llhttp, roots, table_file, text_file = map(Path, sys.argv[1:])
+project, engine, ada, brotli, libuv, llhttp, zlib, roots, table_file, text_file = map(Path, sys.argv[1:])
 COMMON_LICENSES = Path("/usr/share/common-licenses")
 
 # By folder in Chromium's third_party.
@@ -23,7 +23,6 @@ ENGINE_LIBRARIES = {
 }
 
 DEBIAN_LIBRARIES = [
-    ("brotli", "libbrotli-dev", "MIT"),
     ("c-ares", "libc-ares-dev", "MIT"),
     ("cli11", "libcli11-dev", "BSD-3-Clause"),
     ("glibc", "libc6-dev", "LGPL-2.1-or-later"),
@@ -34,7 +33,6 @@ DEBIAN_LIBRARIES = [
     ("rapidjson", "rapidjson-dev", "MIT"),
     ("sqlite", "libsqlite3-dev", "blessing"),
     ("xxhash", "libxxhash-dev", "BSD-2-Clause"),
-    ("zlib", "zlib1g-dev", "Zlib"),
     ("zstd", "libzstd-dev", "BSD-3-Clause"),
 ]
 
@@ -74,6 +72,8 @@ def built_from_source() -> Iterator[Library]:
                   license_files(ada))
     yield Library("libuv", version_in(libuv / "include/uv/version.h", numbers), "MIT", read(libuv / "LICENSE"))
     yield Library("llhttp", version_in(llhttp / "include/llhttp.h", numbers), "MIT", license_files(llhttp))
+    yield Library("brotli", version_in(brotli / "c/common/version.h", numbers), "MIT", license_files(brotli))
+    yield Library("zlib", version_in(zlib / "zlib.h", r'define ZLIB_VERSION "(.+)"'), "Zlib", license_files(zlib))
     if (roots / "mozilla").is_dir():
         yield Library("mozilla-root-certificates", "", "MPL-2.0", read(COMMON_LICENSES / "MPL-2.0"))
 

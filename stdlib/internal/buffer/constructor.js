@@ -22,7 +22,7 @@ const Buffer = function Buffer(
   /** @type {any} */ encodingOrOffset,
   /** @type {any} */ length,
 ) {
-  require('internal/buffer/deprecation').warnOfConstructor(Buffer);
+  require('internal/buffer/deprecation').warnOfConstructor();
   if (typeof value !== 'number') return statics.from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === 'string') throw ERR_INVALID_ARG_TYPE('string', 'string', value);
   return statics.alloc(value);

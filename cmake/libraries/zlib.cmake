@@ -1,1 +1,0 @@
-target_link_libraries(evpack_libraries INTERFACE "-l:libz.a")

@@ -1,0 +1,118 @@
+'use strict';
+// The streams that encode and decode text, and that compress and decompress.
+
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { isArrayBuffer } = require('internal/buffer/kinds');
+const { TextDecoder, TextEncoder } = require('internal/text/encoding');
+const { stateReader } = require('internal/web/interface');
+const { describe } = require('internal/webstreams/common');
+const { TransformStream } = require('internal/webstreams/transform');
+
+const ZLIB_KINDS = {
+  gzip: ['Gzip', 'Gunzip'],
+  deflate: ['Deflate', 'Inflate'],
+  'deflate-raw': ['DeflateRaw', 'InflateRaw'],
+  brotli: ['BrotliCompress', 'BrotliDecompress'],
+};
+
+/** @type {(convert: (chunk: any) => any, finish: () => any) => any} Empty results are left out. */
+function converting(convert, finish) {
+  /** @type {(controller: any, output: ArrayLike<unknown>) => void} */
+  const emit = (controller, output) => output.length > 0 && controller.enqueue(output);
+  return new TransformStream({
+    transform: (/** @type {unknown} */ chunk, /** @type {any} */ controller) => void emit(controller, convert(chunk)),
+    flush: (/** @type {any} */ controller) => void emit(controller, finish()),
+  });
+}
+
+function encodingPair() {
+  const encoder = new TextEncoder();
+  let leadSurrogate = '';
+  /** @param {unknown} chunk */
+  const convert = (chunk) => {
+    const text = `${leadSurrogate}${chunk}`;
+    leadSurrogate = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800 ? text.at(-1) : '';
+    return encoder.encode(leadSurrogate ? text.slice(0, -1) : text);
+  };
+  return converting(convert, () => encoder.encode(leadSurrogate));
+}
+
+/** @type {(chunk: any) => Uint8Array} */
+function bytesOf(chunk) {
+  if (isArrayBuffer(chunk)) return new Uint8Array(chunk);
+  if (typeof chunk === 'string' || (ArrayBuffer.isView(chunk) && isArrayBuffer(chunk.buffer))) return /** @type {any} */ (chunk);
+  throw ERR_INVALID_ARG_TYPE('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);
+}
+
+/** @type {(format: unknown, direction: 0 | 1) => any} */
+function zlibPair(format, direction) {
+  const name = `${format}`;
+  if (!Object.hasOwn(ZLIB_KINDS, name)) throw ERR_INVALID_ARG_VALUE('format', name);
+  const stream = new (require('internal/zlib/streams')[ZLIB_KINDS[name][direction]])({ rejectGarbageAfterEnd: true });
+  /** @type {(error: any) => unknown} The standard asks for a TypeError where the data is bad. */
+  const mapError = (error) => (error.errno ? Object.assign(new TypeError(error.message, { cause: error }), { code: error.code }) : error);
+  const { readableToWeb, writableToWeb } = require('internal/webstreams/to_web');
+  const strategy = { highWaterMark: stream.readableHighWaterMark, size: (/** @type {Uint8Array} */ bytes) => bytes.length };
+  return {
+    readable: readableToWeb(stream, { strategy }, { mapError }),
+    writable: writableToWeb(stream, { mapError, mapChunk: bytesOf }),
+  };
+}
+
+/** @type {(Class: Function, names: string[]) => (instance: any, state: object) => void} Returns what sets the state. */
+function defineGetters(Class, names) {
+  const key = Symbol('state');
+  const stateOf = stateReader(key, Class.name);
+  for (const name of names) {
+    Object.defineProperty(Class.prototype, name, {
+      configurable: true,
+      get() {
+        return stateOf(this)[name];
+      },
+    });
+  }
+  describe(Class, stateOf);
+  return (instance, state) => (instance[key] = Object.fromEntries(names.map((name) => [name, state[name]])));
+}
+
+class TextEncoderStream {
+  constructor() {
+    const { readable, writable } = encodingPair();
+    initEncoder(this, { encoding: 'utf-8', readable, writable });
+  }
+}
+
+class TextDecoderStream {
+  /**
+   * @param {string} [label]
+   * @param {object} [options]
+   */
+  constructor(label = 'utf-8', options = undefined) {
+    const decoder = new TextDecoder(label, options);
+    const { encoding, fatal, ignoreBOM } = decoder;
+    const convert = (/** @type {unknown} */ chunk) => decoder.decode(chunk ?? null, { stream: true });
+    const { readable, writable } = converting(convert, () => decoder.decode());
+    initDecoder(this, { encoding, fatal, ignoreBOM, readable, writable });
+  }
+}
+
+class CompressionStream {
+  /** @param {string} format */
+  constructor(format) {
+    initCompressor(this, zlibPair(format, 0));
+  }
+}
+
+class DecompressionStream {
+  /** @param {string} format */
+  constructor(format) {
+    initDecompressor(this, zlibPair(format, 1));
+  }
+}
+
+const initEncoder = defineGetters(TextEncoderStream, ['encoding', 'readable', 'writable']);
+const initDecoder = defineGetters(TextDecoderStream, ['encoding', 'fatal', 'ignoreBOM', 'readable', 'writable']);
+const initCompressor = defineGetters(CompressionStream, ['readable', 'writable']);
+const initDecompressor = defineGetters(DecompressionStream, ['readable', 'writable']);
+
+module.exports = { CompressionStream, DecompressionStream, TextDecoderStream, TextEncoderStream };

@@ -1,0 +1,217 @@
+'use strict';
+// What the web streams share. They follow https://streams.spec.whatwg.org/, with Node's error codes.
+// Each public object keeps its state, an instance of an internal class, under kState.
+
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_VALUE_RANGE, ERR_INVALID_THIS } = require('internal/errors');
+const { validateFunction, validateObject } = require('internal/validators');
+
+const kState = Symbol('state');
+/** Given to a public constructor with a state that is already made. */
+const kInternal = Symbol('internal');
+
+const settled = Promise.resolve();
+const ignore = () => {};
+const countOne = () => 1;
+
+/** @type {<T>(Kind: new (...args: any[]) => T, name: string) => (instance: any) => T} Refuses other receivers. */
+const stateReader = (Kind, name) => (instance) => {
+  const state = instance?.[kState];
+  if (!(state instanceof Kind)) throw ERR_INVALID_THIS(name);
+  return state;
+};
+
+/** @type {(facade: any, token: unknown, state: unknown) => void} For classes that programs may not construct. */
+function adoptState(facade, token, state) {
+  if (token !== kInternal) throw ERR_ILLEGAL_CONSTRUCTOR();
+  facade[kState] = state;
+}
+
+/** @type {(action: () => any) => Promise<any>} A method that returns a promise rejects, and never throws. */
+function attempt(action) {
+  try {
+    return action();
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}
+
+/** @type {(value: unknown, name: string) => void} */
+function validateDictionary(value, name) {
+  if (value !== undefined) validateObject(value, name, { nullable: true, array: true, function: true });
+}
+
+/** @type {(owner: any, name: string, label: string) => ((...args: any[]) => any) | undefined} */
+function methodOf(owner, name, label) {
+  const method = owner?.[name];
+  if (method === undefined) return undefined;
+  validateFunction(method, `${label}.${name}`);
+  return (...args) => Reflect.apply(method, owner, args);
+}
+
+/** @type {(method: Function | undefined, ...args: unknown[]) => Promise<any>} Calls a method that may be missing. */
+function invoke(method, ...args) {
+  try {
+    const result = method?.(...args);
+    return result === undefined ? settled : Promise.resolve(result);
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}
+
+/** @type {(result: unknown) => Promise<unknown>} What start() returned. A promise is adopted, as the standard times it. */
+const whenStarted = (result) => (result === undefined ? settled : new Promise((resolve) => resolve(result)));
+
+/** @typedef {{ highWaterMark: number, size: (chunk: any) => number }} Strategy */
+
+/** @type {(given: any, fallback: number, name?: string) => Strategy} */
+function strategyOf(given, fallback, name = 'strategy') {
+  validateDictionary(given, name);
+  const { highWaterMark = fallback, size = countOne } = given ?? {};
+  validateFunction(size, 'strategy.size');
+  if (!(+highWaterMark >= 0)) throw ERR_INVALID_ARG_VALUE_RANGE('strategy.highWaterMark', highWaterMark);
+  return { highWaterMark: +highWaterMark, size };
+}
+
+/** An outcome whose promise is made only if someone asks. Its rejection never counts as unhandled. */
+class Outcome {
+  isPending = true;
+  #isRejected = false;
+  /** @type {unknown} */
+  #reason;
+  /** @type {PromiseWithResolvers<void> | undefined} */
+  #deferred;
+
+  /** @returns {Promise<void>} */
+  get promise() {
+    if (this.#deferred === undefined) {
+      this.#deferred = Promise.withResolvers();
+      if (!this.isPending) this.#announce();
+    }
+    return this.#deferred.promise;
+  }
+
+  resolve() {
+    if (!this.isPending) return this;
+    this.isPending = false;
+    this.#announce();
+    return this;
+  }
+
+  /** @type {(reason: unknown) => Outcome} If this one has settled, the result is a new one. */
+  reject(reason) {
+    if (!this.isPending) return new Outcome().reject(reason);
+    this.#isRejected = true;
+    this.#reason = reason;
+    return this.resolve();
+  }
+
+  #announce() {
+    if (!this.#isRejected) return this.#deferred?.resolve();
+    this.#deferred?.promise.catch(ignore);
+    this.#deferred?.reject(this.#reason);
+  }
+}
+
+/**
+ * First in, first out, in constant time.
+ * @template T
+ */
+class Queue {
+  /** @type {T[]} */
+  #items = [];
+  #head = 0;
+
+  get length() {
+    return this.#items.length - this.#head;
+  }
+
+  get first() {
+    return this.#items[this.#head];
+  }
+
+  /** @param {T} item */
+  push(item) {
+    this.#items.push(item);
+  }
+
+  shift() {
+    const items = this.#items;
+    if (items.length === 1) return items.pop();
+    const item = items[this.#head];
+    items[this.#head++] = undefined;
+    if (this.#head === items.length || (this.#head > 1024 && this.#head * 2 > items.length)) this.#items = this.takeAll();
+    return item;
+  }
+
+  takeAll() {
+    const items = this.#items.slice(this.#head);
+    this.#items = [];
+    this.#head = 0;
+    return items;
+  }
+}
+
+/** Chunks, with the total of their sizes. */
+class ChunkQueue {
+  /** @type {Queue<any>} A chunk, its size, and so on. */
+  #entries = new Queue();
+  totalSize = 0;
+
+  get isEmpty() {
+    return this.#entries.length === 0;
+  }
+
+  get first() {
+    return this.#entries.first;
+  }
+
+  /** @type {(chunk: unknown, size: any) => void} */
+  push(chunk, size) {
+    const amount = +size;
+    if (!(amount >= 0 && amount < Infinity)) throw ERR_INVALID_ARG_VALUE_RANGE('size', amount);
+    this.#entries.push(chunk);
+    this.#entries.push(amount);
+    this.totalSize += amount;
+  }
+
+  shift() {
+    const chunk = this.#entries.shift();
+    this.totalSize = Math.max(0, this.totalSize - this.#entries.shift());
+    return chunk;
+  }
+
+  clear() {
+    this.#entries.takeAll();
+    this.totalSize = 0;
+  }
+}
+
+/** @type {(Class: Function, fieldsOf: (instance: any) => object) => void} Makes it a Web IDL interface. */
+function describe(Class, fieldsOf) {
+  require('internal/web/interface').defineInterface(Class);
+  /** @type {(this: unknown, depth: number, options: object) => string} */
+  function value(depth, options) {
+    return require('internal/util/inspect').inspectAs(Class.name, fieldsOf(this), depth, options);
+  }
+  Object.defineProperty(Class.prototype, Symbol.for('nodejs.util.inspect.custom'), { value, writable: true, configurable: true });
+}
+
+module.exports = {
+  ChunkQueue,
+  Outcome,
+  Queue,
+  adoptState,
+  attempt,
+  countOne,
+  describe,
+  ignore,
+  invoke,
+  kInternal,
+  kState,
+  methodOf,
+  settled,
+  stateReader,
+  strategyOf,
+  validateDictionary,
+  whenStarted,
+};

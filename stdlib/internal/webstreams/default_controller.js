@@ -1,0 +1,101 @@
+'use strict';
+// The controller of a ReadableStream of any values.
+
+const { ERR_INVALID_STATE_TYPE } = require('internal/errors');
+const { ChunkQueue, adoptState, describe, kInternal, stateReader } = require('internal/webstreams/common');
+const { Puller } = require('internal/webstreams/readable_core');
+
+class ValueController extends Puller {
+  queue = new ChunkQueue();
+
+  /**
+   * @param {any} stream
+   * @param {object} source
+   * @param {{ highWaterMark: number, size: (chunk: any) => number }} strategy
+   */
+  constructor(stream, source, { highWaterMark, size }) {
+    super(stream, source, highWaterMark);
+    this.sizeOf = size;
+    this.facade = new ReadableStreamDefaultController(kInternal, this);
+  }
+
+  get queuedSize() {
+    return this.queue.totalSize;
+  }
+
+  clearQueue() {
+    this.queue.clear();
+  }
+
+  /** @param {unknown} chunk */
+  enqueue(chunk) {
+    if (!this.isOpen) return;
+    if (this.stream.waitingReads > 0) {
+      this.stream.reader.requests.shift().chunk(chunk);
+    } else {
+      try {
+        const { sizeOf } = this;
+        this.queue.push(chunk, sizeOf(chunk));
+      } catch (error) {
+        this.fail(error);
+        throw error;
+      }
+    }
+    this.pullIfWanted();
+  }
+
+  close() {
+    if (!this.isOpen) return;
+    this.isCloseRequested = true;
+    if (this.queue.isEmpty) this.closeStream();
+  }
+
+  /** @param {any} request */
+  read(request) {
+    if (this.queue.isEmpty) {
+      this.stream.reader.requests.push(request);
+      this.pullIfWanted();
+    } else {
+      const chunk = this.queue.shift();
+      this.onDequeued(this.queue.isEmpty);
+      request.chunk(chunk);
+    }
+  }
+}
+
+const controllerOf = stateReader(ValueController, 'ReadableStreamDefaultController');
+
+/** @type {(facade: unknown) => ValueController} */
+function openControllerOf(facade) {
+  const controller = controllerOf(facade);
+  if (!controller.isOpen) throw ERR_INVALID_STATE_TYPE('Controller is already closed');
+  return controller;
+}
+
+class ReadableStreamDefaultController {
+  /** @param {[symbol?, ValueController?]} internal */
+  constructor(...internal) {
+    adoptState(this, internal[0], internal[1]);
+  }
+
+  get desiredSize() {
+    return controllerOf(this).desiredSize;
+  }
+
+  close() {
+    openControllerOf(this).close();
+  }
+
+  /** @param {unknown} [chunk] */
+  enqueue(chunk = undefined) {
+    openControllerOf(this).enqueue(chunk);
+  }
+
+  /** @param {unknown} [error] */
+  error(error = undefined) {
+    controllerOf(this).fail(error);
+  }
+}
+describe(ReadableStreamDefaultController, () => ({}));
+
+module.exports = { ReadableStreamDefaultController, ValueController };

@@ -1,0 +1,181 @@
+'use strict';
+// ReadableStream.
+
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_ARG_VALUE_RANGE, ERR_INVALID_STATE_TYPE, defineError } =
+  require('internal/errors');
+const { kClosed, kDisturbed, kErrored, kFail, kReadable } = require('internal/streams/probes');
+const common = require('internal/webstreams/common');
+const { ValueController } = require('internal/webstreams/default_controller');
+const { ReadableCore } = require('internal/webstreams/readable_core');
+const { ReadableStreamBYOBReader, ReadableStreamDefaultReader, ValueIterator } = require('internal/webstreams/readers');
+
+const { attempt, countOne, ignore, kInternal, kState, methodOf, strategyOf, validateDictionary } = common;
+const coreOf = common.stateReader(ReadableCore, 'ReadableStream');
+
+/** @type {(core: ReadableCore, source: object, highWaterMark: number, autoAllocateSize?: number) => any} */
+function byteControllerFor(core, source, highWaterMark, autoAllocateSize) {
+  const { ByteController } = require('internal/webstreams/byte_controller');
+  return new ByteController(core, source, highWaterMark, autoAllocateSize);
+}
+
+/** @type {(core: ReadableCore, given: any, strategy: any) => any} */
+function controllerFor(core, given, strategy) {
+  validateDictionary(strategy, 'strategy');
+  if (Object(given) !== given) throw ERR_INVALID_ARG_TYPE('source', 'Object', given);
+  const { autoAllocateChunkSize, type } = given;
+  const source = {
+    cancel: methodOf(given, 'cancel', 'source'),
+    pull: methodOf(given, 'pull', 'source'),
+    start: methodOf(given, 'start', 'source'),
+  };
+  if (type === undefined) return new ValueController(core, source, strategyOf(strategy, 1));
+  if (`${type}` !== 'bytes') throw ERR_INVALID_ARG_VALUE('source.type', type);
+  if (strategy?.size !== undefined) throw ERR_INVALID_ARG_VALUE_RANGE('strategy.size', strategy.size);
+  if (autoAllocateChunkSize !== undefined && !(autoAllocateChunkSize >= 1)) {
+    throw ERR_INVALID_ARG_VALUE('source.autoAllocateChunkSize', autoAllocateChunkSize);
+  }
+  return byteControllerFor(core, source, strategyOf(strategy, 0).highWaterMark, autoAllocateChunkSize);
+}
+
+/** @type {(iterable: any) => any} */
+function fromIterable(iterable) {
+  const getAsync = iterable?.[Symbol.asyncIterator] ?? undefined;
+  const getIterator = getAsync ?? iterable?.[Symbol.iterator];
+  if (typeof getIterator !== 'function') {
+    throw defineError('ERR_ARG_NOT_ITERABLE', TypeError, `${String(iterable)} must be iterable`)();
+  }
+  /** @type {(value: unknown, what: string) => any} */
+  const checked = (value, what) => {
+    if (Object(value) !== value) throw ERR_INVALID_STATE_TYPE(`The ${what} must return an object`);
+    return value;
+  };
+  const iterator = checked(getIterator.call(iterable), 'iterator method');
+  const { next } = iterator;
+  const source = {
+    async pull() {
+      const result = checked(await next.call(iterator), 'iterator.next() method');
+      if (result.done) core.controller.close();
+      else core.controller.enqueue(getAsync ? result.value : await result.value);
+    },
+    /** @param {unknown} reason */
+    async cancel(reason) {
+      const end = iterator.return ?? undefined;
+      if (end !== undefined) checked(await end.call(iterator, reason), 'iterator.return() method');
+    },
+  };
+  const core = createReadable(source, { highWaterMark: 0, size: countOne });
+  return core.facade;
+}
+
+class ReadableStream {
+  /**
+   * @param {any} [source]
+   * @param {any} [strategy]
+   */
+  constructor(source = {}, strategy = undefined) {
+    const core = new ReadableCore();
+    core.facade = this;
+    this[kState] = core;
+    if (source !== kInternal) controllerFor(core, source, strategy).start();
+  }
+
+  /** @param {unknown} iterable */
+  static from(iterable) {
+    return fromIterable(iterable);
+  }
+
+  get locked() {
+    return coreOf(this).reader !== undefined;
+  }
+
+  /** @param {unknown} [reason] */
+  cancel(reason = undefined) {
+    return attempt(() => {
+      if (coreOf(this).reader !== undefined) throw ERR_INVALID_STATE_TYPE('ReadableStream is locked');
+      return this[kState].cancel(reason);
+    });
+  }
+
+  /** @param {{ mode?: string }} [options] */
+  getReader(options = undefined) {
+    coreOf(this);
+    validateDictionary(options, 'options');
+    const mode = options?.mode;
+    if (mode === undefined) return new ReadableStreamDefaultReader(this);
+    if (`${mode}` !== 'byob') throw ERR_INVALID_ARG_VALUE('options.mode', mode);
+    return new ReadableStreamBYOBReader(this);
+  }
+
+  /** @type {(transform: any, options?: object) => any} */
+  pipeThrough(transform, options = undefined) {
+    const core = coreOf(this);
+    const readable = transform?.readable;
+    if (!isReadableStream(readable)) throw ERR_INVALID_ARG_TYPE('transform.readable', 'ReadableStream', readable);
+    require('internal/webstreams/pipe').pipe(core, transform.writable, options).catch(ignore);
+    return readable;
+  }
+
+  /** @type {(destination: any, options?: object) => Promise<void>} */
+  pipeTo(destination, options = undefined) {
+    return attempt(() => require('internal/webstreams/pipe').pipe(coreOf(this), destination, options));
+  }
+
+  tee() {
+    return require('internal/webstreams/tee').tee(coreOf(this), false);
+  }
+
+  /** @param {{ preventCancel?: boolean }} [options] */
+  values(options = undefined) {
+    const core = coreOf(this);
+    validateDictionary(options, 'options');
+    return new ValueIterator(core, !options?.preventCancel);
+  }
+
+  get [kClosed]() {
+    return this[kState]?.closed;
+  }
+
+  get [kDisturbed]() {
+    return this[kState]?.isDisturbed;
+  }
+
+  get [kErrored]() {
+    return this[kState]?.state === 'errored';
+  }
+
+  get [kReadable]() {
+    return this[kState]?.state === 'readable';
+  }
+
+  /** @param {unknown} error */
+  [kFail](error) {
+    this[kState].controller.fail(error);
+  }
+
+  [Symbol.for('evpack.transfer')]() {
+    return require('internal/webstreams/transfer').sendReadable(this);
+  }
+}
+
+common.describe(ReadableStream, (stream) => {
+  const { reader, state, controller } = coreOf(stream);
+  return { locked: reader !== undefined, state, supportsBYOB: controller.readInto !== undefined };
+});
+Object.defineProperty(ReadableStream, 'from', { enumerable: true });
+Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
+  value: ReadableStream.prototype.values,
+  writable: true,
+  configurable: true,
+});
+
+/** @type {(value: any) => boolean} */
+const isReadableStream = (value) => value?.[kState] instanceof ReadableCore;
+
+/** @type {(source: object, strategy?: any) => ReadableCore} Without a strategy, it is a byte stream. */
+function createReadable(source, strategy) {
+  const core = new ReadableStream(kInternal)[kState];
+  (strategy ? new ValueController(core, source, strategy) : byteControllerFor(core, source, 0)).start();
+  return core;
+}
+
+module.exports = { ReadableStream, coreOf, createReadable, isReadableStream };

@@ -1,0 +1,95 @@
+'use strict';
+// A zlib stream's codec. The native object is made on first use, and is never touched while a pool thread has it.
+
+const { setImmediate } = require('timers');
+const { MODES, nameError } = require('internal/zlib/settings');
+
+const native = binding('zlib');
+
+/** @typedef {[output: any, consumed: number, hasMore: boolean]} Progress */
+
+/** One trip to the thread pool makes up to this much, which is then handed on chunk by chunk. */
+const BATCH_BYTES = 256 * 1024;
+
+class Handle {
+  #settings;
+  /** @type {object | undefined} */
+  #codec;
+  /** @type {Array<() => void> | undefined} Set while a pool thread works: what has to wait for it. */
+  #afterWork;
+  /** What the last writeSync() left over: room in the output, and input. */
+  leftOver = [0, 0];
+
+  /** @param {any} settings */
+  constructor(settings) {
+    this.#settings = settings;
+    // Only the library can tell whether these parameters are good, and the constructor has to throw.
+    if (settings.dictionary || (settings.mode > MODES.Unzip && settings.parameters.length > 0)) this.#open();
+  }
+
+  #open() {
+    return (this.#codec ??= native.create(this.#settings));
+  }
+
+  /** @param {() => void} action */
+  #whenIdle(action) {
+    if (this.#afterWork) this.#afterWork.push(action);
+    else action();
+  }
+
+  /** @type {(input: Uint8Array, flush: number, limit: number, chunkSize?: number) => Progress} */
+  pushSync(input, flush, limit, chunkSize = limit + 1) {
+    try {
+      return native.pushSync(this.#open(), input, flush, limit, chunkSize);
+    } catch (error) {
+      throw nameError(error);
+    }
+  }
+
+  /** @type {(input: Uint8Array, flush: number, done: (error: unknown, progress?: Progress) => void) => void} */
+  push(input, flush, done) {
+    const { chunkSize } = this.#settings;
+    const limit = Math.ceil(BATCH_BYTES / chunkSize) * chunkSize;
+    if (this.#settings.isQuick(input.length)) {
+      try {
+        setImmediate(done, null, this.pushSync(input, flush, limit, chunkSize));
+      } catch (error) {
+        setImmediate(done, error);
+      }
+      return;
+    }
+    this.#afterWork = [];
+    native.push(this.#open(), input, flush, limit, chunkSize, (/** @type {unknown} */ error, /** @type {any} */ progress) => {
+      const actions = this.#afterWork;
+      this.#afterWork = undefined;
+      for (const action of actions) action();
+      done(nameError(error), progress);
+    });
+  }
+
+  /**
+   * Packages that inflate into their own memory call this.
+   * @type {(flush: number, input: any, start: number, size: number, output: any, at: number, room: number) => void}
+   */
+  writeSync(flush, input, start, size, output, at, room) {
+    const [made, consumed] = this.pushSync(input.subarray(start, start + size), flush, room);
+    output.set(made, at);
+    this.leftOver[0] = room - made.length;
+    this.leftOver[1] = size - consumed;
+  }
+
+  /** @type {(level: number, strategy: number) => void} */
+  params(level, strategy) {
+    this.#whenIdle(() => native.tune(this.#open(), level, strategy));
+  }
+
+  reset() {
+    this.#whenIdle(() => this.#codec && native.reset(this.#codec));
+  }
+
+  close() {
+    this.#whenIdle(() => this.#codec && native.close(this.#codec));
+  }
+}
+
+module.exports = { Handle };
