@@ -2,7 +2,12 @@
 // Blob and File. Their bytes are a list of parts that never change, so joining and slicing copy nothing.
 
 const { Buffer } = require('buffer');
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE_TYPE, ERR_MISSING_ARGS } = require('internal/errors');
+const {
+  ERR_INVALID_ARG_TYPE,
+  ERR_INVALID_ARG_VALUE,
+  ERR_INVALID_STATE_TYPE,
+  ERR_MISSING_ARGS,
+} = require('internal/errors');
 const { validateObject } = require('internal/validators');
 const { UTF8 } = require('internal/buffer/encodings');
 const { isAnyArrayBuffer } = require('internal/buffer/kinds');
@@ -112,7 +117,11 @@ class Blob {
     const { endings = 'transparent', type } = options ?? {};
     const ending = `${endings}`;
     if (ending !== 'transparent' && ending !== 'native') throw ERR_INVALID_ARG_VALUE('options.endings', ending);
-    fill(this, [...sources].flatMap((item) => partsOf(item, ending === 'native')), mediaType(type));
+    fill(
+      this,
+      [...sources].flatMap((item) => partsOf(item, ending === 'native')),
+      mediaType(type),
+    );
   }
 
   get size() {
@@ -171,7 +180,8 @@ class Blob {
 
   [Symbol.for('evpack.clone')]() {
     const { parts, type } = contentsOf(this);
-    if (parts.some((part) => part instanceof SourcePart)) throw ERR_INVALID_STATE_TYPE('File-backed Blobs are not cloneable');
+    if (parts.some((part) => part instanceof SourcePart))
+      throw ERR_INVALID_STATE_TYPE('File-backed Blobs are not cloneable');
     // A part may be a view of far more memory, all of which a clone would copy.
     const bytes = Buffer.concat(parts);
     return { module: 'internal/buffer/blob', data: { bytes: new Uint8Array(bytes), type, file: this[kFile] } };
@@ -210,7 +220,8 @@ module.exports = {
   /** @type {(source: Source, type: string) => Blob} A Blob that reads its bytes from the source each time. */
   blobFromSource: (source, type) => makeBlob([new SourcePart(source, 0, source.size)], type),
   /** @type {(data: { bytes: Uint8Array, type: string, file?: any }) => Blob} */
-  fromClone: ({ bytes, type, file }) => (file ? new File([bytes], file.name, { type, ...file }) : makeBlob([bytes], type)),
+  fromClone: ({ bytes, type, file }) =>
+    file ? new File([bytes], file.name, { type, ...file }) : makeBlob([bytes], type),
   /** @type {(url: unknown) => Blob | undefined} */
   resolveObjectURL: (url) => require('internal/url/object_urls').resolveObjectURL(url),
 };

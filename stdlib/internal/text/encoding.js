@@ -58,7 +58,9 @@ class TextEncoder {
 function bytesOf(input) {
   if (isUint8Array(input)) return input;
   if (ArrayBuffer.isView(input)) {
-    return /** @type {any} */ (input.buffer).detached ? NO_BYTES : new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
+    return /** @type {any} */ (input.buffer).detached
+      ? NO_BYTES
+      : new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
   }
   if (isAnyArrayBuffer(input)) return input.detached ? NO_BYTES : new Uint8Array(input);
   throw ERR_INVALID_ARG_TYPE('input', ['SharedArrayBuffer', 'ArrayBuffer', 'ArrayBufferView'], input);
@@ -95,7 +97,8 @@ class TextDecoder {
   constructor(label = 'utf-8', options = null) {
     const name = `${label}`;
     validateObject(options, 'options', ANY_OBJECT);
-    this.#encoding = name === 'utf-8' || name === 'utf8' ? 'utf-8' : require('internal/text/labels').encodingOfLabel(name);
+    this.#encoding =
+      name === 'utf-8' || name === 'utf8' ? 'utf-8' : require('internal/text/labels').encodingOfLabel(name);
     if (this.#encoding === undefined) throw ERR_ENCODING_NOT_SUPPORTED(name);
     this.#fatal = Boolean(options?.fatal);
     this.#ignoreBOM = Boolean(options?.ignoreBOM);
@@ -148,7 +151,9 @@ class TextDecoder {
     const encoding = this.#encoding;
     if (encoding === 'x-user-defined' || (encoding === 'windows-1252' && isAscii(bytes))) {
       const text = read(bytes, 0, bytes.length, LATIN1);
-      return text.replace(/[\x80-\xff]/g, (/** @type {string} */ high) => String.fromCharCode(0xf700 + high.charCodeAt(0)));
+      return text.replace(/[\x80-\xff]/g, (/** @type {string} */ high) =>
+        String.fromCharCode(0xf700 + high.charCodeAt(0)),
+      );
     }
     this.#converter ??= native.open(encoding === 'gbk' ? 'gb18030' : encoding, this.#fatal);
     if (this.#converter === undefined) throw ERR_ENCODING_NOT_SUPPORTED(encoding);

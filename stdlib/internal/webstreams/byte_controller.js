@@ -148,7 +148,8 @@ class ByteController extends Puller {
 
   /** @param {Target[]} ready  Those that are already off the list. */
   fillTargets(ready) {
-    while (this.targets.length > 0 && this.totalSize > 0 && this.fill(this.targets.first)) ready.push(this.targets.shift());
+    while (this.targets.length > 0 && this.totalSize > 0 && this.fill(this.targets.first))
+      ready.push(this.targets.shift());
     for (const target of ready) this.deliver(target);
   }
 
@@ -238,7 +239,8 @@ class ByteController extends Puller {
     const target = this.targets.first;
     const isClosed = this.stream.state === 'closed';
     if (isClosed !== (size === 0)) throw ERR_INVALID_STATE_TYPE(`${isClosed ? 'No' : 'Some'} bytes must be written`);
-    const isElsewhere = view && (view.byteOffset !== target.offset + target.filled || view.buffer.byteLength !== target.bufferSize);
+    const isElsewhere =
+      view && (view.byteOffset !== target.offset + target.filled || view.buffer.byteLength !== target.bufferSize);
     if (isElsewhere || !(size > 0 ? target.filled + size <= target.size : size === 0)) {
       throw view ? ERR_INVALID_ARG_VALUE_RANGE('view', view) : ERR_INVALID_ARG_VALUE_RANGE('bytesWritten', size);
     }
@@ -345,7 +347,10 @@ class ReadableByteStreamController {
   }
 }
 
-describe(ReadableStreamBYOBRequest, (request) => ({ view: request.view, controller: requestOf(request).controller?.facade }));
+describe(ReadableStreamBYOBRequest, (request) => ({
+  view: request.view,
+  controller: requestOf(request).controller?.facade,
+}));
 describe(ReadableByteStreamController, () => ({}));
 
 module.exports = { ByteController, ReadableByteStreamController, ReadableStreamBYOBRequest };

@@ -40,7 +40,8 @@ function encodingPair() {
 /** @type {(chunk: any) => Uint8Array} */
 function bytesOf(chunk) {
   if (isArrayBuffer(chunk)) return new Uint8Array(chunk);
-  if (typeof chunk === 'string' || (ArrayBuffer.isView(chunk) && isArrayBuffer(chunk.buffer))) return /** @type {any} */ (chunk);
+  if (typeof chunk === 'string' || (ArrayBuffer.isView(chunk) && isArrayBuffer(chunk.buffer)))
+    return /** @type {any} */ (chunk);
   throw ERR_INVALID_ARG_TYPE('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);
 }
 
@@ -50,9 +51,13 @@ function zlibPair(format, direction) {
   if (!Object.hasOwn(ZLIB_KINDS, name)) throw ERR_INVALID_ARG_VALUE('format', name);
   const stream = new (require('internal/zlib/streams')[ZLIB_KINDS[name][direction]])({ rejectGarbageAfterEnd: true });
   /** @type {(error: any) => unknown} The standard asks for a TypeError where the data is bad. */
-  const mapError = (error) => (error.errno ? Object.assign(new TypeError(error.message, { cause: error }), { code: error.code }) : error);
+  const mapError = (error) =>
+    error.errno ? Object.assign(new TypeError(error.message, { cause: error }), { code: error.code }) : error;
   const { readableToWeb, writableToWeb } = require('internal/webstreams/to_web');
-  const strategy = { highWaterMark: stream.readableHighWaterMark, size: (/** @type {Uint8Array} */ bytes) => bytes.length };
+  const strategy = {
+    highWaterMark: stream.readableHighWaterMark,
+    size: (/** @type {Uint8Array} */ bytes) => bytes.length,
+  };
   return {
     readable: readableToWeb(stream, { strategy }, { mapError }),
     writable: writableToWeb(stream, { mapError, mapChunk: bytesOf }),

@@ -139,7 +139,8 @@ class Queue {
     if (items.length === 1) return items.pop();
     const item = items[this.#head];
     items[this.#head++] = undefined;
-    if (this.#head === items.length || (this.#head > 1024 && this.#head * 2 > items.length)) this.#items = this.takeAll();
+    if (this.#head === items.length || (this.#head > 1024 && this.#head * 2 > items.length))
+      this.#items = this.takeAll();
     return item;
   }
 
@@ -193,7 +194,11 @@ function describe(Class, fieldsOf) {
   function value(depth, options) {
     return require('internal/util/inspect').inspectAs(Class.name, fieldsOf(this), depth, options);
   }
-  Object.defineProperty(Class.prototype, Symbol.for('nodejs.util.inspect.custom'), { value, writable: true, configurable: true });
+  Object.defineProperty(Class.prototype, Symbol.for('nodejs.util.inspect.custom'), {
+    value,
+    writable: true,
+    configurable: true,
+  });
 }
 
 module.exports = {

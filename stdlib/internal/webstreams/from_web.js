@@ -27,7 +27,8 @@ function checkedOptions(given = {}) {
   const { allowHalfOpen = false, decodeStrings = true, encoding, highWaterMark, objectMode = false, signal } = given;
   validateBoolean(objectMode, 'options.objectMode');
   validateBoolean(decodeStrings, 'options.decodeStrings');
-  if (encoding !== undefined && encodingId(encoding) === undefined) throw ERR_INVALID_ARG_VALUE('options.encoding', encoding);
+  if (encoding !== undefined && encodingId(encoding) === undefined)
+    throw ERR_INVALID_ARG_VALUE('options.encoding', encoding);
   return { allowHalfOpen, decodeStrings, encoding, highWaterMark, objectMode, signal };
 }
 
@@ -46,7 +47,11 @@ function adapt(Kind, readable, writable, given) {
   };
   const writing = {
     /** @type {(chunk: unknown, encoding: string, callback: () => void) => void} */
-    write: (chunk, _encoding, callback) => settleInto(writer.ready.then(() => writer.write(chunk)), callback),
+    write: (chunk, _encoding, callback) =>
+      settleInto(
+        writer.ready.then(() => writer.write(chunk)),
+        callback,
+      ),
     /** @param {() => void} callback */
     final: (callback) => (isWriting ? settleInto(writer.close(), callback) : callback()),
   };

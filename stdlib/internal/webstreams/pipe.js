@@ -76,7 +76,13 @@ class Pipe {
   pump = () => {
     const { source, target } = this;
     this.isPumping = true;
-    while (!this.isReading && !this.isStopping && !target.isFull && target.state === 'writable' && source.state === 'readable') {
+    while (
+      !this.isReading &&
+      !this.isStopping &&
+      !target.isFull &&
+      target.state === 'writable' &&
+      source.state === 'readable'
+    ) {
       this.isReading = true;
       this.reader.read(this);
     }

@@ -1,8 +1,13 @@
 'use strict';
 // ReadableStream.
 
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_ARG_VALUE_RANGE, ERR_INVALID_STATE_TYPE, defineError } =
-  require('internal/errors');
+const {
+  ERR_INVALID_ARG_TYPE,
+  ERR_INVALID_ARG_VALUE,
+  ERR_INVALID_ARG_VALUE_RANGE,
+  ERR_INVALID_STATE_TYPE,
+  defineError,
+} = require('internal/errors');
 const { kClosed, kDisturbed, kErrored, kFail, kReadable } = require('internal/streams/probes');
 const common = require('internal/webstreams/common');
 const { ValueController } = require('internal/webstreams/default_controller');

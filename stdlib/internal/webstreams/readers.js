@@ -211,7 +211,10 @@ class ValueIterator {
     return this.#last.then(run, run);
   }
 }
-Object.setPrototypeOf(ValueIterator.prototype, Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype));
+Object.setPrototypeOf(
+  ValueIterator.prototype,
+  Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype),
+);
 Object.defineProperties(ValueIterator.prototype, {
   next: { enumerable: true },
   return: { enumerable: true },

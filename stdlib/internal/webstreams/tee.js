@@ -99,7 +99,8 @@ class Tee {
     this.isReading = false;
     for (const branch of this.branches) branch.close();
     for (const [index, branch] of this.branches.entries()) {
-      if (branch.targets?.length > 0 && branch.stream.state === 'closed') branch.respond(0, index === filler ? rest : undefined);
+      if (branch.targets?.length > 0 && branch.stream.state === 'closed')
+        branch.respond(0, index === filler ? rest : undefined);
     }
     this.settleCancellation();
   }

@@ -34,11 +34,16 @@ function strategyFor(stream) {
 
 /** @type {(stream: any, options?: { strategy?: any, type?: string }, mappings?: Mappings) => any} */
 function readableToWeb(stream, options = {}, mappings = undefined) {
-  if (typeof stream?._readableState !== 'object') throw ERR_INVALID_ARG_TYPE('streamReadable', 'stream.Readable', stream);
+  if (typeof stream?._readableState !== 'object')
+    throw ERR_INVALID_ARG_TYPE('streamReadable', 'stream.Readable', stream);
   validateObject(options, 'options');
   const { type } = options;
   validateOneOf(type, 'options.type', ['bytes', undefined]);
-  const source = { type, pull: () => void stream.resume(), cancel: (/** @type {unknown} */ why) => destroyAny(stream, why) };
+  const source = {
+    type,
+    pull: () => void stream.resume(),
+    cancel: (/** @type {unknown} */ why) => destroyAny(stream, why),
+  };
   const strategy = options.strategy ?? (type ? { highWaterMark: stream.readableHighWaterMark } : strategyFor(stream));
   const web = new ReadableStream(source, strategy);
   const { controller } = web[kState];
@@ -55,7 +60,9 @@ function readableToWeb(stream, options = {}, mappings = undefined) {
   watch(stream, { writable: false }, mappings, (error) => (error ? controller.fail(error) : close()));
   stream.on('data', (/** @type {unknown} */ chunk) => {
     // A copy, as a Buffer may share its memory with others.
-    controller.enqueue(chunk instanceof Buffer && !stream.readableObjectMode ? new Uint8Array(/** @type {any} */ (chunk)) : chunk);
+    controller.enqueue(
+      chunk instanceof Buffer && !stream.readableObjectMode ? new Uint8Array(/** @type {any} */ (chunk)) : chunk,
+    );
     if (controller.desiredSize <= 0) stream.pause();
   });
   return web;
@@ -95,7 +102,9 @@ function writableToWeb(stream, mappings) {
     },
     abort: (/** @type {unknown} */ reason) => destroyAny(stream, reason),
   };
-  const size = stream.writableObjectMode ? undefined : (/** @type {any} */ chunk) => chunk?.byteLength ?? chunk?.length ?? 1;
+  const size = stream.writableObjectMode
+    ? undefined
+    : (/** @type {any} */ chunk) => chunk?.byteLength ?? chunk?.length ?? 1;
   const web = new WritableStream(sink, { highWaterMark: stream.writableHighWaterMark, size });
   stream.on('drain', () => isClosing || waiting?.resolve());
   watch(stream, { readable: false }, mappings, (error) => {

@@ -31,7 +31,11 @@ class TransformCore {
     }
     const outputLimits = strategyOf(readableStrategy, 0, 'readableStrategy');
     const inputLimits = strategyOf(writableStrategy, 1, 'writableStrategy');
-    this.transformer = { cancel, flush, transform: transform ?? ((/** @type {unknown} */ chunk) => this.enqueue(chunk)) };
+    this.transformer = {
+      cancel,
+      flush,
+      transform: transform ?? ((/** @type {unknown} */ chunk) => this.enqueue(chunk)),
+    };
     this.controller = new TransformStreamDefaultController(kInternal, new Control(this));
 
     const started = Promise.withResolvers();

@@ -59,12 +59,19 @@ class Handle {
       return;
     }
     this.#afterWork = [];
-    native.push(this.#open(), input, flush, limit, chunkSize, (/** @type {unknown} */ error, /** @type {any} */ progress) => {
-      const actions = this.#afterWork;
-      this.#afterWork = undefined;
-      for (const action of actions) action();
-      done(nameError(error), progress);
-    });
+    native.push(
+      this.#open(),
+      input,
+      flush,
+      limit,
+      chunkSize,
+      (/** @type {unknown} */ error, /** @type {any} */ progress) => {
+        const actions = this.#afterWork;
+        this.#afterWork = undefined;
+        for (const action of actions) action();
+        done(nameError(error), progress);
+      },
+    );
   }
 
   /**

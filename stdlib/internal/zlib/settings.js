@@ -107,7 +107,11 @@ class Settings {
 
   /** @param {number} size  Whether so little input is done sooner than a pool thread could be woken. */
   isQuick(size) {
-    return size <= 1024 && this.mode !== MODES.BrotliCompress && (this.mode !== MODES.ZstdCompress || this.parameters.length === 0);
+    return (
+      size <= 1024 &&
+      this.mode !== MODES.BrotliCompress &&
+      (this.mode !== MODES.ZstdCompress || this.parameters.length === 0)
+    );
   }
 }
 

@@ -51,7 +51,8 @@ class Job {
   /** @type {(progress: Progress) => any} */
   resultOf([buffer, consumed]) {
     if (buffer.length >= this.limit) throw ERR_BUFFER_TOO_LARGE(this.settings.maxOutputLength);
-    if (this.settings.singleMember && consumed < this.input.byteLength) throw errors.ERR_TRAILING_JUNK_AFTER_STREAM_END();
+    if (this.settings.singleMember && consumed < this.input.byteLength)
+      throw errors.ERR_TRAILING_JUNK_AFTER_STREAM_END();
     if (!this.options?.info) return buffer;
     const engine = new (require('internal/zlib/streams')[this.kind])(this.options);
     engine.bytesWritten = consumed;
