@@ -1,12 +1,10 @@
 #include "runtime/net/stream.h"
 
-#include <absl/container/inlined_vector.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "runtime/binding/binding.h"
-#include "runtime/buffer/encoding.h"
+#include "runtime/net/js_chunks.h"
 #include "runtime/net/uv_stream.h"
 
 namespace evpack {
@@ -96,37 +94,10 @@ void Stream::emit_closed() {
 
 namespace {
 
-int write_for_js(Stream& stream, std::span<const Chunk> chunks) {
-  const int status = stream.write(chunks);
+int write_for_js(Stream& stream, v8::Local<v8::Value> data, Encoding encoding) {
+  const int status = with_chunks(data, encoding, [&](std::span<const Chunk> chunks) { return stream.write(chunks); });
   if (status == Stream::kQueued) stream.report_drain_to_js();
   return status;
-}
-
-int write_one(Stream& stream, v8::Local<v8::Value> data, Encoding encoding) {
-  const InputBytes input(data, encoding);
-  const Chunk chunk(input.bytes(), data->IsString() ? v8::Local<v8::Value>() : data);
-  return write_for_js(stream, {&chunk, 1});
-}
-
-// `items` alternates data and encodings. The strings share one allocation.
-int write_many(Stream& stream, const std::vector<v8::Local<v8::Value>>& items) {
-  size_t text_size = 0;
-  for (size_t i = 0; i + 1 < items.size(); i += 2) {
-    if (items[i]->IsString()) text_size += byte_length(items[i].As<v8::String>(), from_js<Encoding>(items[i + 1]));
-  }
-  const OwnedBytes text(text_size);
-  Bytes room = text.bytes();
-  absl::InlinedVector<Chunk, 16> chunks;
-  for (size_t i = 0; i + 1 < items.size(); i += 2) {
-    if (items[i]->IsString()) {
-      const size_t size = write_string(items[i].As<v8::String>(), from_js<Encoding>(items[i + 1]), room);
-      chunks.emplace_back(room.first(size));
-      room = room.subspan(size);
-    } else {
-      chunks.emplace_back(bytes_of(items[i]), items[i]);
-    }
-  }
-  return write_for_js(stream, chunks);
 }
 
 // Changes whenever bytes move in either direction.
@@ -137,7 +108,7 @@ void attach(Stream& stream, Callback on_event) { stream.set_js_callback(std::mov
 }  // namespace
 
 EVPACK_BINDINGS(stream, effect<attach>("attach"), effect<&Stream::start_reading>("readStart"),
-                effect<&Stream::stop_reading>("readStop"), effect<write_one>("write"), effect<write_many>("writev"),
+                effect<&Stream::stop_reading>("readStop"), effect<write_for_js>("write"),
                 effect<&Stream::shutdown>("shutdown"), effect<&LayeredStream::close>("closeLayered"),
                 launch_state<&Stream::queued_size>("queuedSize"), launch_state<&Stream::bytes_read>("bytesRead"),
                 launch_state<&Stream::bytes_written>("bytesWritten"), launch_state<progress>("progress"));

@@ -78,6 +78,7 @@ class DuplexHandle extends StreamHandle {
   /** Lets go of the Duplex and leaves it open. */
   detach() {
     this.#closed = true;
+    this.#serve();
     this.duplex.removeListener('data', this.#onData);
     this.duplex.removeListener('end', this.#onEnd);
     binding('stream').closeLayered(this.native);

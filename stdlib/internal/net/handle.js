@@ -21,7 +21,15 @@ const DRAIN = 2;
 const SHUTDOWN = 3;
 
 /** @type {(encoding?: string) => number} */
-const toEncodingId = (encoding) => (encoding === 'utf8' ? UTF8 : (encodingId(encoding) ?? UTF8));
+const toEncodingId = (encoding) =>
+  encoding === 'buffer' || encoding === 'utf8' ? UTF8 : (encodingId(encoding) ?? UTF8);
+
+/** @type {(chunks: Array<{ chunk: any, encoding?: string }>) => any[]} As runtime/net/js_chunks.h takes them. */
+function flattenChunks(chunks) {
+  const items = [];
+  for (const { chunk, encoding } of chunks) items.push(chunk, toEncodingId(encoding));
+  return items;
+}
 
 /** @type {(result: number | [string, string, number], out: any) => number} */
 function copyAddress(result, out) {
@@ -156,7 +164,7 @@ class StreamHandle extends Handle {
    * @returns {number} 0 if all has left, 1 if the owner will get kOnDrain, or an error.
    */
   write(data, encoding) {
-    return streams.write(this.native, data, typeof data === 'string' ? toEncodingId(encoding) : UTF8);
+    return streams.write(this.native, data, toEncodingId(encoding));
   }
 
   /**
@@ -164,9 +172,7 @@ class StreamHandle extends Handle {
    * @returns {number} As write().
    */
   writev(chunks) {
-    const items = [];
-    for (const { chunk, encoding } of chunks) items.push(chunk, typeof chunk === 'string' ? toEncodingId(encoding) : 0);
-    return streams.writev(this.native, items);
+    return streams.write(this.native, flattenChunks(chunks), UTF8);
   }
 
   /** @returns {number} 0 if done, 1 if the owner will get kOnShutdown, or an error. */
@@ -314,4 +320,14 @@ function handleForDescriptor(fd, isServer = false) {
   throw ERR_INVALID_FD_TYPE(kind);
 }
 
-module.exports = { Handle, PipeHandle, StreamHandle, TcpHandle, bindFlags, copyAddress, handleForDescriptor };
+module.exports = {
+  Handle,
+  PipeHandle,
+  StreamHandle,
+  TcpHandle,
+  bindFlags,
+  copyAddress,
+  flattenChunks,
+  handleForDescriptor,
+  toEncodingId,
+};

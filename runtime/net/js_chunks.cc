@@ -1,0 +1,34 @@
+#include "runtime/net/js_chunks.h"
+
+#include <absl/container/inlined_vector.h>
+
+namespace evpack {
+
+int with_chunks(v8::Local<v8::Value> data, Encoding encoding, absl::FunctionRef<int(std::span<const Chunk>)> use) {
+  if (!data->IsArray()) {
+    const InputBytes input(data, encoding);
+    const Chunk chunk(input.bytes(), data->IsString() ? v8::Local<v8::Value>() : data);
+    return use({&chunk, 1});
+  }
+  // The strings share one allocation.
+  const auto items = from_js<std::vector<v8::Local<v8::Value>>>(data);
+  size_t text_size = 0;
+  for (size_t i = 0; i + 1 < items.size(); i += 2) {
+    if (items[i]->IsString()) text_size += byte_length(items[i].As<v8::String>(), from_js<Encoding>(items[i + 1]));
+  }
+  const OwnedBytes text(text_size);
+  Bytes room = text.bytes();
+  absl::InlinedVector<Chunk, 16> chunks;
+  for (size_t i = 0; i + 1 < items.size(); i += 2) {
+    if (items[i]->IsString()) {
+      const size_t size = write_string(items[i].As<v8::String>(), from_js<Encoding>(items[i + 1]), room);
+      chunks.emplace_back(room.first(size));
+      room = room.subspan(size);
+    } else {
+      chunks.emplace_back(bytes_of(items[i]), items[i]);
+    }
+  }
+  return use(chunks);
+}
+
+}  // namespace evpack

@@ -1,0 +1,174 @@
+'use strict';
+// What a connection does with each event of runtime/http2/session.h.
+
+const { setImmediate } = require('timers');
+const { setAsyncContext } = require('internal/async_context');
+const { RawBuffer } = require('internal/buffer/memory');
+const { clientChannels } = require('internal/http2/diagnostics');
+const { ErrorCode } = require('internal/http2/error_codes');
+const errors = require('internal/http2/errors');
+const { toHeaderObject } = require('internal/http2/headers');
+const { ServerHttp2Stream } = require('internal/http2/server_stream');
+const { getUnpackedSettings } = require('internal/http2/settings');
+const { ClientHttp2Stream } = require('internal/http2/stream');
+const { kExchange } = require('internal/http2/symbols');
+
+const native = binding('http2');
+
+// Event::Kind
+const HEADERS = 0;
+const DATA = 1;
+const DATA_END = 2;
+const WRITTEN = 3;
+const WANT_TRAILERS = 4;
+const STREAM_CLOSED = 5;
+const FRAME_ERROR = 6;
+const SETTINGS = 7;
+const PING = 8;
+const GOAWAY = 9;
+const ALT_SVC = 10;
+const ORIGIN = 11;
+
+// nghttp2_headers_category
+const REQUEST = 0;
+const PUSH_RESPONSE = 2;
+
+const END_STREAM = 1;
+const PROTOCOL_ERROR = -505;
+const MISDIRECTED_REQUEST = 421;
+
+/** @type {(connection: any, id: number, flags: number, raw: string[], sensitive?: string[]) => void} */
+function onNewStream(connection, id, flags, raw, sensitive) {
+  if (connection.closed) return native.reset(connection.submit(), id, ErrorCode.REFUSED_STREAM);
+  const headers = toHeaderObject(raw, sensitive);
+  let stream;
+  if (connection.isServer) {
+    stream = new ServerHttp2Stream(connection, id, headers, (flags & END_STREAM) !== 0);
+  } else {
+    stream = new ClientHttp2Stream(connection);
+    stream[kExchange].open(id);
+    stream.end();
+    for (const stage of [clientChannels.created, clientChannels.start]) stage.publish({ stream, headers });
+  }
+  connection.session.emit('stream', stream, headers, flags, raw);
+}
+
+/** @type {(exchange: any, category: number, flags: number, raw: string[], sensitive?: string[]) => void} */
+function onMoreHeaders(exchange, category, flags, raw, sensitive) {
+  const { stream, connection } = exchange;
+  const headers = toHeaderObject(raw, sensitive);
+  const status = headers[':status'];
+  const isLast = (flags & END_STREAM) !== 0;
+  if (isLast) stream.push(null);
+  if (category !== PUSH_RESPONSE && !(status >= 200)) {
+    if (status === 100) stream.emit('continue');
+    return void stream.emit(isLast && status === undefined ? 'trailers' : 'headers', headers, flags, raw);
+  }
+  exchange.endAfterHeaders = isLast;
+  if (status === MISDIRECTED_REQUEST && exchange.sentHeaders) {
+    const { ':scheme': scheme, ':authority': authority, host } = exchange.sentHeaders;
+    connection.origins()?.delete(`${scheme}://${authority ?? host}`);
+  }
+  stream.emit(category === PUSH_RESPONSE ? 'push' : 'response', headers, flags, raw);
+  if (clientChannels.finish.hasSubscribers) clientChannels.finish.publish({ stream, headers, flags });
+}
+
+/** @type {(exchange: any) => void} */
+function onWantTrailers(exchange) {
+  if (exchange.closed) return;
+  exchange.trailersAreDue = true;
+  if (!exchange.stream.emit('wantTrailers')) exchange.stream.sendTrailers({});
+}
+
+/** @type {(connection: any, id: number, type: number, code: number) => void} */
+function onFrameError({ session, exchanges }, id, type, code) {
+  const stream = exchanges.get(id)?.stream;
+  (stream ?? session).emit('frameError', type, code, id);
+  setImmediate(() => {
+    stream?.close(code);
+    session.close();
+  });
+}
+
+/** @type {(connection: any, isAcknowledgement: boolean, payload: Uint8Array) => void} */
+function onSettings(connection, isAcknowledgement, payload) {
+  const { session } = connection;
+  if (isAcknowledgement) {
+    const { done, custom, sentAt } = connection.unacknowledgedSettings.shift();
+    connection.local.update(custom);
+    done?.(null, session.localSettings, binding('core').now() - sentAt);
+    return void session.emit('localSettings', session.localSettings);
+  }
+  const custom = Object.entries(getUnpackedSettings(payload).customSettings ?? {});
+  connection.remote.update(Object.fromEntries(custom.filter(([id]) => connection.wantedSettings.includes(Number(id)))));
+  if (session.listenerCount('remoteSettings') > 0) session.emit('remoteSettings', session.remoteSettings);
+}
+
+/** @type {(connection: any, isAcknowledgement: boolean, payload: Uint8Array) => void} */
+function onPing({ session, unansweredPings }, isAcknowledgement, payload) {
+  if (!isAcknowledgement) return void session.emit('ping', payload);
+  const ping = unansweredPings.shift();
+  if (ping === undefined) return session.destroy(new errors.NghttpError(PROTOCOL_ERROR));
+  setAsyncContext(ping.asyncContext);
+  ping.done(null, binding('core').now() - ping.sentAt, payload);
+}
+
+/** @type {(connection: any, code: number, lastId: number, payload: Uint8Array) => void} */
+function onGoaway(connection, code, lastId, payload) {
+  const { session } = connection;
+  connection.goawayCode = code;
+  connection.goawayLastStreamID = lastId;
+  session.emit('goaway', code, lastId, payload.length > 0 ? payload : undefined);
+  if (code === ErrorCode.NO_ERROR) session.close();
+  else session.destroy(errors.ERR_HTTP2_SESSION_ERROR(code), ErrorCode.NO_ERROR);
+}
+
+/** @type {(connection: any, payload: any) => void} */
+function onOrigins(connection, payload) {
+  const known = connection.origins();
+  if (known === undefined) return;
+  const origins = [];
+  for (let at = 0; at < payload.length; at += 2 + payload.readUInt16BE(at)) {
+    origins.push(payload.toString('latin1', at + 2, at + 2 + payload.readUInt16BE(at)));
+  }
+  const most = connection.limits.maxOriginSetSize;
+  for (const origin of origins) {
+    if (known.size >= most) return connection.session.destroy(errors.ERR_HTTP2_TOO_MANY_ORIGINS(most));
+    known.add(origin);
+  }
+  connection.session.emit('origin', origins);
+}
+
+/** @type {(connection: any, kind: number, id: number, first: number, second: number, payload: any) => void} */
+function onSessionEvent(connection, kind, id, first, second, payload) {
+  const { session } = connection;
+  if (kind === FRAME_ERROR) onFrameError(connection, id, first, second);
+  else if (kind === SETTINGS) onSettings(connection, first !== 0, payload);
+  else if (kind === PING) onPing(connection, first !== 0, payload);
+  else if (kind === GOAWAY) onGoaway(connection, first, second, payload);
+  else if (kind === ORIGIN) onOrigins(connection, payload);
+  else if (kind !== ALT_SVC)
+    session.destroy(second ? errors.ERR_HTTP2_TOO_MANY_INVALID_FRAMES() : new errors.NghttpError(first));
+  else session.emit('altsvc', payload.toString('latin1', first), payload.toString('latin1', 0, first), id);
+}
+
+/** @type {(this: any, kind: number, id: number, first: number, second: number, payload: any, more: any) => void} */
+function onEvent(kind, id, first, second, payload, more) {
+  this.timer?.refresh();
+  if (kind > STREAM_CLOSED) return onSessionEvent(this, kind, id, first, second, new RawBuffer(payload ?? 0));
+  const exchange = this.exchanges.get(id);
+  if (exchange === undefined) {
+    if (kind === HEADERS && first === REQUEST) onNewStream(this, id, second, payload, more);
+    return;
+  }
+  exchange.timer?.refresh();
+  setAsyncContext(exchange.asyncContext);
+  if (kind === HEADERS) onMoreHeaders(exchange, first, second, payload, more);
+  else if (kind === DATA) exchange.receive(new RawBuffer(payload));
+  else if (kind === DATA_END) exchange.endInput();
+  else if (kind === WRITTEN) exchange.finishWrite();
+  else if (kind === WANT_TRAILERS) onWantTrailers(exchange);
+  else exchange.onGone(first);
+}
+
+module.exports = { onEvent };

@@ -1,0 +1,214 @@
+'use strict';
+// The life of one HTTP/2 stream, behind an Http2Stream: its body in both directions, and the many ways it can end.
+
+const { setImmediate } = require('timers');
+const { getAsyncContext } = require('internal/async_context');
+const { AbortError } = require('internal/errors');
+const { clientChannels, serverChannels } = require('internal/http2/diagnostics');
+const { ErrorCode } = require('internal/http2/error_codes');
+const { ERR_HTTP2_STREAM_ERROR } = require('internal/http2/errors');
+
+const native = binding('http2');
+
+const { CANCEL, INTERNAL_ERROR, NO_ERROR } = ErrorCode;
+
+class Exchange {
+  /** @type {number | undefined} Undefined until the request has been submitted. */
+  id = undefined;
+  closed = false;
+  /** nghttp2 has forgotten the stream. */
+  isGone = false;
+  aborted = false;
+  rstCode = NO_ERROR;
+  headersSent = false;
+  isHead = false;
+  endAfterHeaders = false;
+  hasTrailers = false;
+  trailersAreDue = false;
+  /** The body comes from a file, not from write(). */
+  sendsFile = false;
+  /** @type {Function | null} */
+  afterFile = null;
+  bodyIsEnded = false;
+  wasRead = false;
+  isReading = false;
+  /** Bytes that the program has not taken yet. The peer may not send more in their place. */
+  withheld = 0;
+  /** @type {Function | null} */
+  onWritten = null;
+  /** @type {any} */
+  timer = null;
+  requestHeaders = undefined;
+  sentHeaders = undefined;
+  sentInfoHeaders = undefined;
+  sentTrailers = undefined;
+  /** @type {any} The compatibility API's objects. */
+  request = undefined;
+  response = undefined;
+  socketView = undefined;
+  asyncContext = getAsyncContext();
+
+  /**
+   * @param {any} stream
+   * @param {any} connection
+   */
+  constructor(stream, connection) {
+    this.stream = stream;
+    this.connection = connection;
+  }
+
+  get channels() {
+    return this.connection.isServer ? serverChannels : clientChannels;
+  }
+
+  /** @param {number} id */
+  open(id) {
+    this.id = id;
+    this.connection.exchanges.set(id, this);
+  }
+
+  touch() {
+    this.timer?.refresh();
+    this.connection.timer?.refresh();
+  }
+
+  /** @returns {object} The native session, for a call that gives it something to send. */
+  submit() {
+    this.touch();
+    return this.connection.submit();
+  }
+
+  /** @type {(data: any, encoding: number, done: Function) => void} */
+  write(data, encoding, done) {
+    if (this.isGone || !native.write(this.submit(), this.id, data, encoding)) return void done();
+    this.onWritten = done;
+  }
+
+  finishWrite() {
+    const done = this.onWritten;
+    this.onWritten = null;
+    done?.();
+  }
+
+  /** Lets the last write's frame carry the end of the stream. */
+  endBodyIfComplete() {
+    const state = this.stream._writableState;
+    if (state.ending && state.bufferedRequestCount === 0 && this.onWritten !== null && !this.sendsFile) this.endBody();
+  }
+
+  endBody() {
+    if (this.bodyIsEnded || this.isGone) return;
+    this.bodyIsEnded = true;
+    // A body that was cut short must not look complete to the peer.
+    if (this.rstCode === NO_ERROR) native.end(this.submit(), this.id, this.hasTrailers);
+  }
+
+  /** @param {boolean} hasTrailers  It has an effect until the body's last frame has left. */
+  setHasTrailers(hasTrailers) {
+    this.hasTrailers = hasTrailers;
+    if (this.bodyIsEnded && !this.closed) native.end(this.submit(), this.id, hasTrailers);
+  }
+
+  /** @param {Uint8Array} chunk */
+  receive(chunk) {
+    this.withheld += chunk.length;
+    const wasReading = this.isReading;
+    this.isReading = false;
+    if (this.stream.push(chunk) && wasReading) this.resumeInput();
+  }
+
+  endInput() {
+    this.stream.push(null);
+    this.stream.read(0);
+  }
+
+  resumeInput() {
+    this.isReading = true;
+    if (this.withheld === 0 || this.isGone) return;
+    native.consume(this.connection.submit(), this.id, this.withheld);
+    this.withheld = 0;
+  }
+
+  /** @returns {boolean} Whether the stream is a server's, and the program has shown no interest in its input. */
+  get isIgnored() {
+    return this.connection.isServer && !this.wasRead && this.stream.readableFlowing === null;
+  }
+
+  /**
+   * @param {number} code
+   * @param {boolean} [atOnce]  Without it, a graceful close lets the queued writes leave first.
+   */
+  close(code, atOnce = false) {
+    const { stream } = this;
+    const wasEnding = stream.writableEnded && (!this.sendsFile || this.bodyIsEnded);
+    this.closed = true;
+    this.rstCode = code;
+    if (this.timer !== null) {
+      this.timer.close();
+      this.timer = null;
+      stream.removeAllListeners('timeout');
+    }
+    if (!wasEnding && !this.aborted) {
+      this.aborted = true;
+      stream.emit('aborted');
+    }
+    if (!stream.writableEnded) stream.end();
+    if (atOnce || !wasEnding || stream.writableFinished || code !== NO_ERROR) this.#reset(code);
+    else if (!this.isGone) stream.once('finish', () => this.#reset(code));
+    if (this.channels.close.hasSubscribers) this.channels.close.publish({ stream });
+  }
+
+  /** @param {number} code */
+  #reset(code) {
+    if (this.isGone) return;
+    if (this.id !== undefined) return native.reset(this.connection.submit(), this.id, code);
+    this.stream.push(null);
+    this.stream.once('ready', () => this.#reset(code));
+  }
+
+  /** @param {number} code  With which nghttp2 has closed the stream. */
+  onGone(code) {
+    const { stream } = this;
+    this.isGone = true;
+    if (!this.closed) this.close(code);
+    if (!stream.readable || code !== NO_ERROR) return void stream.destroy();
+    // What was received is still to be read.
+    this.finishWrite();
+    stream.on('end', this.#destroyIfFinished.bind(this));
+    stream.push(null);
+    if (this.isIgnored) stream.resume();
+    else stream.read(0);
+  }
+
+  #destroyIfFinished() {
+    const { stream } = this;
+    if (stream.writableFinished || stream.errored) stream.destroy();
+    else stream.once('finish', () => stream.destroy());
+  }
+
+  /** The whole body has been handed over. A request that nobody reads need not be waited for. */
+  afterOutput() {
+    if (this.closed || this.endAfterHeaders || !this.headersSent || this.hasTrailers || !this.isIgnored) return;
+    setImmediate(() => this.stream.close());
+  }
+
+  /** @type {(error: any) => any} Returns the error to report. */
+  destroy(error) {
+    const { connection, stream } = this;
+    const sessionCode = connection.goawayCode || connection.destroyCode;
+    let code = this.closed ? this.rstCode : sessionCode;
+    if (error) code = sessionCode || (error instanceof AbortError ? CANCEL : INTERNAL_ERROR);
+    if (!this.closed) this.close(code, true);
+    else if (!stream.writableFinished && this.id !== undefined) this.#reset(this.rstCode);
+    this.isGone = true;
+    this.timer?.close();
+    stream.push(null);
+    if (this.onWritten !== null) process.nextTick(() => this.finishWrite());
+    connection.forget(this);
+    const reported = error ?? (code === NO_ERROR || code === CANCEL ? null : ERR_HTTP2_STREAM_ERROR(code));
+    if (reported && this.channels.error.hasSubscribers) this.channels.error.publish({ stream, error: reported });
+    return reported;
+  }
+}
+
+module.exports = { Exchange };

@@ -1,0 +1,24 @@
+'use strict';
+// setTimeout() of sessions and streams.
+
+const { getTimerDuration, setUnrefTimeout } = require('internal/timers');
+const { validateFunction } = require('internal/validators');
+
+/**
+ * @param {any} emitter  It gets _onTimeout().
+ * @param {{ timer: any }} holder
+ * @param {number} milliseconds
+ * @param {Function} [listener]
+ */
+function setIdleTimeout(emitter, holder, milliseconds, listener) {
+  if (emitter.destroyed) return emitter;
+  const duration = getTimerDuration(milliseconds, 'msecs');
+  if (listener !== undefined) validateFunction(listener, 'callback');
+  emitter.timeout = milliseconds;
+  holder.timer?.close();
+  holder.timer = duration === 0 ? null : setUnrefTimeout(() => emitter._onTimeout(), duration);
+  if (listener === undefined) return emitter;
+  return duration === 0 ? emitter.removeListener('timeout', listener) : emitter.once('timeout', listener);
+}
+
+module.exports = { setIdleTimeout };

@@ -1,0 +1,44 @@
+'use strict';
+// The server of http2.createSecureServer(), which can serve HTTP/1 too.
+
+const tls = require('tls');
+const { initialize, kOptions, onConnection, serverOptions, withHttp2 } = require('internal/http2/server');
+
+const http1 = () => require('internal/http/server');
+
+/** @type {(this: any, error: Error, socket: any) => void} */
+function onTlsClientError(error, socket) {
+  if (!this.emit('clientError', error, socket)) socket.destroy(error);
+}
+
+class Http2SecureServer extends withHttp2(tls.Server) {
+  /**
+   * @param {any} given
+   * @param {Function} [onRequest]
+   */
+  constructor(given, onRequest) {
+    const options = serverOptions(given);
+    if (!options.ALPNCallback) options.ALPNProtocols = options.allowHTTP1 === true ? ['h2', 'http/1.1'] : ['h2'];
+    super(options, onConnection);
+    initialize(this, options, onRequest);
+    this.on('tlsClientError', onTlsClientError);
+    if (options.allowHTTP1 !== true) return;
+    const { Http1IncomingMessage: IncomingMessage, Http1ServerResponse: ServerResponse, http1Options } = options;
+    http1().storeHTTPOptions.call(this, { ...options, IncomingMessage, ServerResponse, ...http1Options });
+    this.maxHeadersCount = null;
+    this.maxRequestsPerSocket = 0;
+    this.on('listening', http1().setupConnectionsTracking);
+  }
+
+  /** @param {Function} [done] */
+  close(done) {
+    if (this[kOptions].allowHTTP1 === true) http1().httpServerPreClose(this);
+    return super.close(done);
+  }
+
+  closeIdleConnections() {
+    if (this[kOptions].allowHTTP1 === true) http1().Server.prototype.closeIdleConnections.call(this);
+  }
+}
+
+module.exports = { Http2SecureServer };

@@ -1,0 +1,144 @@
+'use strict';
+// The servers of `http2`. One class of methods serves over both net.Server and tls.Server.
+
+const EventEmitter = require('events');
+const { checkObject } = require('internal/http2/options');
+const { ServerHttp2Session } = require('internal/http2/session');
+const { validateSettings } = require('internal/http2/settings');
+const { validateBoolean, validateFunction, validateUint32 } = require('internal/validators');
+
+const kOptions = Symbol('options');
+const kSessions = Symbol('sessions');
+
+const UNKNOWN_PROTOCOL_RESPONSE =
+  'HTTP/1.0 403 Forbidden\r\nContent-Type: text/plain\r\n\r\n' +
+  'Missing ALPN Protocol, expected `h2` to be available.\n' +
+  'This server speaks HTTP/2 only. Its `allowHTTP1` option, or a listener for `unknownProtocol`, would serve this request.\n';
+
+/** @type {(given: any) => any} */
+function serverOptions(given) {
+  checkObject(given, 'options');
+  const options = { unknownProtocolTimeout: 10_000, ...given };
+  checkObject(options.settings, 'options.settings');
+  options.settings = { ...options.settings };
+  for (const name of ['maxSessionInvalidFrames', 'maxSessionRejectedStreams', 'unknownProtocolTimeout']) {
+    if (options[name] !== undefined) validateUint32(options[name], `options.${name}`);
+  }
+  validateBoolean(options.strictSingleValueFields ?? true, 'options.strictSingleValueFields');
+  return options;
+}
+
+/** @type {(server: any, socket: any) => void} */
+function serveOtherProtocol(server, socket) {
+  if (server[kOptions].allowHTTP1 === true)
+    return require('internal/http/server').connectionListener.call(server, socket);
+  if (server.emit('unknownProtocol', socket)) return;
+  const { clearTimeout, setTimeout } = require('timers');
+  const timer = setTimeout(() => socket.destroy(), server[kOptions].unknownProtocolTimeout ?? 10_000).unref();
+  socket.once('close', () => clearTimeout(timer)).end(UNKNOWN_PROTOCOL_RESPONSE);
+}
+
+/**
+ * @this {any} A server.
+ * @param {any} socket
+ */
+function onConnection(socket) {
+  if (socket.alpnProtocol === false || socket.alpnProtocol === 'http/1.1') return serveOtherProtocol(this, socket);
+  const options = this[kOptions];
+  const session = new ServerHttp2Session(socket, options, this);
+  this[kSessions].add(session);
+  session.on('close', () => this[kSessions].delete(session));
+  session.on('stream', (stream, headers, flags, raw) => this.emit('stream', stream, headers, flags, raw));
+  session.on('error', (error) => this.emit('sessionError', error, session));
+  if (this.timeout) {
+    session.setTimeout(this.timeout, () => session.closed || this.emit('timeout', session) || session.destroy());
+  }
+  if (session.encrypted && Array.isArray(options.origins)) session.origin(...options.origins);
+  this.emit('session', session);
+}
+
+/**
+ * The compatibility API costs nothing until someone listens for its event.
+ * @this {any} A server.
+ * @param {string} event
+ */
+function enableRequests(event) {
+  if (event !== 'request') return;
+  this.removeListener('newListener', enableRequests);
+  this.on('stream', require('internal/http2/compat').streamListener(this, this[kOptions]));
+}
+
+/** @type {(server: any, options: any, onRequest?: Function) => void} */
+function initialize(server, options, onRequest) {
+  server[kOptions] = options;
+  server[kSessions] = new Set();
+  server.timeout = 0;
+  server.on('newListener', enableRequests);
+  if (typeof onRequest === 'function') server.on('request', onRequest);
+}
+
+/** @type {(error: Error, event: string, args: any[]) => boolean} Whether it was a request's handler. */
+function answerRejection(error, event, [first, response]) {
+  if (event === 'stream' && first.sentHeaders) {
+    first.destroy(error);
+  } else if (event === 'stream') {
+    first.respond({ ':status': 500 }, { endStream: true });
+  } else if (event === 'request' && (response.headersSent || response.finished)) {
+    response.destroy();
+  } else if (event === 'request') {
+    for (const name of response.getHeaderNames()) response.removeHeader(name);
+    response.statusCode = 500;
+    response.end('Internal Server Error');
+  }
+  return event === 'stream' || event === 'request';
+}
+
+/** @type {(Base: any) => any} */
+const withHttp2 = (Base) =>
+  class extends Base {
+    /** @type {(milliseconds: number, listener?: Function) => this} */
+    setTimeout(milliseconds, listener) {
+      this.timeout = milliseconds;
+      if (listener === undefined) return this;
+      validateFunction(listener, 'callback');
+      return this.on('timeout', listener);
+    }
+
+    /** @param {any} settings */
+    updateSettings(settings) {
+      checkObject(settings, 'settings');
+      validateSettings(settings);
+      this[kOptions].settings = { ...this[kOptions].settings, ...settings };
+    }
+
+    /** @param {Function} [done] */
+    close(done) {
+      super.close(done);
+      for (const session of this[kSessions]) session.close();
+      return this;
+    }
+
+    /** @type {(error: Error, event: string, ...args: any[]) => void} */
+    [EventEmitter.captureRejectionSymbol](error, event, ...args) {
+      if (!answerRejection(error, event, args)) super[EventEmitter.captureRejectionSymbol](error, event, ...args);
+    }
+  };
+
+class Http2Server extends withHttp2(require('net').Server) {
+  /**
+   * @param {any} given
+   * @param {Function} [onRequest]
+   */
+  constructor(given, onRequest) {
+    const options = serverOptions(given);
+    super(options, onConnection);
+    initialize(this, options, onRequest);
+  }
+}
+
+/** @type {(socket: any, options?: any) => ServerHttp2Session} */
+function performServerHandshake(socket, options) {
+  return new ServerHttp2Session(socket, serverOptions(options));
+}
+
+module.exports = { Http2Server, initialize, kOptions, onConnection, performServerHandshake, serverOptions, withHttp2 };
