@@ -123,8 +123,11 @@ test('an upgrade gets the request’s body apart from what follows it', async (t
   const socket = connect(server);
   socket.write(`${get('/', 'Connection: upgrade\r\nUpgrade: x\r\nContent-Length: 4\r\n')}bo`);
   const [req, stream] = await once(server, 'upgrade');
-  socket.end('dyrest');
-  assert.deepEqual(await Promise.all([text(req), text(stream)]), ['body', 'rest']);
+  socket.write('dy');
+  assert.equal(await text(req), 'body');
+  socket.write('rest');
+  assert.equal(`${await once(stream, 'data')}`, 'rest');
+  stream.destroy();
 });
 
 test('close() ends idle connections and lets a running request finish', async (t) => {
