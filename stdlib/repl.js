@@ -105,7 +105,8 @@ class REPLServer extends Interface {
     if (this.editorMode) {
       this.#pending += `${line}\n`;
       const indent = /^\s*/.exec(line)[0];
-      if (indent !== '') this.write(indent);
+      // Completion is off during a paste, which brings its own indentation.
+      if (indent !== '' && this.isCompletionEnabled) this.write(indent);
       return;
     }
     const [, keyword, argument] = /^\s*\.([^\s.\d]\S*)\s*(.*?)\s*$/.exec(line) ?? [];

@@ -30,8 +30,11 @@ Resolver& resolver_with(Strings conditions, bool preserve_symlinks) {
   return resolver();
 }
 
+// Without a prototype, so that an absent field is absent whatever a program has added to Object.prototype.
+Record bare_record() { return Record(v8::Object::New(isolate(), v8::Null(isolate()), nullptr, nullptr, 0)); }
+
 Value failure(const ResolveError& error) {
-  return Record().set("code", error.code).set("message", error.message).set("path", error.path).to_js();
+  return bare_record().set("code", error.code).set("message", error.message).set("path", error.path).to_js();
 }
 
 Value required_path(const ResolveResult<std::optional<Resolved>>& result) {
@@ -70,7 +73,7 @@ Value package_scope(std::string_view path) {
   if (!result) return failure(result.error());
   const Package* package = *result;
   if (package == nullptr) return to_js(nullptr);
-  Record scope;
+  Record scope = bare_record();
   scope.set("path", package->json_path()).set("ownName", package->has_exports() ? package->name : "");
   if (package->type != PackageType::kNone) {
     scope.set("type", package->type == PackageType::kModule ? "module" : "commonjs");

@@ -34,8 +34,8 @@ function fromFailure({ code, message, path, url }, importer) {
   const text = isMissing && wasSoughtInside(path, importer) ? `${message}\n${NOT_PACKED}` : message;
   if (code === 'MODULE_NOT_FOUND') return Object.assign(new Error(text), { code }, path && { path });
   const error = defineError(code, TYPE_ERRORS.includes(code) ? TypeError : Error, text)();
-  if (url !== undefined && path !== '') error.url = url;
-  return error;
+  if (url === undefined || path === '') return error;
+  return Object.defineProperty(error, 'url', { value: url, writable: true, enumerable: true, configurable: true });
 }
 
 /** @type {(parent: any) => string[]} */

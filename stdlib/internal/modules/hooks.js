@@ -2,7 +2,7 @@
 // module.registerHooks(), and the way of both loaders through the hooks.
 
 const { Module } = require('internal/modules/cjs/loader');
-const { defaultLoad, defaultResolve, formatOfFile, pathOf } = require('internal/modules/esm/defaults');
+const { defaultLoad, defaultResolve, formatOfFile, pathOf, textOf } = require('internal/modules/esm/defaults');
 const { runChain } = require('internal/modules/hook_chain');
 const { native, readSource, settings } = require('internal/modules/resolution');
 const { features } = require('internal/modules/shared');
@@ -80,8 +80,7 @@ function loadForRequire(custom, filename) {
   });
   custom.format = format ?? undefined;
   if (format === 'builtin' || source === null || source === undefined) return;
-  custom.source =
-    typeof source === 'string' ? source : new (require('internal/text/encoding').TextDecoder)().decode(source);
+  custom.source = textOf(source);
 }
 
 const appliesToRequire = () => registered.length > 0;

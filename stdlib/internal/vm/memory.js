@@ -2,6 +2,7 @@
 // vm.measureMemory()
 
 const { validateObject, validateOneOf } = require('internal/validators');
+const { clearInterval, setInterval } = require('timers');
 
 let hasWarned = false;
 
@@ -19,8 +20,11 @@ function measureMemory(options = {}) {
   validateOneOf(mode, 'options.mode', ['summary', 'detailed']);
   validateOneOf(execution, 'options.execution', ['default', 'eager']);
   return new Promise((resolve) => {
+    // V8 reports from a task of its own, which does not keep the loop alive.
+    const keepAlive = setInterval(() => {}, 60_000);
     /** @type {(own: number, others: number[], shared: number, code: number, metadata: number) => void} */
     const report = (own, others, shared, code, metadata) => {
+      clearInterval(keepAlive);
       /** @type {(size: number) => object} */
       const estimate = (size) => ({ jsMemoryEstimate: size, jsMemoryRange: [size, size + shared] });
       const summary = {

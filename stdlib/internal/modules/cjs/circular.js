@@ -19,6 +19,8 @@ const warningPrototype = new Proxy(
 /** @type {(exported: any, from: object, to: object) => void} */
 function swapPrototype(exported, from, to) {
   if (typeof exported !== 'object' || exported === null || require('util/types').isProxy(exported)) return;
+  // Code compiled from an ES module reads its imports late, and on purpose.
+  if (to === warningPrototype && Object.hasOwn(exported, '__esModule')) return;
   if (Object.getPrototypeOf(exported) === from) Reflect.setPrototypeOf(exported, to);
 }
 

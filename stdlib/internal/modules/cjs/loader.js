@@ -17,6 +17,8 @@ const WRAPPER = ['(function (exports, require, module, __filename, __dirname) { 
 const parents = new WeakMap();
 /** @type {WeakMap<object, Customized>} */
 const customized = new WeakMap();
+/** What an import sees, even if module.exports is replaced later. @type {WeakMap<object, unknown>} */
+const exportsAtLoad = new WeakMap();
 /** The filename that each request from a folder last led to. @type {Map<string, Map<string, string>>} */
 const recentFiles = new Map();
 /** Exports that a cycle has handed out before their module finished. @type {Map<object, unknown>} */
@@ -155,6 +157,7 @@ Module.prototype.load = function load(filename) {
   this.paths ??= statics._nodeModulePaths(directoryOf(filename));
   Module._extensions[handledExtension(filename)](this, filename);
   this.loaded = true;
+  exportsAtLoad.set(this, this.exports);
 };
 
 /** @type {(this: any, id: string) => any} */
@@ -286,4 +289,4 @@ Module._preloadModules = (requests) => {
   }
 };
 
-module.exports = { finishLoading, loadFile, makeRequire, Module: statics, parseJson, standInModule };
+module.exports = { exportsAtLoad, finishLoading, loadFile, makeRequire, Module: statics, parseJson, standInModule };

@@ -22,6 +22,11 @@ const errors = () => require('internal/modules/errors');
 /** @type {(url: string) => string | undefined} */
 const pathOf = (url) => (url.startsWith('file:') ? native.urlToPath(url) : undefined);
 
+/** @type {(source: any) => string} A module's source may be given as bytes. */
+function textOf(source) {
+  return typeof source === 'string' ? source : new (require('internal/text/encoding').TextDecoder)().decode(source);
+}
+
 const workingDirectoryUrl = () => `${native.pathToUrl(absolutePath('.'))}/`;
 
 /** @type {(specifier: string, importer: string) => string | undefined} The specifier for what require() would find. */
@@ -101,4 +106,4 @@ function defaultLoad(url, attributes, hint) {
   return loaded;
 }
 
-module.exports = { checkAttributes, defaultLoad, defaultResolve, formatOfFile, pathOf, workingDirectoryUrl };
+module.exports = { checkAttributes, defaultLoad, defaultResolve, formatOfFile, pathOf, textOf, workingDirectoryUrl };

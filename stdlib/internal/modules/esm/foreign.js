@@ -1,7 +1,7 @@
 'use strict';
 // CommonJS modules and JSON files as ES modules.
 
-const { loadFile, Module, parseJson, standInModule } = require('internal/modules/cjs/loader');
+const { exportsAtLoad, loadFile, Module, parseJson, standInModule } = require('internal/modules/cjs/loader');
 const { pathOf } = require('internal/modules/esm/defaults');
 const { entry } = require('internal/modules/esm/loader');
 const { ModuleRecord, SyntheticRecord } = require('internal/modules/esm/record');
@@ -58,9 +58,9 @@ class CommonJsRecord extends ModuleRecord {
   fillExports() {
     const isMain = this.url === entry.url;
     // A module that is still running has no final exports, but reading them is no mistake here.
-    const running = Module._cache[this.filename];
-    let exported = running?.exports;
-    if (running === undefined) {
+    const cached = Module._cache[this.filename];
+    let exported = exportsAtLoad.has(cached) ? exportsAtLoad.get(cached) : cached?.exports;
+    if (cached === undefined) {
       exported = this.custom
         ? loadFile(this.filename, undefined, isMain, this.custom)
         : Module._load(this.filename, undefined, isMain);

@@ -2,7 +2,7 @@
 // Loads and links graphs of ES modules. All of it is synchronous; only evaluation can wait.
 
 const { compileCommonJs } = require('internal/modules/cjs/compile');
-const { checkAttributes, defaultLoad, defaultResolve, pathOf } = require('internal/modules/esm/defaults');
+const { checkAttributes, defaultLoad, defaultResolve, pathOf, textOf } = require('internal/modules/esm/defaults');
 const { ModuleRecord, native, Status } = require('internal/modules/esm/record');
 const { directoryOf } = require('internal/modules/resolution');
 const { features } = require('internal/modules/shared');
@@ -67,11 +67,6 @@ function defineModule(url, source) {
 /** @type {(url: string, source: string) => void} Saves compiling it when it is imported with that very text. */
 function precompileModule(url, source) {
   precompiled.set(url, { source, record: new SourceRecord(url).compile(source) });
-}
-
-/** @type {(source: any) => string} */
-function textOf(source) {
-  return typeof source === 'string' ? source : new (require('internal/text/encoding').TextDecoder)().decode(source);
 }
 
 /** @type {(url: string, loaded: { format?: string, source: any, isCustom?: boolean }) => ModuleRecord} */

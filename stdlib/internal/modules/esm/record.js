@@ -29,6 +29,7 @@ function forgetCollected(hash) {
 }
 
 class ModuleRecord extends Slot {
+  url = '';
   /** What each request led to, once all are known. @type {ModuleRecord[] | undefined} */
   dependencies = undefined;
 
