@@ -162,7 +162,8 @@ function listen(server, args) {
   }
   const access = { readableAll: options.readableAll === true, writableAll: options.writableAll === true };
   if (path.startsWith('\0') && (access.readableAll || access.writableAll)) {
-    const reason = 'can not set readableAll or writableAll to true when path is abstract unix socket';
+    // Node spells it this way.
+    const reason = 'can not set readableAll or writableAllt to true when path is abstract unix socket';
     throw ERR_INVALID_ARG_VALUE('options', options, reason);
   }
   server._pipeName = path;
