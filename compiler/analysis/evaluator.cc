@@ -28,12 +28,17 @@ Evaluator::Evaluator(const Syntax& syntax, std::string_view file_name)
 }
 
 Values Evaluator::evaluate(NodeId id) {
-  if (known_[id] != nullptr && syntax_[id].kind != Kind::kFunction) return *known_[id];
+  const Kind kind = syntax_[id].kind;
+  if (kind == Kind::kFunction || kind == Kind::kImportMeta || kind == Kind::kArray || kind == Kind::kObject) {
+    return Value{.kind = Value::Kind::kLiteral, .node = id};
+  }
+  if (known_[id] != nullptr) return *known_[id];
   if (depth_ == kDeepest) return Value::unknown();
   depth_++;
   Values values = compute(id);
   depth_--;
-  if (syntax_[id].kind == Kind::kCall || syntax_[id].kind == Kind::kConcat) known_[id] = &storage_.emplace_back(values);
+  if (kind == Kind::kCall || kind == Kind::kConcat || kind == Kind::kElement)
+    known_[id] = &storage_.emplace_back(values);
   return values;
 }
 
@@ -49,9 +54,6 @@ Values Evaluator::compute(NodeId id) {
   const Syntax::Node& node = syntax_[id];
   const auto operands = syntax_.operands_of(node);
   switch (node.kind) {
-    case Kind::kUnknown:
-    case Kind::kImportCall:
-      return Value::unknown();
     case Kind::kNothing:
       return {};
     case Kind::kString:
@@ -63,6 +65,7 @@ Values Evaluator::compute(NodeId id) {
       return definitions.empty() ? Value::unknown() : evaluate_all(definitions, id);
     }
     case Kind::kChoice:
+    case Kind::kProperty:
       return evaluate_all(operands, id);
     case Kind::kMember:
       return member(node);
@@ -75,13 +78,9 @@ Values Evaluator::compute(NodeId id) {
       for (const NodeId part : operands) result = paths_.concat(result, evaluate(part));
       return result;
     }
-    case Kind::kProperty:
-      return evaluate(operands.front());
-    case Kind::kFunction:
-    case Kind::kImportMeta:
-    case Kind::kArray:
-    case Kind::kObject:
-      return Value{.kind = Value::Kind::kLiteral, .node = id};
+
+    default:
+      return Value::unknown();
   }
 }
 
@@ -133,7 +132,7 @@ Values Evaluator::member_of(const Value& object, const Syntax::Node& node) {
     if (name == "resolve") return with_kind(own_file_, Value::Kind::kImportResolve);
   } else if (object.kind == Value::Kind::kLiteral && syntax_[object.node].kind == Kind::kObject) {
     for (const NodeId property : syntax_.operands_of(syntax_[object.node]) | std::views::take(kLargestObject)) {
-      if (syntax_[property].data == node.data) return evaluate_all(syntax_.operands_of(syntax_[property]), property);
+      if (syntax_[property].data == node.data) return evaluate(property);
     }
   }
   return Value::named(name);
@@ -149,9 +148,7 @@ Values Evaluator::elements_of(const Values& containers) {
     }
     // An empty one is filled in some way that was not seen.
     if (node.operand_count == 0 || node.operand_count > kLargestObject) result.add(Value::unknown());
-    for (const NodeId element : syntax_.operands_of(node) | std::views::take(Values::kMost + 1)) {
-      result.add(evaluate(element));
-    }
+    result.add(evaluate_all(syntax_.operands_of(node) | std::views::take(kLargestObject), container.node));
   }
   return result;
 }

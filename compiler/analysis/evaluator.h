@@ -43,7 +43,7 @@ class Evaluator {
   PathAlgebra paths_;
   Value own_file_;
   std::vector<bool> is_assigned_property_;  // By StringId.
-  std::vector<Values*> known_;              // By NodeId. For a function, its results.
+  std::vector<Values*> known_;              // By NodeId. For a function its results, and for a container its items.
   std::deque<Values> storage_;
   int depth_ = 0;
 };
