@@ -119,7 +119,9 @@ FunctionSet compiled_functions() {
   for (const auto script : scripts()) {
     std::set<int>& numbers = compiled[name_of(*script)];
     for (const auto function : functions_of(*script)) {
-      if (function->is_compiled()) numbers.insert(number_of(*function));
+      // A script's own body runs once, so it is compiled along with the script or has already run.
+      if (function->is_compiled() && !function->is_toplevel() && !function->is_wrapped())
+        numbers.insert(number_of(*function));
     }
   }
   return compiled;

@@ -1,0 +1,3 @@
+'use strict';
+
+module.exports = { isMainThread: binding('core').isMainThread(), parentPort: null, threadId: 0, workerData: null };
