@@ -160,17 +160,17 @@ const methods = {
   },
 
   /** @type {(value: any, from?: any, end?: any, encoding?: any) => number} */
-  indexOf(value, from, end, encoding) {
+  indexOf: function indexOf(value, from, end, encoding) {
     return search(this, value, from, end, encoding, true);
   },
 
   /** @type {(value: any, from?: any, end?: any, encoding?: any) => number} */
-  lastIndexOf(value, from, end, encoding) {
+  lastIndexOf: function lastIndexOf(value, from, end, encoding) {
     return search(this, value, from, end, encoding, false);
   },
 
   /** @type {(value: any, from?: any, end?: any, encoding?: any) => boolean} */
-  includes(value, from, end, encoding) {
+  includes: function includes(value, from, end, encoding) {
     return search(this, value, from, end, encoding, true) !== -1;
   },
 

@@ -25,7 +25,7 @@ function destroyAny(stream, reason) {
   if (probes.isServerRequest(stream)) {
     // The connection stays, for the response.
     stream.socket = null;
-    stream.destroy();
+    stream.destroy(error);
   } else if (probes.isClientRequest(stream)) {
     stream.abort();
   } else if (probes.isClientRequest(stream.req)) {

@@ -107,7 +107,7 @@ function watchNodeStream(watch, options) {
     const error = probes.errorOf(stream);
     if (error && typeof error !== 'boolean') return watch.settle(error);
     const canPause = typeof stream.pause === 'function' && typeof stream.resume === 'function';
-    const endIsMissing = awaitsEnd && !ended && canRead && canPause && !probes.hasEnded(stream);
+    const endIsMissing = awaitsEnd && !ended && canRead && canPause && !probes.hasEnded(stream, true);
     const finishIsMissing = awaitsFinish && !finished && !probes.hasFinished(stream, true);
     if (checksSides && (endIsMissing || finishIsMissing)) watch.settle(ERR_STREAM_PREMATURE_CLOSE());
     else watch.settle();

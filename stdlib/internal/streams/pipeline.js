@@ -210,7 +210,9 @@ class Pipeline {
     } else {
       throw ERR_INVALID_RETURN_VALUE('AsyncIterable or Promise', 'destination', result);
     }
-    this.detachers.push(this.destroyUnlessFinished(output, false, true));
+    // The callback reports the error.
+    this.destroyers.push((error) => error && output.destroy(error));
+    this.detachers.push(finished(output, { readable: false }, () => {}));
     return output;
   }
 

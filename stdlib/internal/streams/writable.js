@@ -93,7 +93,7 @@ const writableMembers = {
       state.ended = true;
     } else if (typeof done === 'function') {
       if (state.finished) error ??= errors.ERR_STREAM_ALREADY_FINISHED('end');
-      else if (state.destroyed) error ??= state.errored ?? errors.ERR_STREAM_DESTROYED('end');
+      else if (state.destroyed) error ??= errors.ERR_STREAM_DESTROYED('end');
     }
     if (typeof done !== 'function') return this;
     if (error || state.errored || state.finished) nextTick(done, error ?? state.errored);

@@ -14,7 +14,7 @@ function isCalledFromPackage() {
   const files = Array.from(holder.stack, (site) => site.getFileName?.());
   Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
   Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
-  return Boolean(files.find((file) => file && !file.startsWith('node:'))?.includes('/node_modules/'));
+  return /[/\\]node_modules[/\\]/.test(files.find((file) => file && !file.startsWith('node:')) ?? '');
 }
 
 module.exports = { isCalledFromPackage };

@@ -100,12 +100,12 @@ addMembers(ZlibBase.prototype, {
 
   /** @type {(kind?: any, callback?: Function) => void} The kind may be left out. */
   flush(kind, callback) {
-    if (typeof kind === 'function') return this.flush(undefined, kind);
+    const [given, done] = typeof kind === 'function' ? [undefined, kind] : [kind, callback];
     const { full, highest } = flushesOf(this[kSettings].mode);
-    const marker = Object.assign(Buffer.alloc(0), { [kFlush]: numberOption(kind, 'kind', 0, highest, full) });
-    if (!this.writableEnded) this.write(marker, '', callback);
-    else if (callback && this.writableFinished) nextTick(callback);
-    else if (callback) this.once('end', callback);
+    const marker = Object.assign(Buffer.alloc(0), { [kFlush]: numberOption(given, 'kind', 0, highest, full) });
+    if (!this.writableEnded) this.write(marker, '', done);
+    else if (done && this.writableFinished) nextTick(done);
+    else if (done) this.once('end', done);
   },
 
   /** @param {Function} [callback] */
