@@ -25,9 +25,7 @@ const loader = {
     if (wrapper === undefined) throw new Error(`No such built-in module: node:${id}`);
     const module = { exports: {} };
     modules.set(id, module);
-    const requireHere = id.startsWith('vendor/')
-      ? (request) => requireStdlib(resolveVendored(request, id))
-      : requireStdlib;
+    const requireHere = id.startsWith('vendor/') ? (request) => requireVendored(request, id) : requireStdlib;
     try {
       wrapper.call(module.exports, module.exports, requireHere, module, getBinding, theProcess);
     } catch (error) {

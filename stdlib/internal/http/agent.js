@@ -11,6 +11,7 @@ const { validateNumber, validateOneOf } = require('internal/validators');
 const net = require('net');
 
 const kProxies = Symbol('proxies');
+const kBytesWhenFreed = Symbol('bytesWhenFreed');
 const kAsyncContext = Symbol('asyncContext');
 const proxy = () => require('internal/http/proxy');
 
@@ -68,11 +69,6 @@ function onIdleError() {
   this.emit('agentRemove');
 }
 
-/** @this {any} Bytes that nobody asked for would be taken for the next request's response. */
-function onIdleData() {
-  this.destroy();
-}
-
 /** @type {(table: Record<string, any[]>, name: string, item: any) => void} */
 function removeFrom(table, name, item) {
   const index = table[name]?.indexOf(item) ?? -1;
@@ -117,7 +113,7 @@ function onFree(socket, options) {
   if (isFull || !this.keepSocketAlive(socket)) return void socket.destroy();
   socket._httpMessage = null;
   socket.on('error', onIdleError);
-  socket.on('data', onIdleData);
+  socket[kBytesWhenFreed] = socket.bytesRead;
   this.freeSockets[name] = free;
   free.push(socket);
   this.removeSocket(socket, options);
@@ -162,10 +158,12 @@ function takeFreeSocket(agent, name) {
   const free = agent.freeSockets[name];
   if (free === undefined) return undefined;
   let socket;
-  do socket = agent.scheduling === 'fifo' ? free.shift() : free.pop();
-  while (socket?.destroyed);
+  do {
+    socket = agent.scheduling === 'fifo' ? free.shift() : free.pop();
+    // The rest of what nobody asked for would be taken for this request's response.
+    if (socket?.bytesRead > socket?.[kBytesWhenFreed]) socket.destroy();
+  } while (socket?.destroyed);
   if (free.length === 0) delete agent.freeSockets[name];
-  socket?.removeListener('data', onIdleData);
   return socket;
 }
 

@@ -220,7 +220,7 @@ class ServerConnection extends Parser {
     if (output.next === null) this.newest = null;
     output.next = null;
     this.unanswered--;
-    if (!inputOf(request).isBeingRead) request._dump();
+    if (!inputOf(request).hasReader()) request._dump();
 
     output.socket = null;
     nextTick(closeExchange, output);

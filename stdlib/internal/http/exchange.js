@@ -82,6 +82,8 @@ class ResponseReader extends Parser {
     socket.removeListener('close', onSocketClose);
     socket.removeListener('drain', onSocketDrain);
     socket.removeListener('timeout', onSocketTimeout);
+    if (outgoing.timeoutCb) socket.removeListener('timeout', outgoing.timeoutCb);
+    outgoing.timeoutCb = null;
     socket.removeListener('error', onSocketError);
     this.outgoing = this.context = null;
   }
@@ -118,7 +120,7 @@ class ResponseReader extends Parser {
     response.on('end', onResponseEnd);
     if (timing.isObserved()) timing.endExchange('HttpClient', request, request, response);
     if (finishChannel.hasSubscribers) finishChannel.publish({ request, response });
-    if (!socket.listeners('timeout').includes(onSocketTimeout)) socket.on('timeout', onSocketTimeout);
+    socket.on('timeout', onSocketTimeout);
     if (request.aborted || !request.emit('response', response)) response._dump();
     return request.method === 'HEAD' || status === 304 ? Verdict.SKIP_BODY : Verdict.PROCEED;
   }
@@ -182,7 +184,6 @@ class ResponseReader extends Parser {
     const { socket, outgoing: request } = this;
     if (request === null || request.destroyed) return;
     if (request.timeoutCb) socket.setTimeout?.(0);
-    request.timeoutCb = null;
     request.destroyed = true;
     request.res.socket = null;
     nextTick(() => {
@@ -271,25 +272,14 @@ const onSocketClose = socketListener((reader) => {
 
 const onSocketDrain = socketListener((reader) => outputOf(reader.outgoing).drain());
 
-const onSocketTimeout = socketListener(({ outgoing: request }) => {
-  const report = request.timeoutCb;
-  if (report && !timedOut.has(request)) {
-    timedOut.add(request);
-    report();
-  }
-  request.res?.emit('timeout');
-});
+const onSocketTimeout = socketListener((reader) => reader.outgoing.res?.emit('timeout'));
 
-/** @type {WeakSet<object>} A request hears of a timeout once. */
-const timedOut = new WeakSet();
-
-/** @param {any} request */
+/** @param {any} request  It hears of its socket's timeout once. */
 function watchTimeout(request) {
   if (request.timeoutCb) return;
   request.timeoutCb = () => request.emit('timeout');
   /** @param {any} socket */
-  const watch = (socket) =>
-    socket.listeners('timeout').includes(onSocketTimeout) || socket.on('timeout', onSocketTimeout);
+  const watch = (socket) => socket.once('timeout', request.timeoutCb);
   if (request.socket) watch(request.socket);
   else request.once('socket', watch);
 }
@@ -300,6 +290,7 @@ function onResponseEnd() {
   const { socket } = request;
   const reader = socket[kParser];
   request._ended = true;
+  socket.removeListener('timeout', onSocketTimeout);
   if (!request.shouldKeepAlive) {
     if (!socket.writable) return;
     if (socket.destroySoon) socket.destroySoon();
@@ -313,14 +304,14 @@ function onResponseEnd() {
 /** @type {(request: any, socket: any, error?: any) => void} The request was destroyed, or got no socket. */
 function cancel(request, socket, error) {
   const output = outputOf(request);
-  const cause = error ?? output.errored;
+  const cause = error ?? socket?.errored ?? output.errored;
   output.isDestroyed = true;
   const report = () => {
     if (cause || !request.aborted) emitError(request, cause ?? errors().connectionReset('socket hang up'));
     output.close();
   };
+  socket?.on('error', ignore);
   if (!socket || socket.destroyed) return report();
-  socket.on('error', ignore);
   if (request.agent && !error) {
     socket.emit('free');
     if (!socket.destroyed && socket._httpMessage !== undefined) socket.removeListener('error', ignore);

@@ -42,6 +42,12 @@ class Input {
     /** It has ended and closed without anyone having looked at it as a stream. */
     this.isDiscarded = false;
   }
+
+  /** A body that came whole with its head is read without a call of _read(). */
+  hasReader() {
+    const { readable } = this;
+    return this.isBeingRead || (readable !== undefined && (readable.dataEmitted || readable.readableListening));
+  }
 }
 
 /** @type {any} */

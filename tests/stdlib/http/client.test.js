@@ -45,9 +45,12 @@ test('a pooled socket that is sent bytes is not used again', async (t) => {
   const agent = keepAliveAgent(t);
   await download(server.url, { agent });
   await nextTurn();
-  socket.write('HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nfake');
-  await once(socket, 'close');
+  const stale = socket;
+  const [pooled] = Object.values(agent.freeSockets)[0];
+  stale.write('HTTP/1.1 200 OK\r\n');
+  await once(pooled, 'data');
   assert.equal(await download(server.url, { agent }), 'real');
+  assert.notEqual(socket, stale);
 });
 
 test('a body that is cut short is an error, and one without a length ends with the connection', async (t) => {
