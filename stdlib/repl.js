@@ -91,7 +91,7 @@ class REPLServer extends Interface {
 
   /** @type {(interrupt: () => void) => () => void} Keeps new input waiting until the result is called. */
   holdInput(interrupt) {
-    const held = { work: [], interrupt };
+    const held = { work: this.#held?.work.splice(0) ?? [], interrupt };
     this.#held = held;
     return () => {
       this.#held = undefined;
@@ -262,9 +262,14 @@ class REPLServer extends Interface {
     const { filePath, size, removeHistoryDuplicates, onHistoryFileLoaded } = options;
     if (size !== undefined) this.historySize = size;
     if (removeHistoryDuplicates !== undefined) this.removeHistoryDuplicates = removeHistoryDuplicates;
-    require('internal/repl/history').setUpHistory(this, filePath);
-    const loaded = onHistoryFileLoaded ?? callback;
-    if (loaded) process.nextTick(loaded, null, this);
+    const resume = this.holdInput(() => {});
+    require('internal/repl/history')
+      .setUpHistory(this, filePath)
+      .then(() => {
+        process.nextTick(resume);
+        const loaded = onHistoryFileLoaded ?? callback;
+        if (loaded) process.nextTick(loaded, null, this);
+      });
   }
 }
 

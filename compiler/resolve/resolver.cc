@@ -159,10 +159,10 @@ const Package* Resolver::nearest_package(std::string_view path) {
 std::string Resolver::final_path(const std::string& path) {
   if (options_.preserve_symlinks) return path;
   if (trace_ != nullptr) return files_.real_path(path, &trace_->symlinks);
-  if (files_.read_link(path)) return files_.real_path(path);
   const auto [directory, is_new] = real_directories_.try_emplace(std::string(parent_path(path)));
   if (is_new) directory->second = files_.real_path(directory->first);
-  return resolve_path(directory->second, base_name(path));
+  const std::string file = resolve_path(directory->second, base_name(path));
+  return files_.read_link(file) ? files_.real_path(file) : file;
 }
 
 bool Resolver::is_top(std::string_view directory) const { return directory == "/" || directory == options_.boundary; }

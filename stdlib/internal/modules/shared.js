@@ -32,8 +32,8 @@ function loadBuiltin(name) {
   return exported;
 }
 
-setHook('modules.import', (/** @type {any[]} */ ...call) =>
-  require('internal/modules/esm/dynamic').handleImport(...call),
+setHook('modules.import', (/** @type {unknown[]} */ ...call) =>
+  Reflect.apply(require('internal/modules/esm/dynamic').handleImport, undefined, call),
 );
 
 module.exports = { features, loadBuiltin };

@@ -6,8 +6,9 @@ const { native, readSource } = require('internal/modules/resolution');
 const { features } = require('internal/modules/shared');
 const { validateBoolean, validateObject } = require('internal/validators');
 
-/** @typedef {import('./source_map').SourceMap} SourceMap */
+/** @typedef {InstanceType<typeof import('./source_map').SourceMap>} SourceMap */
 
+/** @type {{ __proto__: null, enabled: boolean, nodeModules: boolean, generatedCode: boolean }} */
 let support = Object.freeze({ __proto__: null, enabled: false, nodeModules: false, generatedCode: false });
 
 /** By URL: a module's text until its map is first needed, then the map. @type {Map<string, string | SourceMap | undefined>} */

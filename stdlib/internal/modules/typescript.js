@@ -16,9 +16,9 @@ const { ERR_INVALID_TYPESCRIPT_SYNTAX, ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX } = def
  * @returns {string}
  */
 function stripTypes(source, filename) {
-  const { transformSync } = require('vendor/amaro/dist/index.js');
+  const amaro = require('vendor/amaro/dist/index.js');
   try {
-    return transformSync(source, { mode: 'strip-only', filename }).code;
+    return amaro.transformSync(source, { mode: 'strip-only', filename }).code;
   } catch (report) {
     if (report instanceof Error) throw report;
     const make =

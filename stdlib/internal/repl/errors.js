@@ -3,7 +3,7 @@
 
 const { AsyncLocalStorage } = require('async_hooks');
 const { defineErrors } = require('internal/errors/define');
-const { isNativeError } = require('util/types');
+const { isNativeError } = /** @type {any} */ (require('util/types'));
 
 const errors = defineErrors({
   ERR_INVALID_REPL_EVAL_CONFIG: [TypeError, 'Cannot specify both "breakEvalOnSigint" and "eval" for REPL'],

@@ -27,12 +27,12 @@ function giveUp(server, problem) {
   disable(server);
 }
 
-/** @type {(server: any, path: string) => void} */
-function useFile(server, path) {
+/** @type {(server: any, path: string) => Promise<void>} */
+async function useFile(server, path) {
   let text;
   try {
-    fs.appendFileSync(path, '', { mode: 0o600 });
-    text = fs.readFileSync(path, 'utf8');
+    await fs.promises.appendFile(path, '', { mode: 0o600 });
+    text = await fs.promises.readFile(path, 'utf8');
   } catch {
     giveUp(server, 'Could not open history file');
     return;
@@ -49,8 +49,8 @@ function useFile(server, path) {
   server.prependListener('line', save);
 }
 
-/** @type {(server: any, path: string | undefined) => void} An empty path turns it off, and none means the default. */
-function setUpHistory(server, path) {
+/** @type {(server: any, path: string | undefined) => Promise<void>} An empty path turns it off, and none means the default. */
+async function setUpHistory(server, path) {
   if (!server.terminal) return;
   if (path?.trim() === '') {
     disable(server);
@@ -63,7 +63,7 @@ function setUpHistory(server, path) {
     giveUp(server, 'Could not get the home directory');
     return;
   }
-  useFile(server, file);
+  await useFile(server, file);
 }
 
 module.exports = { setUpHistory };

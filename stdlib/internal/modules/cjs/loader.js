@@ -70,7 +70,7 @@ Object.defineProperties(Module.prototype, {
 /** @type {(cached: any, parent: any) => any} */
 function reuse(cached, parent) {
   if (parent?.children?.includes(cached) === false) parent.children.push(cached);
-  if (cached.loaded === false && cached instanceof Module && !unfinished.has(cached)) {
+  if (cached.loaded === false && cached instanceof statics && !unfinished.has(cached)) {
     unfinished.set(cached, cached.exports);
     require('internal/modules/cjs/circular').watchUnfinished(cached.exports);
   }

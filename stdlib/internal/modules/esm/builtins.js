@@ -7,13 +7,15 @@
 const { native, Status, SyntheticRecord } = require('internal/modules/esm/record');
 const { loadBuiltin } = require('internal/modules/shared');
 
+/** @typedef {InstanceType<typeof SyntheticRecord>} View */
+
 const { isLazy } = binding('core');
 
 /** @type {Map<string, BuiltinModule>} */
 const builtins = new Map();
 
 class BuiltinModule {
-  /** By the names that they export. @type {Map<string, { record: SyntheticRecord, names: string[] }>} */
+  /** By the names that they export. @type {Map<string, { record: View, names: string[] }>} */
   #views = new Map();
   /** Replacing a function changes the named export only at the next sync. @type {Map<string, Function>} */
   #functions = new Map();
@@ -25,7 +27,7 @@ class BuiltinModule {
     this.sync();
   }
 
-  /** @type {(record: SyntheticRecord, names: string[]) => void} */
+  /** @type {(record: View, names: string[]) => void} */
   #fill(record, names) {
     record.setExport('default', this.exported);
     for (const name of names) {
@@ -34,7 +36,7 @@ class BuiltinModule {
     }
   }
 
-  /** @type {(wanted?: string[]) => SyntheticRecord} With all names, unless told which. */
+  /** @type {(wanted?: string[]) => View} With all names, unless told which. */
   view(wanted) {
     const key = wanted === undefined ? '*' : wanted.sort().join();
     if (!this.#views.has(key)) {

@@ -1,43 +1,13 @@
 'use strict';
 // CommonJS modules and JSON files as ES modules.
 
-const { exportsAtLoad, loadFile, Module, parseJson, standInModule } = require('internal/modules/cjs/loader');
+const { exportsAtLoad, loadFile, Module, parseJson } = require('internal/modules/cjs/loader');
 const { pathOf } = require('internal/modules/esm/defaults');
+const { exportNames } = require('internal/modules/esm/export_names');
 const { entry } = require('internal/modules/esm/loader');
 const { ModuleRecord, SyntheticRecord } = require('internal/modules/esm/record');
-const { directoryOf, extensionOf, readSource } = require('internal/modules/resolution');
 
-/** @type {(request: string, filename: string) => string | undefined} */
-function findReexported(request, filename) {
-  try {
-    const found = Module._resolveFilename(request, standInModule(filename, filename, directoryOf(filename)));
-    const extension = extensionOf(found);
-    return found[0] === '/' && (extension === '.js' || !Module._extensions[extension]) ? found : undefined;
-  } catch {
-    return undefined; // The module may never make that call.
-  }
-}
-
-/** @type {(source: string) => { exports: string[], reexports: string[] }} */
-function scanExports(source) {
-  try {
-    return require('vendor/cjs-module-lexer/lexer.js').parse(source);
-  } catch {
-    return { exports: [], reexports: [] }; // Compiling it reports the syntax error.
-  }
-}
-
-/** @type {(filename: string, source: string | undefined) => Set<string>} The names that the text shows it to export. */
-function exportNames(filename, source) {
-  const names = new Set(['default', 'module.exports']);
-  const files = new Set([filename]);
-  for (const file of files) {
-    const scanned = scanExports((file === filename ? source : undefined) ?? readSource(file));
-    for (const name of scanned.exports) names.add(name);
-    for (const request of scanned.reexports) files.add(findReexported(request, file) ?? file);
-  }
-  return names;
-}
+/** @typedef {InstanceType<typeof ModuleRecord>} AnyRecord */
 
 class CommonJsRecord extends ModuleRecord {
   isCommonJs = true;
@@ -51,7 +21,7 @@ class CommonJsRecord extends ModuleRecord {
     super(url);
     this.filename = pathOf(url) ?? url;
     this.custom = isCustom && source !== undefined ? { url, format: 'commonjs', source } : undefined;
-    this.names = [...exportNames(this.filename, source)];
+    this.names = exportNames(this.filename, source, this.custom !== undefined);
     this.declareExports(this.names);
   }
 
@@ -81,12 +51,12 @@ function readExport(exported, name) {
   }
 }
 
-/** @type {(url: string, source: string | undefined, isCustom: boolean) => ModuleRecord} */
+/** @type {(url: string, source: string | undefined, isCustom: boolean) => AnyRecord} */
 function commonJsRecord(url, source, isCustom) {
   return new CommonJsRecord(url, source, isCustom);
 }
 
-/** @type {(url: string, source: string) => ModuleRecord} require() of the same file gets the same value. */
+/** @type {(url: string, source: string) => AnyRecord} require() of the same file gets the same value. */
 function jsonRecord(url, source) {
   const filename = /[?#]/.test(url) ? undefined : pathOf(url);
   const cached = filename === undefined ? undefined : Module._cache[filename];

@@ -7,13 +7,15 @@ const { ModuleRecord, native, Status } = require('internal/modules/esm/record');
 const { directoryOf } = require('internal/modules/resolution');
 const { features } = require('internal/modules/shared');
 
+/** @typedef {InstanceType<typeof ModuleRecord>} AnyRecord */
+
 /** @typedef {Record<string, string>} Attributes */
 /** @typedef {{ url: string, format?: string, importAttributes?: Attributes }} Resolution */
 
-/** By URL and import type. @type {Map<string, ModuleRecord>} */
+/** By URL and import type. @type {Map<string, AnyRecord>} */
 const records = new Map();
 
-/** Compiled by the build, and not yet imported. @type {Map<string, { source: string, record: ModuleRecord }>} */
+/** Compiled by the build, and not yet imported. @type {Map<string, { source: string, record: AnyRecord }>} */
 const precompiled = new Map();
 
 /** The URL of the program's first module, if it is an ES module. */
@@ -53,7 +55,7 @@ class SourceRecord extends ModuleRecord {
   }
 }
 
-/** @type {(url: string, source: string) => ModuleRecord} The module at that URL, compiled from that text if it is new. */
+/** @type {(url: string, source: string) => AnyRecord} The module at that URL, compiled from that text if it is new. */
 function defineModule(url, source) {
   if (!records.has(url)) {
     const ready = precompiled.get(url);
@@ -69,7 +71,7 @@ function precompileModule(url, source) {
   precompiled.set(url, { source, record: new SourceRecord(url).compile(source) });
 }
 
-/** @type {(url: string, loaded: { format?: string, source: any, isCustom?: boolean }) => ModuleRecord} */
+/** @type {(url: string, loaded: { format?: string, source: any, isCustom?: boolean }) => AnyRecord} */
 function createRecord(url, { format, source, isCustom }) {
   switch (format) {
     case 'module':
@@ -106,9 +108,9 @@ function createRecord(url, { format, source, isCustom }) {
  * The module that a resolved import names, compiled but without its dependencies.
  * @param {Resolution} resolution
  * @param {Attributes} requested
- * @param {ModuleRecord} [importer]  With the index of its request, if the import is static.
+ * @param {AnyRecord} [importer]  With the index of its request, if the import is static.
  * @param {number} [requestIndex]
- * @returns {ModuleRecord}
+ * @returns {AnyRecord}
  */
 function fetchRecord({ url, format, importAttributes }, requested, importer, requestIndex) {
   const attributes = importAttributes ?? requested;
@@ -127,7 +129,7 @@ function fetchRecord({ url, format, importAttributes }, requested, importer, req
   return record;
 }
 
-/** @type {(root: ModuleRecord) => ModuleRecord} Loads all that the module imports, and links it. */
+/** @type {(root: AnyRecord) => AnyRecord} Loads all that the module imports, and links it. */
 function link(root) {
   const pending = new Set([root]);
   for (const record of pending) {
@@ -150,7 +152,7 @@ function link(root) {
   return root;
 }
 
-/** @type {(record: ModuleRecord) => Promise<void>} The record must be linked. */
+/** @type {(record: AnyRecord) => Promise<void>} The record must be linked. */
 async function evaluate(record) {
   try {
     await native.evaluate(record);

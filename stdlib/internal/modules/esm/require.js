@@ -7,15 +7,17 @@ const { ModuleRecord, native, Status } = require('internal/modules/esm/record');
 const { absolutePath, native: resolver } = require('internal/modules/resolution');
 const { getOption } = require('internal/options');
 
+/** @typedef {InstanceType<typeof ModuleRecord>} AnyRecord */
+
 const errors = () => require('internal/modules/errors');
 
 /** Makes code that was compiled from ES modules to CommonJS find the default export. */
 const MARKED_SOURCE = 'export * from "m"; export { default } from "m"; export const __esModule = true;';
 
-/** @type {Map<ModuleRecord, ModuleRecord>} */
+/** @type {Map<AnyRecord, AnyRecord>} */
 const marked = new Map();
 
-/** @type {(root: ModuleRecord, filename: string, from: string | undefined) => void} */
+/** @type {(root: AnyRecord, filename: string, from: string | undefined) => void} */
 function refuseCycle(root, filename, from) {
   /** @type {Set<any>} */
   const graph = new Set([root]);
@@ -34,7 +36,7 @@ function refuseCycle(root, filename, from) {
   }
 }
 
-/** @type {(record: ModuleRecord) => any} */
+/** @type {(record: AnyRecord) => any} */
 function evaluateNow(record) {
   const done = native.evaluate(record);
   if (record.status !== Status.ERRORED) return record.namespace;
@@ -42,7 +44,7 @@ function evaluateNow(record) {
   throw require('internal/modules/esm/failures').explainEvaluationError(native.error(record), record.url);
 }
 
-/** @type {(record: ModuleRecord) => unknown} */
+/** @type {(record: AnyRecord) => unknown} */
 function exportsOf(record) {
   const namespace = evaluateNow(record);
   if ('module.exports' in namespace) return namespace['module.exports'];

@@ -3,7 +3,9 @@
 
 const { ModuleRecord } = require('internal/modules/esm/record');
 
-/** @type {(value: unknown) => unknown} An exported global is its value. */
+/** @typedef {InstanceType<typeof ModuleRecord>} AnyRecord */
+
+/** @type {(value: any) => unknown} An exported global is its value. */
 function unwrapGlobal(value) {
   if (!(value instanceof WebAssembly.Global)) return value;
   try {
@@ -58,7 +60,7 @@ class WasmRecord extends ModuleRecord {
   }
 }
 
-/** @type {(url: string, bytes: ArrayBufferView) => ModuleRecord} */
+/** @type {(url: string, bytes: ArrayBufferView) => AnyRecord} */
 function wasmRecord(url, bytes) {
   return new WasmRecord(url, bytes);
 }

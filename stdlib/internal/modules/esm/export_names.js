@@ -1,0 +1,61 @@
+'use strict';
+// The names that the text of a CommonJS module shows it to export.
+
+const { beforeSnapshot } = require('internal/launch');
+const { Module, standInModule } = require('internal/modules/cjs/loader');
+const { directoryOf, extensionOf, native, readSource } = require('internal/modules/resolution');
+
+/** @typedef {{ exports: string[], reexports: string[] }} Scan */
+
+const LEXER = 'vendor/cjs-module-lexer/lexer.js';
+
+/** An embedded file never changes. @type {Map<string, Scan>} */
+const embeddedScans = new Map();
+
+// A snapshot keeps the results, and has no use for the lexer.
+beforeSnapshot(() => /** @type {any} */ (require).loader.forget(LEXER));
+
+/** @type {(source: string) => Scan} */
+function scanText(source) {
+  try {
+    return require(LEXER).parse(source);
+  } catch {
+    return { exports: [], reexports: [] }; // Compiling it reports the syntax error.
+  }
+}
+
+/** An object, so that a rehearsal can watch it. */
+const scanner = {
+  /** @type {(filename: string, source?: string) => Scan} */
+  scanFile(filename, source) {
+    const scan = embeddedScans.get(filename) ?? scanText(source ?? readSource(filename));
+    if (native.isEmbedded(filename)) embeddedScans.set(filename, scan);
+    return scan;
+  },
+};
+
+/** @type {(request: string, filename: string) => string | undefined} */
+function findReexported(request, filename) {
+  try {
+    const found = Module._resolveFilename(request, standInModule(filename, filename, directoryOf(filename)));
+    const extension = extensionOf(found);
+    return found[0] === '/' && (extension === '.js' || !Module._extensions[extension]) ? found : undefined;
+  } catch {
+    return undefined; // The module may never make that call.
+  }
+}
+
+/** @type {(filename: string, source: string | undefined, isCustom: boolean) => string[]} */
+function exportNames(filename, source, isCustom) {
+  const names = new Set(['default', 'module.exports']);
+  const first = isCustom ? scanText(source) : scanner.scanFile(filename, source);
+  const files = new Set([filename]);
+  for (const file of files) {
+    const scan = file === filename ? first : scanner.scanFile(file);
+    for (const name of scan.exports) names.add(name);
+    for (const request of scan.reexports) files.add(findReexported(request, file) ?? file);
+  }
+  return [...names];
+}
+
+module.exports = { exportNames, scanner };
