@@ -1,9 +1,9 @@
 // The operations that programs build paths with, over values that are only partly known.
 #pragma once
 
-#include <deque>
 #include <span>
 #include <string>
+#include <unordered_set>
 
 #include "compiler/analysis/value.h"
 
@@ -21,14 +21,16 @@ class PathAlgebra {
   // The same names with any other extension.
   Values siblings(const Values& paths);
 
-  std::string_view keep(std::string text) { return texts_.emplace_back(std::move(text)); }
+  std::string_view keep(std::string text) {
+    return text == Value::kAnything ? Value::kAnything : *texts_.insert(std::move(text)).first;
+  }
 
  private:
   template <class Combine>
   Values each_pair(const Values& left, const Values& right, Combine combine);
   Value append(Value value, std::string_view separator, const Value& tail);
 
-  std::deque<std::string> texts_;
+  std::unordered_set<std::string> texts_;
 };
 
 }  // namespace evpack

@@ -40,6 +40,8 @@ struct Value {
     kLiteral,         // The function, array, object or import.meta of `node`.
   };
 
+  static constexpr std::string_view kAnything = "*";
+
   Kind kind = Kind::kText;
   Root root = Root::kNone;
   bool is_in_sentence = false;  // It is part of a command or a message, so `text` may run on after the path.
@@ -48,7 +50,7 @@ struct Value {
   std::string_view text;
 
   static Value of(std::string_view text) { return {.text = text}; }
-  static Value unknown() { return of("*"); }
+  static Value unknown() { return of(kAnything); }
   static Value named(std::string_view name) { return {.root = Root::kName, .base = name}; }
 
   bool is_text() const { return kind == Kind::kText; }
@@ -56,7 +58,14 @@ struct Value {
   bool is_plain() const { return is_text() && root == Root::kNone; }
   bool is_constant() const { return is_plain() && !text.contains('*'); }
   bool is_name() const { return is_text() && root == Root::kName && text.empty(); }
-  bool operator==(const Value&) const = default;
+  // Texts are interned, so this need not read them. At worst an alternative is kept twice.
+  bool operator==(const Value& other) const {
+    const auto same = [](std::string_view a, std::string_view b) {
+      return a.size() == b.size() && (a.empty() || a.data() == b.data());
+    };
+    return node == other.node && same(text, other.text) && same(base, other.base) && kind == other.kind &&
+           root == other.root && is_in_sentence == other.is_in_sentence;
+  }
 };
 
 // The alternatives. There are only so many, and paths beside the module are the last to be given up.

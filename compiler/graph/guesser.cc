@@ -9,8 +9,7 @@ namespace {
 
 using Wanted = LooseEnds::OpenFolder::Wanted;
 
-// A larger file beside the code that runs is another build of the same thing, unless some code names it.
-constexpr uintmax_t kLargestUnnamedBundle = 256 << 10;
+constexpr uintmax_t kSmallestBundle = 256 << 10;
 
 bool is_for_developers(std::string_view folder) {
   return folder.starts_with('.') ||
@@ -94,16 +93,22 @@ void Guesser::sweep_open_folder(const LooseEnds::OpenFolder& folder) {
 bool Guesser::is_worth_carrying(const LooseEnds::OpenFolder& folder, const std::string& path) const {
   const std::string_view name = base_name(path);
   const std::string_view extension = extension_of(name);
+  const Module& module = *folder.site.module;
+  const auto is_this_file = [&](const std::string& script) {
+    return resolve_path(module.unit->folder, script) == path;
+  };
+  if (std::ranges::any_of(module.unit->info.programs | std::views::values, is_this_file)) return false;
   if (folder.wanted == Wanted::kModules && !is_loadable_path(path)) return false;
-  if (mentioned_names_.contains(name) && (folder.wanted != Wanted::kData || name != "index.js")) return true;
+  if (mentioned_names_.contains(name) && name != "index.js") return true;
   if (name.starts_with('.') || (folder.wanted == Wanted::kData && is_code_path(path))) return false;
-  if (is_by_product(extension)) return mentioned_extensions_.contains({folder.site.module->unit, extension});
+  if (is_by_product(extension)) return mentioned_extensions_.contains({module.unit, extension});
 
-  const bool may_be_other_build = is_within(folder.site.module->path, parent_path(path)) &&
-                                  (is_code_path(path) || is_one_of(extension, {".wasm", ".zip", ".tgz"}));
+  const bool is_program = is_code_path(path) || is_one_of(extension, {".wasm", ".zip", ".tgz"});
+  if (!is_program || !is_within(module.path, parent_path(path))) return true;
+  // Beside a bundle, or as large as one, it is another build or another tool, unless some code names it.
+  if (module.text.size() > kSmallestBundle && folder.wanted == Wanted::kAll && is_code_path(path)) return false;
   std::error_code ignored;
-  return !may_be_other_build || mentioned_names_.contains(stem_of(name)) ||
-         std::filesystem::file_size(path, ignored) <= kLargestUnnamedBundle;
+  return mentioned_names_.contains(stem_of(name)) || std::filesystem::file_size(path, ignored) <= kSmallestBundle;
 }
 
 void Guesser::follow_stored_folders() {
@@ -169,7 +174,8 @@ void Guesser::load_words(Module& module, const Uses& uses) {
       }
       const std::string_view package = package_name_of(word);
       const bool is_declared =
-          unit.info.dependencies.contains(package) || (is_open && app.dependencies.contains(package)) ||
+          unit.info.dependencies.contains(package) ||
+          (is_open && has_own_manifest() && app.dependencies.contains(package)) ||
           (unit.is_own && (app.dependencies.empty() || app.development_dependencies.contains(package)));
       if (is_declared && (word != package || !is_reached(package, module))) try_load(module, use, word);
     }
@@ -184,18 +190,23 @@ void Guesser::load_app_dependencies(Module& entry, const Uses& uses) {
     if (extension.size() > 1 && installed_package_of(path).empty() && !is_loadable_path(path))
       names.emplace(extension.substr(1));
   }
-  // A dependency that no code mentions is there to be loaded by name. But if most are like that, the package.json
-  // serves other programs too.
-  const auto& declared = graph_.own_unit().info.dependencies;
-  if (!has_own_manifest_) {
-    const size_t reached = std::ranges::count_if(declared, [&](const auto& name) { return is_reached(name, entry); });
-    has_own_manifest_ = declared.size() - reached <= std::max(reached, kFewDependencies);
-  }
-  if (*has_own_manifest_) names.insert_range(declared);
+  // A dependency that no code mentions is there to be loaded by name.
+  if (has_own_manifest()) names.insert_range(graph_.own_unit().info.dependencies);
   for (const std::string& name : names) {
     if (is_reached(name, entry)) continue;
     for (const Use use : uses) try_load(entry, use, name);
   }
+}
+
+// If the code reaches few of many dependencies, their package.json serves other programs too.
+bool Guesser::has_own_manifest() {
+  if (!has_own_manifest_) {
+    const auto& declared = graph_.own_unit().info.dependencies;
+    const Module& entry = *graph_.scanned_modules().front();
+    const size_t reached = std::ranges::count_if(declared, [&](const auto& name) { return is_reached(name, entry); });
+    has_own_manifest_ = declared.size() - reached <= std::max(reached, kFewDependencies);
+  }
+  return *has_own_manifest_;
 }
 
 bool Guesser::is_reached(std::string_view package, const Module& from) {

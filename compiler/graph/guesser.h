@@ -34,6 +34,7 @@ class Guesser {
   void load_dependencies(const LooseEnds::OpenLoad& load);
   void load_words(Module& module, const Uses& uses);
   void load_app_dependencies(Module& entry, const Uses& uses);
+  bool has_own_manifest();
   bool is_reached(std::string_view package, const Module& from);
   void try_load(Module& from, Use use, const std::string& specifier);
 
