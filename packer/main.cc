@@ -4,10 +4,12 @@
 #include <cstdio>
 #include <string_view>
 
+#include "compiler/graph/classic_use.h"
 #include "packer/cli/command_line.h"
 #include "packer/payload/assemble.h"
 #include "packer/snapshot/snapshots.h"
 #include "runtime/core/boot.h"
+#include "runtime/modules/classic.h"
 #include "runtime/payload/payload.h"
 
 int main(int argc, char** argv) try {
@@ -21,6 +23,7 @@ int main(int argc, char** argv) try {
   if (evpack::is_packed_app()) evpack::run_packed_app(argc, argv);
   if (command == "--sandbox") evpack::run_snapshot_process();
   if (command == "run") {
+    evpack::classic_detector = evpack::uses_classic_api;
     argv[1] = argv[0];
     evpack::run_as_node({argv + 1, argv + argc});
   }

@@ -225,8 +225,11 @@ bool could_name_file(std::string_view text) {
 }
 
 ModuleFacts find_references(Syntax syntax, std::string_view file_name) {
+  ClassicFacts classic = find_classic_facts(syntax);
   link_calls(syntax);
-  return Finder(syntax, file_name).find();
+  ModuleFacts facts = Finder(syntax, file_name).find();
+  facts.classic = std::move(classic);
+  return facts;
 }
 
 }  // namespace evpack

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/analysis/classic.h"
 #include "compiler/analysis/value.h"
 #include "compiler/parse/syntax.h"
 
@@ -44,6 +45,7 @@ struct ModuleFacts {
   std::vector<Reference> references;
   std::vector<NamedCall> named_calls;
   std::vector<std::string> words;  // The strings that could name a file or a package.
+  ClassicFacts classic;
   bool hands_out_require = false;
   bool changes_resolution = false;
 };

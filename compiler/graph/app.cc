@@ -2,6 +2,7 @@
 
 #include <absl/strings/match.h>
 
+#include "compiler/graph/classic_use.h"
 #include "compiler/graph/glob.h"
 #include "compiler/graph/guesser.h"
 #include "compiler/messages.h"
@@ -38,6 +39,7 @@ std::string notices_in(FileSystem& disk, const std::string& folder) {
 
 App describe(ModuleGraph& graph, const Carrier& carrier) {
   App app;
+  app.classic_use = find_classic_use(graph);
   std::set<std::string> package_folders;
   for (const auto& [path, file] : graph.files().files()) {
     if (file.is_private_key) app.private_key_sources.push_back(path);

@@ -48,6 +48,7 @@ struct App {
   std::vector<std::string> system_libraries;     // The names of those that the addons need from the machine.
   std::vector<std::string> private_key_sources;  // Paths on this machine.
   std::vector<AppPackage> packages;
+  std::optional<std::string> classic_use;  // In words: where the app's own code first uses the classic API.
 };
 
 // The engine must be initialised. The result is of no use if an error was reported. Throws Failure at a limit.

@@ -60,6 +60,12 @@ std::set<std::string> keys_behind(FileSystem& disk, std::string_view root, const
 }  // namespace
 
 void Follower::follow(Module& module) {
+  // The classic Worker takes a path from the entry's folder.
+  for (const auto& [script, position] : module.scan.facts.classic.worker_scripts) {
+    if (!module.unit->is_own || script.starts_with('/')) continue;
+    use_path({&module, position, Certainty::kSometimes}, Use::kRun, std::string(parent_path(graph_.entry())),
+             "/" + script);
+  }
   for (const Reference& reference : module.scan.facts.references) {
     follow({&module, reference.position, reference.certainty}, reference);
   }
@@ -92,7 +98,7 @@ void Follower::follow(const Site& site, const Reference& reference) {
       importer = resolve_path(*start, absl::StrCat(".", text, text.ends_with('/') ? "index.js" : ""));
     }
     load(site, reference.use, target.text, importer);
-  } else if (!target.text.starts_with('/') &&
+  } else if (!target.text.starts_with('/') && module.scan.facts.classic.worker_scripts.empty() &&
              graph_.disk().kind(resolve_path(module.folder(), target.text)) == FileKind::kFile) {
     graph_.report(site, Problem::kUnfollowed, messages::script_in_launch_folder(target.text));
   }
@@ -115,6 +121,7 @@ void Follower::load(const Site& site, Use use, const std::string& specifier, con
 
 void Follower::load_exactly(const Site& site, Use use, const std::string& specifier, const std::string& importer) {
   const auto resolved = graph_.resolve(specifier, importer, mode_of(use));
+  if (!resolved && specifier == "posix" && site.is_own() && use == Use::kRequire) return;  // The classic API's.
   if (!resolved) return graph_.report(site, Problem::kBroken, messages::unresolved(specifier, resolved.error()));
   const bool runs_it = use == Use::kRequire || use == Use::kImport;
   if (resolved->kind == Resolved::Kind::kFile) {

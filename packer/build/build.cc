@@ -48,9 +48,9 @@ std::unique_ptr<OutputFile> open_output(const std::string& path, OutputFormat fo
 }
 
 App analyze(const BuildOptions& options, const Entry& entry, const std::string& output, Diagnostics& diagnostics) {
-  AppOptions app_options = {
-      .entry = entry.script,
-      .on_progress = [&](size_t files) { options.on_progress(absl::StrCat("Reading the app: ", files, " files")); }};
+  AppOptions app_options = {.entry = entry.script, .on_progress = [&](size_t files) {
+                              options.on_progress(absl::StrCat("Reading the app: ", files, " files"));
+                            }};
   const std::string here = working_folder();
   for (const std::string& glob : options.assets) app_options.assets.push_back(absolute_glob(here, glob));
   for (const std::string& glob : options.excludes) app_options.excludes.push_back(absolute_exclusion(here, glob));
@@ -60,7 +60,8 @@ App analyze(const BuildOptions& options, const Entry& entry, const std::string& 
 
   initialize_engine();
   App app = collect_app(app_options, diagnostics);
-  if (std::ranges::contains(app.files, real_output, &AppFile::source_path)) diagnostics.add(messages::output_is_input(output));
+  if (std::ranges::contains(app.files, real_output, &AppFile::source_path))
+    diagnostics.add(messages::output_is_input(output));
   return app;
 }
 
@@ -90,7 +91,8 @@ Snapshots snapshot_app(const App& app, const std::vector<ArchiveItem>& sections,
 uint64_t write_output(OutputFile& output, OutputFormat format, const App& app, const Entry& entry,
                       std::string_view app_payload) {
   const MappedFile tool(app.addons.empty() ? "" : executable_path());
-  const std::string_view runtime = app.addons.empty() ? payload().view(payload().at(section::kStaticRuntime)) : tool.bytes();
+  const std::string_view runtime =
+      app.addons.empty() ? payload().view(payload().at(section::kStaticRuntime)) : tool.bytes();
   const ExecutableImage executable = attach_payload(runtime, app_payload);
   if (format == OutputFormat::kExecutable) return output.commit(executable.pieces);
   return output.commit({{make_oci_archive(entry.program_name, executable.pieces, runtime, app.system_libraries)}});
@@ -104,8 +106,11 @@ std::optional<BuildResult> run_passes(const BuildOptions& options, Diagnostics& 
   if (diagnostics.has_errors()) return std::nullopt;
   BuildResult result = count(app);  // The set of files is final.
 
+  std::vector<std::string> node_options = options.node_options;
+  if (options.classic || app.classic_use) node_options.emplace_back("--classic");
+
   options.on_progress("Compressing");
-  std::vector<ArchiveItem> sections = app_sections(app, options.node_options);
+  std::vector<ArchiveItem> sections = app_sections(app, node_options);
 
   options.on_progress("Taking the snapshot");
   Snapshots snapshots = snapshot_app(app, sections, options.snapshot);
@@ -117,6 +122,7 @@ std::optional<BuildResult> run_passes(const BuildOptions& options, Diagnostics& 
   result.output = output_path;
   result.guards = std::move(snapshots.guards);
   result.notes = std::move(snapshots.notes);
+  if (app.classic_use && !options.classic) result.notes.push_back(*app.classic_use);
   result.explanation = std::move(snapshots.explanation);
   return result;
 }

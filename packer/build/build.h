@@ -23,6 +23,7 @@ struct BuildOptions {
   std::vector<std::string> assets;
   std::vector<std::string> excludes;
   std::vector<std::string> node_options;
+  bool classic = false;
   SnapshotOptions snapshot;
   std::function<void(std::string_view step)> on_progress = [](std::string_view) {};
 };

@@ -1,5 +1,7 @@
 #include "runtime/binding/pooled.h"
 
+#include "runtime/binding/pool_waiter.h"
+
 namespace evpack {
 
 void PoolJob::keep(v8::Local<v8::Value> value) {
@@ -18,6 +20,7 @@ void PoolJob::keep(v8::Local<v8::Value> value) {
 void PoolJob::start(std::unique_ptr<PoolJob> job, Callback done) {
   job->done_ = std::move(done);
   job->request_.data = job.get();
+  job->waiter_ = Env::current().state<PoolWaiter>().watch();
   const auto work = [](uv_work_t* request) {
     auto* self = static_cast<PoolJob*>(request->data);
     try {
@@ -25,9 +28,11 @@ void PoolJob::start(std::unique_ptr<PoolJob> job, Callback done) {
     } catch (...) {
       self->error_ = std::current_exception();
     }
+    if (self->waiter_ != nullptr) self->waiter_->has_run(self);
   };
   const auto after = [](uv_work_t* request, int /*status*/) {
-    std::unique_ptr<PoolJob>(static_cast<PoolJob*>(request->data))->finish();
+    const std::unique_ptr<PoolJob> self(static_cast<PoolJob*>(request->data));
+    if (self->waiter_ == nullptr || self->waiter_->claim(self.get())) self->finish();
   };
   uv_queue_work(Env::current().loop(), &job.release()->request_, work, after);
 }

@@ -19,6 +19,8 @@
 
 namespace evpack {
 
+class PoolWaiter;
+
 class PoolJob {
  public:
   PoolJob() = default;
@@ -33,14 +35,16 @@ class PoolJob {
   void keep(v8::Local<v8::Value> value);
 
  protected:
-  virtual void run() = 0;                      // On a pool thread. May throw.
+  virtual void run() = 0;                     // On a pool thread. May throw.
   virtual v8::Local<v8::Value> result() = 0;  // Back on the loop.
 
  private:
+  friend class PoolWaiter;
   void finish();
 
   uv_work_t request_{};
   Callback done_;
+  PoolWaiter* waiter_ = nullptr;
   std::exception_ptr error_;
   std::vector<v8::Global<v8::Value>> kept_values_;
   std::vector<std::shared_ptr<v8::BackingStore>> kept_memory_;

@@ -84,6 +84,14 @@ std::unique_ptr<Key> read_public(const std::string& data, std::string_view struc
 OwnedBytes write(const Key& key, bool with_private, bool as_pem, std::string_view structure,
                  const std::optional<std::string>& cipher, const std::optional<std::string>& passphrase) {
   enter_openssl();
+  const Bio output = memory_bio();
+  // The encoder takes an empty passphrase for a missing one, in this one format.
+  if (cipher && passphrase && structure != "pkcs8") {
+    ensure(PEM_write_bio_PrivateKey_traditional(output.get(), key.get(), ensure(find_cipher(*cipher)),
+                                                as_bytes(*passphrase).data(), static_cast<int>(passphrase->size()),
+                                                nullptr, nullptr));
+    return OwnedBytes(written_to(output));
+  }
   const char* layout = structure == "spki"    ? "SubjectPublicKeyInfo"
                        : structure == "pkcs8" ? "PrivateKeyInfo"
                                               : "type-specific";
@@ -95,7 +103,6 @@ OwnedBytes write(const Key& key, bool with_private, bool as_pem, std::string_vie
     ensure(OSSL_ENCODER_CTX_set_pem_password_cb(encoder.get(), supply_passphrase,
                                                 const_cast<std::optional<std::string>*>(&passphrase)));
   }
-  const Bio output = memory_bio();
   ensure(OSSL_ENCODER_to_bio(encoder.get(), output.get()), "Failed to encode the key");
   return OwnedBytes(written_to(output));
 }

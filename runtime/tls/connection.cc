@@ -32,7 +32,7 @@ Connection::Connection(Stream& lower, const Context& context, bool is_server, Ca
   BIO* bio = wire_.make_bio();
   SSL_set_bio(ssl(), bio, bio);
   (is_server ? SSL_set_accept_state : SSL_set_connect_state)(ssl());
-  handshake_.attach(ssl(), std::move(callback));
+  handshake_.attach(ssl(), context, std::move(callback));
   lower.set_listener(this);
 }
 
@@ -147,20 +147,24 @@ bool Connection::decrypt() {
   uint8_t plain[kReadBatch];
   size_t size = 0;
   int outcome = 1;
+  const size_t unread = wire_.input_size();
   ERR_clear_error();
   in_openssl_ = true;
   while (outcome > 0 && size + kRecordSize <= sizeof plain && !handshake_.has_reports()) {
     outcome = SSL_read(ssl_.get(), plain + size, static_cast<int>(sizeof plain - size));
     if (outcome > 0) size += outcome;
+    // As in Node, each short write of the peer's is one chunk for JavaScript.
+    if (listener() == nullptr && std::cmp_less(outcome, kRecordSize)) break;
     // Saves the call that would only say that there is no more.
     if (outcome > 0 && wire_.input_size() == 0 && SSL_pending(ssl_.get()) == 0) break;
   }
   in_openssl_ = false;
+  const bool has_more = wire_.input_size() > 0 && wire_.input_size() < unread;
   handle_outcome(outcome);
   // What follows a renegotiation must wait for the checks of the new peer.
   if (!error_) deliver_reports();
   if (size > 0 && !closed_) emit_read({plain, size});
-  return error_ || (outcome > 0 && wire_.input_size() > 0) || handshake_.has_reports();
+  return error_ || has_more || handshake_.has_reports();
 }
 
 void Connection::handle_outcome(int outcome) {

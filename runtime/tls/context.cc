@@ -19,24 +19,18 @@ Context::Context() {
   // The stdlib limits how often a client may renegotiate.
   SSL_CTX_set_options(get(), SSL_OP_NO_SSLv3 | SSL_OP_ALLOW_CLIENT_RENEGOTIATION);
   SSL_CTX_set_mode(get(), SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
+  // A read returns after each ticket, so that it is reported while it is the current one.
+  SSL_CTX_clear_mode(get(), SSL_MODE_AUTO_RETRY);
   // The program stores sessions, if anything does.
   SSL_CTX_set_session_cache_mode(get(),
                                  SSL_SESS_CACHE_BOTH | SSL_SESS_CACHE_NO_INTERNAL | SSL_SESS_CACHE_NO_AUTO_CLEAR);
   Handshake::install_callbacks(get());
-  ensure(RAND_priv_bytes(ticket_keys_.data(), static_cast<int>(ticket_keys_.size())));
-  set_ticket_keys(ticket_keys_);
+  ensure(RAND_priv_bytes(ticket_keys_->data(), static_cast<int>(ticket_keys_->size())));
 }
 
-// OpenSSL wants 32 bytes for each of the two keys.
 void Context::set_ticket_keys(Bytes keys) {
-  constexpr size_t kPart = 16;
-  if (keys.size() != ticket_keys_.size()) throw_wrong_type("48 bytes");
-  std::memmove(ticket_keys_.data(), keys.data(), keys.size());
-  std::array<uint8_t, 5 * kPart> widened;
-  uint8_t* end = widened.data();
-  for (const size_t part : {0, 1, 1, 2, 2}) end = std::ranges::copy(keys.subspan(part * kPart, kPart), end).out;
-  ensure(SSL_CTX_set_tlsext_ticket_keys(get(), widened.data(), widened.size()));
-  OPENSSL_cleanse(widened.data(), widened.size());
+  if (keys.size() != ticket_keys_->size()) throw_wrong_type("48 bytes");
+  std::ranges::copy(keys, ticket_keys_->begin());
 }
 
 void Context::trust_defaults() {
@@ -158,7 +152,8 @@ void use_pkcs12(Context& context, const std::string& der, const std::optional<st
     throw Error("ERR_CRYPTO_UNSUPPORTED_OPERATION", "Unsupported PKCS12 PFX data");
   }
   if (!bundle) throw Error("", reason_of(ERR_peek_error()));
-  if (bundle->key == nullptr || bundle->certificate == nullptr) throw failure("Unable to load PFX certificate");
+  if (bundle->key == nullptr) throw failure("Unable to load private key from PFX data");
+  if (bundle->certificate == nullptr) throw failure("Unable to load certificate from PFX data");
   ensure(SSL_CTX_use_certificate(context.get(), bundle->certificate.get()));
   ensure(SSL_CTX_use_PrivateKey(context.get(), bundle->key.get()));
   ensure(SSL_CTX_set1_chain(context.get(), bundle->others.get()));
@@ -171,6 +166,8 @@ void set_session_id_context(Context& context, const std::string& id) {
 }
 
 void set_session_timeout(Context& context, int seconds) { SSL_CTX_set_timeout(context.get(), seconds); }
+
+OwnedBytes copy_ticket_keys(Context& context) { return OwnedBytes(*context.ticket_keys()); }
 
 // The context's certificate and its issuer, as far as it has them.
 std::vector<OwnedBytes> certificate_and_issuer(Context& context) {
@@ -206,8 +203,7 @@ EVPACK_BINDINGS(tls_context, launch_state<create>("create"), effect<set_options>
                 effect<allow_partial_chains>("setAllowPartialTrustChain"), effect<use_certificate_chain>("setCert"),
                 effect<use_key>("setKey"), effect<use_pkcs12>("loadPKCS12"),
                 effect<set_session_id_context>("setSessionIdContext"), effect<set_session_timeout>("setSessionTimeout"),
-                effect<&Context::set_ticket_keys>("setTicketKeys"),
-                launch_state<&Context::ticket_keys>("getTicketKeys"),
+                effect<&Context::set_ticket_keys>("setTicketKeys"), launch_state<copy_ticket_keys>("getTicketKeys"),
                 launch_state<certificate_and_issuer>("certificateAndIssuer"),
                 launch_state<cipher_names>("cipherNames"));
 

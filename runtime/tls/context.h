@@ -7,6 +7,9 @@
 
 namespace evpack::tls {
 
+// A name, an HMAC key and an AES key, of 16 bytes each.
+using TicketKeys = std::array<uint8_t, 48>;
+
 class Context : public Native<Context> {
  public:
   Context();
@@ -18,12 +21,12 @@ class Context : public Native<Context> {
   // The context's store, which is first made its own if it is shared.
   X509_STORE* own_store();
 
-  // A name, an HMAC key and an AES key, of 16 bytes each.
-  OwnedBytes ticket_keys() const { return OwnedBytes(ticket_keys_); }
+  // A connection may outlive its context.
+  std::shared_ptr<const TicketKeys> ticket_keys() const { return ticket_keys_; }
   void set_ticket_keys(Bytes keys);
 
  private:
-  std::array<uint8_t, 48> ticket_keys_;
+  std::shared_ptr<TicketKeys> ticket_keys_ = std::make_shared<TicketKeys>();
   crypto::Pointer<SSL_CTX, SSL_CTX_free> context_;
   bool shares_store_ = false;
 };

@@ -1,5 +1,7 @@
 #include "runtime/tls/handshake.h"
 
+#include <openssl/rand.h>
+
 namespace evpack::tls {
 namespace {
 
@@ -23,6 +25,7 @@ void Handshake::install_callbacks(SSL_CTX* context) {
   SSL_CTX_set_client_hello_cb(context, on_client_hello, nullptr);
   SSL_CTX_set_info_callback(context, on_progress);
   SSL_CTX_sess_set_new_cb(context, on_new_session);
+  SSL_CTX_set_tlsext_ticket_key_evp_cb(context, on_ticket);
   SSL_CTX_set_keylog_callback(context, on_key_log);
   SSL_CTX_set_tlsext_status_cb(context, on_ocsp);
   SSL_CTX_set_alpn_select_cb(context, on_alpn, nullptr);
@@ -35,7 +38,8 @@ void Handshake::install_callbacks(SSL_CTX* context) {
   SSL_CTX_set_tlsext_servername_callback(context, acknowledge);
 }
 
-void Handshake::attach(SSL* ssl, Callback callback) {
+void Handshake::attach(SSL* ssl, const Context& context, Callback callback) {
+  ticket_keys_ = context.ticket_keys();
   SSL_set_app_data(ssl, this);
   callback_ = std::move(callback);
 }
@@ -89,6 +93,24 @@ int Handshake::on_new_session(SSL* ssl, SSL_SESSION* session) {
     self.reports_.push_back({Report::kSession, {session_id(session), std::move(der)}});
   }
   return 0;  // No reference is kept.
+}
+
+// Protects a ticket as RFC 5077 recommends, and as Node does. Zero means that the ticket has other keys.
+int Handshake::on_ticket(SSL* ssl, uint8_t* name, uint8_t* iv, EVP_CIPHER_CTX* cipher, EVP_MAC_CTX* mac, int encrypts) {
+  constexpr int kPart = 16;
+  const uint8_t* keys = of(ssl).ticket_keys_->data();
+  if (encrypts != 0) {
+    std::memcpy(name, keys, kPart);
+    if (RAND_bytes(iv, kPart) != 1) return -1;
+  } else if (std::memcmp(name, keys, kPart) != 0) {
+    return 0;
+  }
+  char digest[] = "SHA256";
+  const OSSL_PARAM params[] = {OSSL_PARAM_utf8_string("digest", digest, sizeof digest - 1), OSSL_PARAM_END};
+  const bool ready =
+      EVP_MAC_init(mac, keys + kPart, kPart, params) == 1 &&
+      EVP_CipherInit_ex2(cipher, crypto::find_cipher("aes-128-cbc"), keys + 2 * kPart, iv, encrypts, nullptr) == 1;
+  return ready ? 1 : -1;
 }
 
 void Handshake::on_key_log(const SSL* ssl, const char* line) {

@@ -18,7 +18,7 @@ class Handshake {
 
   static void install_callbacks(SSL_CTX* context);
 
-  void attach(SSL* ssl, Callback callback);
+  void attach(SSL* ssl, const Context& context, Callback callback);
   void detach() { callback_.reset(); }
 
   // Turns on kHello, kSession, kKeyLog, kOcspResponse or kPsk.
@@ -42,6 +42,7 @@ class Handshake {
   static int on_client_hello(SSL* ssl, int* alert, void* unused);
   static void on_progress(const SSL* ssl, int where, int status);
   static int on_new_session(SSL* ssl, SSL_SESSION* session);
+  static int on_ticket(SSL* ssl, uint8_t* name, uint8_t* iv, EVP_CIPHER_CTX* cipher, EVP_MAC_CTX* mac, int encrypts);
   static void on_key_log(const SSL* ssl, const char* line);
   static int on_ocsp(SSL* ssl, void* unused);
   static int on_alpn(SSL* ssl, const uint8_t** chosen, uint8_t* size, const uint8_t* offered, unsigned offered_size,
@@ -50,6 +51,7 @@ class Handshake {
                          unsigned key_limit);
 
   Callback callback_;
+  std::shared_ptr<const TicketKeys> ticket_keys_;
   std::vector<Entry> reports_;
   uint8_t subscriptions_ = 0;
   bool saw_hello_ = false;

@@ -91,4 +91,4 @@ function legacyObject(handle) {
 /** @type {(handle: object) => object} Just what a host name is checked against. */
 const identityOf = (handle) => ({ subject: nameObject(handle, false), subjectaltname: subjectAltName(handle) });
 
-module.exports = { fingerprint, identityOf, legacyObject, subjectAltName };
+module.exports = { fingerprint, identityOf, infoAccessObject, legacyObject, subjectAltName };

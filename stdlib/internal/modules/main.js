@@ -38,7 +38,15 @@ function prepare() {
   Module._preloadModules(getOptions('--require'));
 }
 
+/** @type {(source: string, module: any) => void} A packed app has been told by its build. */
+function watchForClassic(source, module) {
+  if (module.filename?.includes('/node_modules/')) return;
+  if (/\bputs\b|\bnode\s*\.\s*(?:http|tcp)\b|['"`]posix['"`]/.test(source))
+    require('classic/index').installIfUsed(source, module);
+}
+
 function runMain() {
+  if (binding('classic').canDetect()) require('internal/modules/shared').features.beforeScript = watchForClassic;
   prepare();
   const script = process.argv[1];
   const hasCode = getOption('--eval') !== undefined || typeof getOption('--print') === 'string';

@@ -9,6 +9,8 @@ const features = {
   hooks: undefined,
   /** @type {((name: string, source: string) => void) | undefined} Told of each script while source maps are on. */
   onSource: undefined,
+  /** @type {((source: string, module: any) => void) | undefined} Told of each CommonJS file before it runs. */
+  beforeScript: undefined,
   /** @type {Record<'require' | 'import', any> | undefined} Tracing channels. */
   traces: undefined,
   /** @type {Function | undefined} What fs.readFileSync was when the program first loaded fs. */

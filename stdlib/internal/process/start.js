@@ -16,12 +16,12 @@ let runProgram = () => require('internal/modules/main').runMain();
 /** @param {'main' | 'worker'} mode */
 function start(mode) {
   if (hasOptions()) require('internal/process/apply_options').applyOptions();
+  if (getOption('--classic')) require('classic/index').install();
   if (mode === 'worker') return require('internal/worker/main').run();
 
   const channel = takeVariable('NODE_CHANNEL_FD');
   if (channel !== undefined) require('internal/process/ipc').setUpChildChannel(Number(channel));
   if (process.env.NODE_UNIQUE_ID !== undefined) require('internal/cluster/worker').setUp();
-  if (getOption('--classic')) require('classic/index').install();
   runProgram();
 }
 

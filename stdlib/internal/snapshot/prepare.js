@@ -21,6 +21,7 @@ function attempt(prepare) {
 
 /** Loads the graph of an entry that is an ES module. Node does that before it runs any code. @param {string} entry */
 function linkEntry(entry) {
+  if (require('internal/options').getOption('--classic')) require('classic/index').install();
   const format = require('internal/modules/resolution').declaredFormat(entry);
   attempt(() => {
     const isModule = format
@@ -64,7 +65,8 @@ function compileNoted(notes) {
  * @param {string[]} filenames
  */
 function prepareListed(builtins, filenames) {
-  for (const id of builtins) attempt(() => require(id));
+  // Loading `sys` warns, which is for the launch to do.
+  for (const id of builtins) if (id !== 'sys') attempt(() => require(id));
   if (entryRecord !== undefined) return;
   for (const filename of filenames.filter((name) => /\.c?[jt]s$/.test(name))) {
     attempt(() => remembered().rememberWrapper(filename, true));
@@ -73,8 +75,8 @@ function prepareListed(builtins, filenames) {
 
 /** Lets the collector take the modules that only the build uses. */
 function leave() {
-  for (const name of ['prepare', 'evaluate', 'arguments'])
-    /** @type {any} */ (require).loader.forget(`internal/snapshot/${name}`);
+  /** @type {any} */ for (const name of ['prepare', 'evaluate', 'arguments'])
+    (require).loader.forget(`internal/snapshot/${name}`);
 }
 
 module.exports = { compileNoted, initializeNoted, leave, linkEntry, linkedEntry: () => entryRecord, prepareListed };

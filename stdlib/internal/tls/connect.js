@@ -27,7 +27,13 @@ const warnOfNoVerification = perLaunch(() =>
 function readArguments(args) {
   const [address, onSecure] = normalizeArguments(args);
   const extra = args.slice(1, 3).find((arg) => typeof arg === 'object' && arg !== null);
-  const options = { checkServerIdentity: settings.checkServerIdentity, minDHSize: 1024, ...address, ...extra };
+  const options = {
+    checkServerIdentity: settings.checkServerIdentity,
+    ciphers: settings.DEFAULT_CIPHERS,
+    minDHSize: 1024,
+    ...address,
+    ...extra,
+  };
   const allowsAny = process.env.NODE_TLS_REJECT_UNAUTHORIZED === '0';
   if (allowsAny) warnOfNoVerification();
   options.rejectUnauthorized = 'rejectUnauthorized' in options ? options.rejectUnauthorized !== false : !allowsAny;
@@ -98,6 +104,7 @@ function connect(...args) {
   socket._releaseControl();
   socket.on('secure', onSecure).prependListener('end', onEarlyEnd);
   if (onSecureConnect) socket.once('secureConnect', onSecureConnect);
+  if (socket.destroyed) return socket;
   try {
     if (options.servername) socket.setServername(options.servername);
     if (options.socket) {

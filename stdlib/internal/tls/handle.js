@@ -1,7 +1,9 @@
 'use strict';
 // The JavaScript half of runtime/tls/connection.h.
 
+const { Status } = require('internal/net/errors');
 const { LayeredHandle } = require('internal/net/layered_handle');
+const { kOnDrain } = require('internal/net/symbols');
 const { ContextHandle } = require('internal/tls/context');
 const { ERR_TLS_INVALID_CONTEXT, verifyError } = require('internal/tls/errors');
 
@@ -33,6 +35,9 @@ class TlsHandle extends LayeredHandle {
     /** The one whose certificate is in use. */
     this.context = context;
     this.started = false;
+    /** The renegotiations in the present window of time. */
+    this.handshakes = 0;
+    this.windowStart = 0;
   }
 
   start() {
@@ -57,10 +62,14 @@ class TlsHandle extends LayeredHandle {
   /** @param {() => void} [done] */
   close(done) {
     const socket = this._parentWrap;
-    if (socket === null) return super.close(done);
+    const onClosed = () => {
+      this.owner?.[kOnDrain](Status.ECANCELED);
+      done?.();
+    };
+    if (socket === null) return super.close(onClosed);
     binding('stream').closeLayered(this.native);
-    if (done && socket.destroyed) require('timers').setImmediate(done);
-    else if (done) socket.once('close', () => done());
+    if (socket.destroyed) require('timers').setImmediate(onClosed);
+    else socket.once('close', onClosed);
     socket.destroy();
   }
 }

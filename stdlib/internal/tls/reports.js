@@ -11,7 +11,6 @@ const native = binding('tls');
 
 const EPROTO = -71;
 
-const kRenegotiations = Symbol('renegotiations');
 const kNoRenegotiation = Symbol('noRenegotiation');
 /** Sessions that a client has been given by a server that it has yet to check. */
 const kHeldSessions = Symbol('heldSessions');
@@ -31,10 +30,11 @@ function releaseSessions(socket) {
 /** @type {(socket: any) => void} Each costs a server far more than its client. */
 function limitRenegotiation(socket) {
   if (!socket._tlsOptions.isServer) return;
-  const now = Date.now();
-  const recent = (socket[kRenegotiations] ?? []).filter((time) => now - time < settings.CLIENT_RENEG_WINDOW * 1000);
-  socket[kRenegotiations] = [...recent, now];
-  if (recent.length >= settings.CLIENT_RENEG_LIMIT) socket.destroy(ERR_TLS_SESSION_ATTACK());
+  const handle = socket._handle;
+  const now = binding('core').now();
+  if (now - handle.windowStart >= settings.CLIENT_RENEG_WINDOW * 1000)
+    Object.assign(handle, { handshakes: 0, windowStart: now });
+  if (++handle.handshakes > settings.CLIENT_RENEG_LIMIT) socket.destroy(ERR_TLS_SESSION_ATTACK());
   else if (socket[kNoRenegotiation]) socket.destroy(ERR_TLS_RENEGOTIATION_DISABLED());
 }
 

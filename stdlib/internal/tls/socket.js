@@ -146,7 +146,6 @@ const TLSSocket = function TLSSocket(stream, given) {
     manualStart: true,
     onread: stream ? null : options.onread,
     pauseOnCreate: options.pauseOnConnect,
-    signal: options.signal,
   });
   socket.server = options.server;
   socket.on('error', socket._tlsError).on('newListener', onNewListener);
@@ -156,6 +155,7 @@ const TLSSocket = function TLSSocket(stream, given) {
   if (options.enableTrace ?? getOption('--trace-tls')) socket.enableTrace();
   const keyLogPath = getOption('--tls-keylog');
   if (keyLogPath) socket.on('keylog', (line) => require('fs').appendFileSync(keyLogPath, line, { mode: 0o600 }));
+  if (options.signal) require('stream').addAbortSignal(options.signal, socket);
   // After the listeners that the program is about to add.
   if (lower) nextTick(begin, socket, lower);
 };
@@ -175,13 +175,21 @@ const methods = {
   /** @type {(this: any, batch: boolean, data: any, encoding: string, done: Function) => void} */
   _writeGeneric(batch, data, encoding, done) {
     if (this._handle?.started === false && !this._tlsOptions.isServer) nextTick(() => this._start());
-    Socket.prototype._writeGeneric.call(this, batch, data, encoding, done);
+    // A write never ends at once, so those that follow it in this tick share records and a system call.
+    Socket.prototype._writeGeneric.call(this, batch, data, encoding, (/** @type {Error} */ error) =>
+      nextTick(done, error),
+    );
   },
 
   /** @type {(this: any, error: Error | null, done: Function) => void} */
   _destroy(error, done) {
     this.ssl = null;
     Socket.prototype._destroy.call(this, error, done);
+  },
+
+  _destroySSL() {
+    if (this._handle) binding('stream').closeLayered(this._handle.native);
+    this.ssl = null;
   },
 
   _finishInit() {

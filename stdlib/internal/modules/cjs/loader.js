@@ -220,6 +220,7 @@ Module.prototype._compile = function _compile(content, filename, format) {
     return require('internal/modules/esm/require').requireModule(this, filename, source, customized.get(this)?.url);
   }
   features.onSource?.(filename, source);
+  features.beforeScript?.(source, this);
   return Reflect.apply(wrapper, this.exports, [this.exports, makeRequire(this), this, filename, directoryOf(filename)]);
 };
 

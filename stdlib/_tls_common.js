@@ -1,0 +1,17 @@
+'use strict';
+
+const { infoAccessObject } = require('internal/crypto/certificate_fields');
+const { SecureContext, createSecureContext } = require('tls');
+
+process.emitWarning('The _tls_common module is deprecated. Use `node:tls` instead.', 'DeprecationWarning', 'DEP0192');
+
+/** @type {(certificate: any) => any} Turns the `infoAccess` text of a certificate, and of its issuers, into an object. */
+function translatePeerCertificate(certificate) {
+  if (!certificate) return null;
+  const { infoAccess, issuerCertificate: issuer } = certificate;
+  if (issuer !== undefined && issuer !== certificate) certificate.issuerCertificate = translatePeerCertificate(issuer);
+  if (typeof infoAccess === 'string') certificate.infoAccess = infoAccessObject(infoAccess.split('\n').filter(Boolean));
+  return certificate;
+}
+
+module.exports = { SecureContext, createSecureContext, translatePeerCertificate };

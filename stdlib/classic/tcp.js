@@ -1,0 +1,6 @@
+'use strict';
+// node.tcp.
+
+const { Connection, Server } = require('classic/sockets');
+
+module.exports = { Connection, Server };

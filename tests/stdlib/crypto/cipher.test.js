@@ -1,0 +1,44 @@
+const assert = require('node:assert/strict');
+const crypto = require('node:crypto');
+const { test } = require('node:test');
+
+const key = Buffer.alloc(32, 1);
+const iv = Buffer.alloc(12, 2);
+
+for (const name of ['aes-256-gcm', 'aes-256-ccm', 'aes-256-ocb', 'chacha20-poly1305']) {
+  test(`${name} opens only what was sealed, with its tag and its associated data`, () => {
+    const start = (create, aad) =>
+      create(name, key, iv, { authTagLength: 16 }).setAAD(Buffer.from(aad), { plaintextLength: 6 });
+    const cipher = start(crypto.createCipheriv, 'head');
+    const sealed = Buffer.concat([cipher.update('secret'), cipher.final()]);
+    function open(aad, tag) {
+      const decipher = start(crypto.createDecipheriv, aad);
+      if (tag) decipher.setAuthTag(tag);
+      return decipher.update(sealed, undefined, 'utf8') + decipher.final('utf8');
+    }
+    assert.equal(open('head', cipher.getAuthTag()), 'secret');
+    assert.throws(() => open('tail', cipher.getAuthTag()), /unable to authenticate/);
+    assert.throws(() => open('head', Buffer.alloc(16)), /unable to authenticate/);
+    assert.throws(() => open('head', undefined), /unsupported state/i);
+    assert.throws(() => open('head', cipher.getAuthTag().subarray(0, 4)), { code: 'ERR_CRYPTO_INVALID_AUTH_TAG' });
+  });
+}
+
+test('text that is split between blocks decodes whole', () => {
+  const text = 'a€'.repeat(20);
+  const cipher = crypto.createCipheriv('aes-256-cbc', key, Buffer.alloc(16));
+  const sealed = Buffer.from(cipher.update(text, 'utf8', 'base64') + cipher.final('base64'), 'base64');
+  const decipher = crypto.createDecipheriv('aes-256-cbc', key, Buffer.alloc(16));
+  const parts = [...sealed].map((byte) => decipher.update(Buffer.of(byte), undefined, 'utf8'));
+  assert.equal(parts.join('') + decipher.final('utf8'), text);
+});
+
+test("bad padding gives OpenSSL's error, with its code and reason", () => {
+  const decipher = crypto.createDecipheriv('aes-256-cbc', key, Buffer.alloc(16));
+  decipher.update(Buffer.alloc(16));
+  assert.throws(() => decipher.final(), {
+    code: 'ERR_OSSL_BAD_DECRYPT',
+    reason: 'bad decrypt',
+    library: 'Provider routines',
+  });
+});

@@ -1,0 +1,81 @@
+const assert = require('node:assert/strict');
+const crypto = require('node:crypto');
+const { test } = require('node:test');
+
+const pairs = {
+  rsa: crypto.generateKeyPairSync('rsa', { modulusLength: 1024 }),
+  ec: crypto.generateKeyPairSync('ec', { namedCurve: 'P-521' }),
+  ed25519: crypto.generateKeyPairSync('ed25519'),
+};
+
+for (const [type, { publicKey, privateKey }] of Object.entries(pairs)) {
+  test(`${type} keys survive every format`, () => {
+    const secret = { cipher: 'aes-128-cbc', passphrase: 'pass' };
+    for (const format of ['pem', 'der', 'jwk']) {
+      for (const options of [
+        { format, type: 'pkcs8' },
+        format !== 'jwk' && { format, type: 'pkcs8', ...secret },
+      ].filter(Boolean)) {
+        assert.ok(crypto.createPrivateKey({ ...options, key: privateKey.export(options) }).equals(privateKey));
+      }
+      const options = { format, type: 'spki' };
+      assert.ok(crypto.createPublicKey({ ...options, key: publicKey.export(options) }).equals(publicKey));
+    }
+  });
+
+  test(`a ${type} signature verifies for its message alone`, () => {
+    const digest = type === 'ed25519' ? null : 'sha256';
+    for (const dsaEncoding of ['der', 'ieee-p1363']) {
+      const signature = crypto.sign(digest, 'yes', { key: privateKey, dsaEncoding });
+      const verifies = (message, claimed) => crypto.verify(digest, message, { key: publicKey, dsaEncoding }, claimed);
+      assert.ok(verifies('yes', signature));
+      assert.ok(!verifies('no', signature));
+      assert.ok(!verifies('yes', Buffer.alloc(signature.length)));
+      assert.ok(!verifies('yes', Buffer.alloc(0)));
+    }
+  });
+
+  test(`a public ${type} key never exports its private half`, () => {
+    const derived = crypto.createPublicKey(privateKey);
+    assert.equal(derived.export({ format: 'jwk' }).d, undefined);
+    assert.deepEqual(
+      derived.export({ format: 'der', type: 'spki' }),
+      publicKey.export({ format: 'der', type: 'spki' }),
+    );
+    assert.throws(() => crypto.sign(null, 'a', derived), { code: 'ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE' });
+  });
+}
+
+test('a key that was opened with its passphrase still needs it', () => {
+  const key = pairs.ec.privateKey.export({ format: 'pem', type: 'pkcs8', cipher: 'aes-128-cbc', passphrase: 'pass' });
+  crypto.createPrivateKey({ key, passphrase: 'pass' });
+  assert.throws(() => crypto.createPrivateKey(key), { code: 'ERR_OSSL_CRYPTO_INTERRUPTED_OR_CANCELLED' });
+});
+
+test('PKCS #1 v1.5 decryption answers bad padding with a repeatable substitute, not an error', () => {
+  const { RSA_NO_PADDING, RSA_PKCS1_PADDING: padding } = crypto.constants;
+  const { publicKey, privateKey } = pairs.rsa;
+  const decrypt = (sealed) => crypto.privateDecrypt({ key: privateKey, padding }, sealed);
+  for (const message of ['', 'hello', 'x'.repeat(117)]) {
+    assert.equal(`${decrypt(crypto.publicEncrypt({ key: publicKey, padding }, Buffer.from(message)))}`, message);
+  }
+  const shortPadding = Buffer.concat([Buffer.of(0, 2, 1, 1, 1, 1, 1, 1, 1, 0), Buffer.alloc(118, 'm')]);
+  const forged = crypto.publicEncrypt({ key: publicKey, padding: RSA_NO_PADDING }, shortPadding);
+  assert.deepEqual(decrypt(forged), decrypt(forged));
+  assert.ok(decrypt(forged).length <= 117 && !decrypt(forged).includes('mmmm'));
+});
+
+test('both sides of each key agreement reach the same secret', () => {
+  for (const create of [() => crypto.createECDH('secp256k1'), () => crypto.getDiffieHellman('modp5')]) {
+    const [one, other] = [create(), create()];
+    const [oneKey, otherKey] = [one.generateKeys(), other.generateKeys()];
+    assert.deepEqual(one.computeSecret(otherKey), other.computeSecret(oneKey));
+  }
+  const { sharedKey, ciphertext } = crypto.encapsulate(pairs.rsa.publicKey);
+  assert.deepEqual(crypto.decapsulate(pairs.rsa.privateKey, ciphertext), sharedKey);
+});
+
+test('what OpenSSL 3.0 lacks is refused by name', () => {
+  assert.throws(() => crypto.generateKeyPairSync('ml-kem-768'), /ML-KEM-768 is not available/);
+  assert.throws(() => crypto.argon2Sync('argon2id', {}), { code: 'ERR_CRYPTO_ARGON2_NOT_SUPPORTED' });
+});
