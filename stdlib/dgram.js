@@ -30,17 +30,15 @@ const udpSockets = channel('udp.socket');
 
 /** @type {any} */
 const Socket = function Socket(type, onMessage) {
-  /** @type {any} */
-  const socket = this;
-  EventEmitter.call(socket);
+  EventEmitter.call(this);
   const options = typeof type === 'object' && type !== null ? type : { type };
   if (options.type !== 'udp4' && options.type !== 'udp6') throw ERR_SOCKET_BAD_TYPE();
   validateAbortSignal(options.signal, 'options.signal');
-  socket.type = options.type;
-  socket[kEndpoint] = new Endpoint(socket, options);
-  if (typeof onMessage === 'function') socket.on('message', onMessage);
-  if (options.signal !== undefined) closeOnAbort(socket, options.signal);
-  if (udpSockets.hasSubscribers) udpSockets.publish({ socket });
+  this.type = options.type;
+  this[kEndpoint] = new Endpoint(this, options);
+  if (typeof onMessage === 'function') this.on('message', onMessage);
+  if (options.signal !== undefined) closeOnAbort(this, options.signal);
+  if (udpSockets.hasSubscribers) udpSockets.publish({ socket: this });
 };
 
 /** @type {(socket: any, signal: any) => void} */

@@ -55,8 +55,8 @@ int send_information(Session& session, int32_t id, Text text, Bytes sizes) {
   return nghttp2_submit_headers(session.get(), NGHTTP2_FLAG_NONE, id, nullptr, fields.data(), fields.size(), nullptr);
 }
 
-bool write(Session& session, int32_t id, v8::Local<v8::Value> data, Encoding encoding) {
-  return with_chunks(data, encoding, [&](std::span<const Chunk> chunks) { return session.write(id, chunks); }) != 0;
+int write(Session& session, int32_t id, v8::Local<v8::Value> data, Encoding encoding) {
+  return with_chunks(data, encoding, [&](std::span<const Chunk> chunks) { return session.write(id, chunks); });
 }
 
 void consume(Session& session, int32_t id, uint32_t size) { nghttp2_session_consume_stream(session.get(), id, size); }
@@ -66,10 +66,6 @@ int send_settings(Session& session, const std::vector<uint32_t>& numbers) {
   std::vector<nghttp2_settings_entry> entries;
   for (size_t i = 0; i + 1 < numbers.size(); i += 2) entries.emplace_back(numbers[i], numbers[i + 1]);
   return nghttp2_submit_settings(session.get(), NGHTTP2_FLAG_NONE, entries.data(), entries.size());
-}
-
-uint32_t setting(Session& session, bool is_local, nghttp2_settings_id id) {
-  return (is_local ? nghttp2_session_get_local_settings : nghttp2_session_get_remote_settings)(session.get(), id);
 }
 
 int ping(Session& session, Bytes payload) {
@@ -128,10 +124,10 @@ EVPACK_BINDINGS(http2, effect<create>("create"), effect<&Session::receive>("rece
                 effect<push>("push"), effect<send_trailers>("sendTrailers"),
                 effect<send_information>("sendInformation"), effect<write>("write"), effect<&Session::end>("end"),
                 effect<&Session::reset>("reset"), effect<consume>("consume"), effect<send_settings>("sendSettings"),
-                launch_state<setting>("setting"), effect<ping>("ping"), effect<&Session::goaway>("goaway"),
-                effect<send_alt_svc>("sendAltSvc"), effect<send_origins>("sendOrigins"),
-                effect<set_next_stream_id>("setNextStreamId"), effect<set_local_window_size>("setLocalWindowSize"),
-                launch_state<session_state>("sessionState"), launch_state<stream_state>("streamState"),
-                pure<nghttp2_strerror>("errorMessage"));
+                launch_state<&Session::frame_counts>("frameCounts"), effect<ping>("ping"),
+                effect<&Session::goaway>("goaway"), effect<send_alt_svc>("sendAltSvc"),
+                effect<send_origins>("sendOrigins"), effect<set_next_stream_id>("setNextStreamId"),
+                effect<set_local_window_size>("setLocalWindowSize"), launch_state<session_state>("sessionState"),
+                launch_state<stream_state>("streamState"), pure<nghttp2_strerror>("errorMessage"));
 
 }  // namespace evpack::http2

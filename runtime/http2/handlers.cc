@@ -9,7 +9,6 @@ namespace {
 using Kind = Event::Kind;
 
 constexpr size_t kFrameHeadSize = 9;
-constexpr uint32_t kLargestHeaderList = 0xffffff;
 constexpr uint32_t kPaddingAligned = 1;
 constexpr uint32_t kPaddingMost = 2;
 
@@ -59,11 +58,10 @@ int Handlers::header(nghttp2_session* raw, const nghttp2_frame* frame, const uin
                      const uint8_t* value, size_t value_size, uint8_t flags, void* self) {
   Session& session = session_of(self);
   IncomingFields& fields = session.fields_;
-  if (name_size == 0) return 0;
+  const Session::StreamState* body = session.find(subject_of(frame));
+  if (body == nullptr || name_size == 0) return 0;
   fields.add(as_text({name, name_size}), as_text({value, value_size}), (flags & NGHTTP2_NV_FLAG_NO_INDEX) != 0);
-  const uint32_t announced = nghttp2_session_get_local_settings(raw, NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE);
-  const bool fits = fields.count() <= session.limits_.header_pairs &&
-                    fields.list_size() <= std::min(announced, kLargestHeaderList) &&
+  const bool fits = fields.count() <= session.limits_.header_pairs && fields.list_size() <= body->header_list_limit &&
                     session.has_memory_for(fields.list_size());
   return fits ? 0 : refuse(raw, subject_of(frame));
 }
@@ -79,11 +77,12 @@ int Handlers::frame_received(nghttp2_session* /*raw*/, const nghttp2_frame* fram
   Session& session = session_of(self);
   const int32_t id = subject_of(frame);
   const uint8_t flags = frame->hd.flags;
+  session.frames_received_++;
   switch (frame->hd.type) {
     case NGHTTP2_DATA:
       if ((flags & NGHTTP2_FLAG_END_STREAM) != 0) {
         session.record(Kind::kDataEnd, id);
-      } else if (frame->hd.length == 0 && session.invalid_frames_++ >= session.limits_.invalid_frames) {
+      } else if (frame->hd.length == 0 && !session.tolerate_invalid_frame()) {
         return NGHTTP2_ERR_CALLBACK_FAILURE;
       }
       break;
@@ -123,7 +122,7 @@ int Handlers::frame_received(nghttp2_session* /*raw*/, const nghttp2_frame* fram
 
 int Handlers::invalid_frame(nghttp2_session* /*raw*/, const nghttp2_frame* /*frame*/, int error, void* self) {
   Session& session = session_of(self);
-  if (session.invalid_frames_++ >= session.limits_.invalid_frames) return NGHTTP2_ERR_CALLBACK_FAILURE;
+  if (!session.tolerate_invalid_frame()) return NGHTTP2_ERR_CALLBACK_FAILURE;
   if (nghttp2_is_fatal(error) != 0 || error == NGHTTP2_ERR_STREAM_CLOSED || error == NGHTTP2_ERR_PROTO) {
     session.record(Kind::kError, 0, error);
   }
@@ -131,10 +130,13 @@ int Handlers::invalid_frame(nghttp2_session* /*raw*/, const nghttp2_frame* /*fra
 }
 
 int Handlers::frame_sent(nghttp2_session* /*raw*/, const nghttp2_frame* frame, void* self) {
-  // nghttp2 gives up on a peer by itself for some faults, and would leave the connection open and deaf.
   Session& session = session_of(self);
-  if (frame->hd.type == NGHTTP2_GOAWAY && frame->goaway.error_code != NGHTTP2_NO_ERROR &&
-      !std::exchange(session.chose_to_go_away_, false)) {
+  session.frames_sent_++;
+  if (frame->hd.type != NGHTTP2_GOAWAY || frame->goaway.error_code == NGHTTP2_NO_ERROR) return 0;
+  if (session.own_goaways_ > 0) {
+    session.own_goaways_--;
+  } else {
+    // nghttp2 gives up on a peer by itself for some faults, and would leave the connection open and deaf.
     session.record(Kind::kError, 0, NGHTTP2_ERR_PROTO);
   }
   return 0;
@@ -176,7 +178,7 @@ ssize_t Handlers::select_padding(nghttp2_session* /*raw*/, const nghttp2_frame* 
 
 ssize_t Handlers::measure_body(nghttp2_session* /*raw*/, int32_t id, uint8_t* /*unused*/, size_t most, uint32_t* flags,
                                nghttp2_data_source* /*source*/, void* self) {
-  const Session::Body* body = session_of(self).find(id);
+  const Session::StreamState* body = session_of(self).find(id);
   if (body == nullptr) return NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE;
   if (body->left == 0 && !body->is_ended) return NGHTTP2_ERR_DEFERRED;
   if (body->left > 0) *flags |= NGHTTP2_DATA_FLAG_NO_COPY;

@@ -1,6 +1,7 @@
 #include "runtime/http2/session.h"
 
 #include <algorithm>
+#include <climits>
 #include <utility>
 
 namespace evpack::http2 {
@@ -8,6 +9,7 @@ namespace {
 
 // About what nghttp2 and this class keep for an open stream.
 constexpr size_t kStreamCost = 512;
+constexpr uint32_t kLargestHeaderList = 0xffffff;
 constexpr size_t kLargestIdleOutput = size_t{16} * 1024;
 
 }  // namespace
@@ -33,7 +35,7 @@ nghttp2_session* Session::get() const {
 
 void Session::on_read(Bytes bytes) {
   const ssize_t result = nghttp2_session_mem_recv(session_, bytes.data(), bytes.size());
-  if (result < 0) record(Event::Kind::kError, 0, result, static_cast<int>(invalid_frames_ > limits_.invalid_frames));
+  if (result < 0) record(Event::Kind::kError, 0, result, static_cast<int>(has_too_many_invalid_frames_));
   retain();
   deliver_events();
   flush();
@@ -43,6 +45,7 @@ void Session::on_read(Bytes bytes) {
 void Session::on_drain(int status) {
   is_blocked_ = false;
   if (status < 0) return on_end(status);
+  for (Event& event : std::exchange(awaiting_drain_, {})) events_.push_back(std::move(event));
   flush();
 }
 
@@ -81,9 +84,17 @@ void Session::send_pending(bool even_if_blocked) {
     const bool is_all = batch.size() < kOutputBatch;
     // After a failure, the transport's next read tells what happened.
     is_blocked_ = transport_->write(Chunk(std::string_view(batch))) == Stream::kQueued;
+    if (is_blocked_) postpone_written_events();
     batch.clear();
     if (!is_all || batch.capacity() <= kLargestIdleOutput) output_ = std::move(batch);
     if (is_all) break;
+  }
+}
+
+// A write is complete when the transport has sent it.
+void Session::postpone_written_events() {
+  for (Event& event : events_) {
+    if (event.kind == Event::Kind::kWritten) awaiting_drain_.emplace_back(event.kind, std::exchange(event.id, 0));
   }
 }
 
@@ -91,7 +102,8 @@ void Session::deliver_events() {
   if (is_delivering_) return;
   is_delivering_ = true;
   for (size_t i = 0; i < events_.size() && Env::current().can_call_js(); i++) {
-    Event event = std::move(events_[i]);
+    Event event = std::exchange(events_[i], {});
+    if (event.kind == Event::Kind::kWritten && event.id == 0) continue;
     const CallbackScope scope;
     if (event.kind == Event::Kind::kHeaders) {
       on_event_.call(event.kind, event.id, event.first, event.second, event.fields, event.fields.sensitive_names());
@@ -109,17 +121,28 @@ void Session::record(Event::Kind kind, int32_t id, int64_t first, int64_t second
   events_.emplace_back(kind, id, first, second, std::move(payload));
 }
 
-Session::Body* Session::find(int32_t id) {
+Session::StreamState* Session::find(int32_t id) {
   const auto found = streams_.find(id);
   return found == streams_.end() ? nullptr : &found->second;
 }
 
 void Session::track(int32_t id) {
-  if (id > 0) streams_.try_emplace(id);
+  if (id <= 0) return;
+  const uint32_t announced = nghttp2_session_get_local_settings(session_, NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE);
+  streams_[id].header_list_limit = std::min(announced, kLargestHeaderList);
 }
 
 bool Session::has_memory_for(size_t size) const {
   return held_size_ + (streams_.size() + 1) * kStreamCost + size <= limits_.memory;
+}
+
+bool Session::tolerate_invalid_frame() {
+  has_too_many_invalid_frames_ = invalid_frames_++ > limits_.invalid_frames;
+  return !has_too_many_invalid_frames_;
+}
+
+Record Session::frame_counts() const {
+  return Record().set("framesReceived", frames_received_).set("framesSent", frames_sent_);
 }
 
 int Session::request(const OutgoingFields& fields, bool has_body) {
@@ -150,7 +173,7 @@ int Session::send_trailers(int32_t id, const OutgoingFields& fields) {
 }
 
 int Session::goaway(uint32_t code, int32_t last_id, Bytes payload) {
-  chose_to_go_away_ = true;
+  if (code != NGHTTP2_NO_ERROR) own_goaways_++;
   if (last_id <= 0) last_id = nghttp2_session_get_last_proc_stream_id(get());
   return nghttp2_submit_goaway(get(), NGHTTP2_FLAG_NONE, last_id, code, payload.data(), payload.size());
 }
@@ -161,27 +184,28 @@ void Session::reset(int32_t id, uint32_t code) {
   if (find(id) != nullptr) nghttp2_submit_rst_stream(get(), NGHTTP2_FLAG_NONE, id, code);
 }
 
-bool Session::write(int32_t id, std::span<const Chunk> chunks) {
-  Body* body = find(id);
-  if (body == nullptr || body->held || body->is_ended) return false;
+int Session::write(int32_t id, std::span<const Chunk> chunks) {
+  StreamState* body = find(id);
+  if (body == nullptr || body->held || body->is_ended) return 0;
   HeldChunks held(chunks);
-  if (held.size() == 0) return false;
+  if (held.size() == 0) return 0;
   held_size_ += held.size();
-  *body = {.held = std::move(held)};
-  body->left = body->held->size();
+  body->left = held.size();
+  body->chunk = 0;
+  body->held = std::move(held);
   nghttp2_session_resume_data(get(), id);
-  return true;
+  return static_cast<int>(std::min<size_t>(body->left, INT_MAX));
 }
 
 void Session::end(int32_t id, bool has_trailers) {
-  Body* body = find(id);
+  StreamState* body = find(id);
   if (body == nullptr) return;
   body->is_ended = true;
   body->has_trailers = has_trailers;
   nghttp2_session_resume_data(get(), id);
 }
 
-void Session::append_body(int32_t id, Body& body, size_t size) {
+void Session::append_body(int32_t id, StreamState& body, size_t size) {
   if (size == 0) return;
   body.left -= size;
   held_size_ -= size;

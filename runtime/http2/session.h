@@ -30,11 +30,11 @@ struct Limits {
 // The callback gets (kind, stream id, first, second, payload).
 struct Event {
   enum class Kind : uint8_t {
-    kHeaders,       // category, flags, [name, value, ...]; the names never to be indexed come as one more argument
-    kData,          // -, -, ArrayBuffer
-    kDataEnd,       //
-    kWritten,       //
-    kWantTrailers,  //
+    kHeaders,  // category, flags, [name, value, ...]; the names never to be indexed come as one more argument
+    kData,     // -, -, ArrayBuffer
+    kDataEnd,
+    kWritten,
+    kWantTrailers,
     kStreamClosed,  // error code
     kFrameError,    // frame type, error code
     kSettings,      // is an acknowledgement, -, the entries as on the wire
@@ -76,10 +76,12 @@ class Session final : public Native<Session>, public StreamListener {
   int goaway(uint32_t code, int32_t last_id, Bytes payload);
   void reset(int32_t id, uint32_t code);
 
-  // One write at a time per stream. Returns whether kWritten will follow.
-  bool write(int32_t id, std::span<const Chunk> chunks);
+  // One write at a time per stream. Returns how many bytes it took: if any, kWritten follows.
+  int write(int32_t id, std::span<const Chunk> chunks);
   // The body ends after the current write.
   void end(int32_t id, bool has_trailers);
+
+  Record frame_counts() const;
 
   void on_read(Bytes bytes) override;
   void on_end(int status) override { transport_->pass_end_to_js(status); }
@@ -89,20 +91,24 @@ class Session final : public Native<Session>, public StreamListener {
  private:
   friend struct Handlers;
 
-  // What a stream has yet to send.
-  struct Body {
+  // What a stream has yet to send, and may receive.
+  struct StreamState {
     std::optional<HeldChunks> held;
     size_t left = 0;
     size_t chunk = 0;
     size_t offset = 0;
+    uint32_t header_list_limit = 0;  // As announced when the stream began.
     bool is_ended = false;
     bool has_trailers = false;
   };
 
-  Body* find(int32_t id);
+  StreamState* find(int32_t id);
   void track(int32_t id);
   bool has_memory_for(size_t size) const;
-  void append_body(int32_t id, Body& body, size_t size);
+  // Counts one more. False once there have been too many.
+  bool tolerate_invalid_frame();
+  void postpone_written_events();
+  void append_body(int32_t id, StreamState& body, size_t size);
   void send_pending(bool even_if_blocked);
   void deliver_events();
   void record(Event::Kind kind, int32_t id, int64_t first = 0, int64_t second = 0, OwnedBytes payload = {});
@@ -111,16 +117,20 @@ class Session final : public Native<Session>, public StreamListener {
   Stream* transport_;
   Limits limits_;
   Callback on_event_;
-  absl::flat_hash_map<int32_t, Body> streams_;
+  absl::flat_hash_map<int32_t, StreamState> streams_;
   std::vector<Event> events_;
+  std::vector<Event> awaiting_drain_;
   IncomingFields fields_;  // A connection has one header block under way at most.
   std::string output_;
   uint64_t held_size_ = 0;
   uint32_t invalid_frames_ = 0;
   uint32_t rejected_streams_ = 0;
+  uint32_t own_goaways_ = 0;  // Submitted and not yet sent.
+  uint64_t frames_received_ = 0;
+  uint64_t frames_sent_ = 0;
   bool is_blocked_ = false;
   bool is_delivering_ = false;
-  bool chose_to_go_away_ = false;
+  bool has_too_many_invalid_frames_ = false;
 };
 
 // The callbacks through which nghttp2 reaches a Session.

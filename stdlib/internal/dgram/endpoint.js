@@ -56,11 +56,11 @@ class Endpoint {
       (options.reusePort ? REUSE_PORT : 0);
     this.receiveBlockList = optionalBlockList(options.receiveBlockList, 'options.receiveBlockList');
     this.sendBlockList = optionalBlockList(options.sendBlockList, 'options.sendBlockList');
-    /** @type {UdpHandle | null} */
+    /** @type {InstanceType<typeof UdpHandle> | null} */
     this.handle = new UdpHandle();
   }
 
-  /** @returns {UdpHandle} */
+  /** @returns {InstanceType<typeof UdpHandle>} */
   get openHandle() {
     if (this.handle === null) throw ERR_SOCKET_DGRAM_NOT_RUNNING();
     return this.handle;
@@ -118,7 +118,7 @@ class Endpoint {
     this.#becomeBound();
   }
 
-  /** @param {UdpHandle} handle  One that is bound already. */
+  /** @param {InstanceType<typeof UdpHandle>} handle  One that is bound already. */
   adopt(handle) {
     if (!this.handle.hasRef()) handle.unref();
     this.handle.close();

@@ -109,7 +109,12 @@ class ClientHttp2Session extends Http2Session {
       submitRequest(stream, block, hasBody);
     } else if (!stream.destroyed) {
       connection.pending.add(exchange);
-      this.#submitLater(() => submitRequest(stream, block, hasBody));
+      // What is written meanwhile leaves together.
+      stream.cork();
+      this.#submitLater(() => {
+        submitRequest(stream, block, hasBody);
+        stream.uncork();
+      });
     }
     if (!hasBody && !stream.writableEnded) stream.end();
     return stream;

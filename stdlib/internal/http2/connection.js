@@ -6,37 +6,14 @@ const { ErrorCode } = require('internal/http2/error_codes');
 const errors = require('internal/http2/errors');
 const { onEvent } = require('internal/http2/events');
 const { sessionLimits } = require('internal/http2/options');
-const { readSettings, toEntries } = require('internal/http2/settings');
+const { initialSettings, toEntries, withEntries } = require('internal/http2/settings');
+const { observeSession } = require('internal/http2/statistics');
 const { kConnection } = require('internal/http2/symbols');
 const { ERR_SOCKET_CLOSED } = require('internal/net/errors');
 const { StreamHandle } = require('internal/net/handle');
 const { nextTick } = require('internal/tasks');
 
 const native = binding('http2');
-
-/** The settings of one side, as an object that is made when it is asked for. */
-class SettingsView {
-  #cached;
-  #custom = {};
-
-  /** @param {(id: number) => number} valueOf */
-  constructor(valueOf) {
-    this.read = valueOf;
-  }
-
-  /** @returns {object} */
-  get() {
-    const customSettings = this.#custom;
-    this.#cached ??= { ...readSettings(this.read), ...(Object.keys(customSettings).length > 0 && { customSettings }) };
-    return this.#cached;
-  }
-
-  /** @param {object} [custom] */
-  update(custom) {
-    this.#cached = undefined;
-    this.#custom = { ...this.#custom, ...custom };
-  }
-}
 
 class Connection {
   /** @type {object | null} Null while connecting, and once destroyed. */
@@ -64,8 +41,9 @@ class Connection {
   alpnProtocol = undefined;
   /** @type {any} */
   timer = null;
-  local = new SettingsView((id) => native.setting(this.native, true, id));
-  remote = new SettingsView((id) => native.setting(this.native, false, id));
+  localSettings = initialSettings();
+  remoteSettings = initialSettings();
+  statistics = observeSession();
   /** @type {Set<string> | undefined} */
   #origins;
   #flushIsScheduled = false;
@@ -155,7 +133,9 @@ class Connection {
   /** @type {(settings: any, done?: Function) => void} */
   sendSettings(settings, done) {
     const entries = toEntries(settings);
-    const sent = { done, custom: { ...settings?.customSettings }, sentAt: 0 };
+    const sent = { done, entries, sentAt: 0 };
+    // Custom settings mean nothing to the protocol, so they hold at once.
+    this.localSettings = withEntries(this.localSettings, toEntries({ customSettings: settings?.customSettings }));
     const isOneTooMany = this.unacknowledgedSettings.push(sent) > this.limits.maxOutstandingSettings;
     this.whenAttached(() => {
       sent.sentAt = binding('core').now();
@@ -201,12 +181,14 @@ class Connection {
     for (const { stream } of [...this.pending]) stream.destroy(errors.ERR_HTTP2_STREAM_CANCEL(error));
     for (const { stream } of [...this.exchanges.values()]) stream.destroy(error);
     for (const { done } of this.unansweredPings.splice(0)) setImmediate(done, errors.ERR_HTTP2_PING_CANCEL());
+    if (this.native !== null) this.statistics?.report(this.isServer, native.frameCounts(this.native));
     if (this.native !== null) native.close(this.native, socket.destroyed ? undefined : code);
     this.native = null;
     this.handle?.detach?.();
 
+    this.socket = undefined;
+
     const announce = () => {
-      this.socket = undefined;
       if (error) session.emit('error', error);
       session.emit('close');
     };

@@ -9,7 +9,7 @@ const { ErrorCode } = require('internal/http2/error_codes');
 const errors = require('internal/http2/errors');
 const { toHeaderObject } = require('internal/http2/headers');
 const { ServerHttp2Stream } = require('internal/http2/server_stream');
-const { getUnpackedSettings } = require('internal/http2/settings');
+const { isStandardSetting, unpackEntries, withEntries } = require('internal/http2/settings');
 const { ClientHttp2Stream } = require('internal/http2/stream');
 const { kExchange } = require('internal/http2/symbols');
 
@@ -58,6 +58,7 @@ function onMoreHeaders(exchange, category, flags, raw, sensitive) {
   const { stream, connection } = exchange;
   const headers = toHeaderObject(raw, sensitive);
   const status = headers[':status'];
+  exchange.statistics?.countHeaders();
   const isLast = (flags & END_STREAM) !== 0;
   if (isLast) stream.push(null);
   if (category !== PUSH_RESPONSE && !(status >= 200)) {
@@ -94,23 +95,26 @@ function onFrameError({ session, exchanges }, id, type, code) {
 function onSettings(connection, isAcknowledgement, payload) {
   const { session } = connection;
   if (isAcknowledgement) {
-    const { done, custom, sentAt } = connection.unacknowledgedSettings.shift();
-    connection.local.update(custom);
+    const { done, entries, sentAt } = connection.unacknowledgedSettings.shift();
+    connection.localSettings = withEntries(connection.localSettings, entries);
     done?.(null, session.localSettings, binding('core').now() - sentAt);
     return void session.emit('localSettings', session.localSettings);
   }
-  const custom = Object.entries(getUnpackedSettings(payload).customSettings ?? {});
-  connection.remote.update(Object.fromEntries(custom.filter(([id]) => connection.wantedSettings.includes(Number(id)))));
-  if (session.listenerCount('remoteSettings') > 0) session.emit('remoteSettings', session.remoteSettings);
+  const wanted = unpackEntries(payload).filter(
+    ([id]) => isStandardSetting(id) || connection.wantedSettings.includes(id),
+  );
+  connection.remoteSettings = withEntries(connection.remoteSettings, wanted);
+  session.emit('remoteSettings', connection.remoteSettings);
 }
 
 /** @type {(connection: any, isAcknowledgement: boolean, payload: Uint8Array) => void} */
-function onPing({ session, unansweredPings }, isAcknowledgement, payload) {
+function onPing({ session, unansweredPings, statistics }, isAcknowledgement, payload) {
   if (!isAcknowledgement) return void session.emit('ping', payload);
   const ping = unansweredPings.shift();
   if (ping === undefined) return session.destroy(new errors.NghttpError(PROTOCOL_ERROR));
-  setAsyncContext(ping.asyncContext);
-  ping.done(null, binding('core').now() - ping.sentAt, payload);
+  const duration = binding('core').now() - ping.sentAt;
+  if (statistics) statistics.pingRTT = duration;
+  ping.done(null, duration, payload);
 }
 
 /** @type {(connection: any, code: number, lastId: number, payload: Uint8Array) => void} */

@@ -7,6 +7,7 @@ const { AbortError } = require('internal/errors');
 const { clientChannels, serverChannels } = require('internal/http2/diagnostics');
 const { ErrorCode } = require('internal/http2/error_codes');
 const { ERR_HTTP2_STREAM_ERROR } = require('internal/http2/errors');
+const { StreamStatistics } = require('internal/http2/statistics');
 
 const native = binding('http2');
 
@@ -46,6 +47,8 @@ class Exchange {
   request = undefined;
   response = undefined;
   socketView = undefined;
+  /** @type {InstanceType<typeof StreamStatistics> | undefined} */
+  statistics = undefined;
   asyncContext = getAsyncContext();
 
   /**
@@ -64,7 +67,9 @@ class Exchange {
   /** @param {number} id */
   open(id) {
     this.id = id;
-    this.connection.exchanges.set(id, this);
+    const { exchanges, statistics } = this.connection;
+    exchanges.set(id, this);
+    if (statistics !== undefined) this.statistics = new StreamStatistics(statistics, id, exchanges.size);
   }
 
   touch() {
@@ -80,7 +85,9 @@ class Exchange {
 
   /** @type {(data: any, encoding: number, done: Function) => void} */
   write(data, encoding, done) {
-    if (this.isGone || !native.write(this.submit(), this.id, data, encoding)) return void done();
+    const size = this.isGone ? 0 : native.write(this.submit(), this.id, data, encoding);
+    if (size === 0) return void done();
+    this.statistics?.countWritten(size);
     this.onWritten = done;
   }
 
@@ -100,7 +107,7 @@ class Exchange {
     if (this.bodyIsEnded || this.isGone) return;
     this.bodyIsEnded = true;
     // A body that was cut short must not look complete to the peer.
-    if (this.rstCode === NO_ERROR) native.end(this.submit(), this.id, this.hasTrailers);
+    if (this.rstCode === NO_ERROR && !this.stream.destroyed) native.end(this.submit(), this.id, this.hasTrailers);
   }
 
   /** @param {boolean} hasTrailers  It has an effect until the body's last frame has left. */
@@ -112,6 +119,7 @@ class Exchange {
   /** @param {Uint8Array} chunk */
   receive(chunk) {
     this.withheld += chunk.length;
+    this.statistics?.countRead(chunk.length);
     const wasReading = this.isReading;
     this.isReading = false;
     if (this.stream.push(chunk) && wasReading) this.resumeInput();
@@ -160,7 +168,8 @@ class Exchange {
 
   /** @param {number} code */
   #reset(code) {
-    if (this.isGone) return;
+    // The GOAWAY of a failed session speaks for all its streams.
+    if (this.isGone || this.connection.destroyCode || this.connection.goawayCode) return;
     if (this.id !== undefined) return native.reset(this.connection.submit(), this.id, code);
     this.stream.push(null);
     this.stream.once('ready', () => this.#reset(code));
@@ -205,6 +214,7 @@ class Exchange {
     stream.push(null);
     if (this.onWritten !== null) process.nextTick(() => this.finishWrite());
     connection.forget(this);
+    this.statistics?.report();
     const reported = error ?? (code === NO_ERROR || code === CANCEL ? null : ERR_HTTP2_STREAM_ERROR(code));
     if (reported && this.channels.error.hasSubscribers) this.channels.error.publish({ stream, error: reported });
     return reported;

@@ -8,6 +8,7 @@ const { nextTick } = require('internal/tasks');
 const { validateString } = require('internal/validators');
 
 // Frameworks replace a request's prototype, so its state is under a symbol rather than in private fields.
+/** @type {any} */
 const kState = Symbol('state');
 
 const READABLE_OPTIONS = { autoDestroy: false };

@@ -13,6 +13,7 @@ const { nextTick } = require('internal/tasks');
 const { validateFunction, validateInteger, validateObject, validateString } = require('internal/validators');
 
 // Frameworks replace a response's prototype, so its state is under a symbol rather than in private fields.
+/** @type {any} */
 const kState = Symbol('state');
 
 /** @type {Set<string>} */
@@ -58,7 +59,7 @@ function putHeader(headers, given, value, appends = false) {
 
 /** @type {(headers: Record<string, any>, list: any[]) => void} The list's values replace earlier ones, but not each other. */
 function putHeaderList(headers, list) {
-  const flat = Array.isArray(list[0]) ? list.flatMap(([name, value]) => [name, value]) : list;
+  const flat = Array.isArray(list[0]) ? list.flatMap((pair) => [pair[0], pair[1]]) : list;
   if (flat.length % 2 !== 0) throw ERR_INVALID_ARG_VALUE('headers', list);
   for (let i = 0; i < flat.length; i += 2) delete headers[normalizeName(flat[i])];
   for (let i = 0; i < flat.length; i += 2) putHeader(headers, flat[i], flat[i + 1], true);
@@ -252,7 +253,8 @@ class Http2ServerResponse extends Stream {
   write(chunk, encoding, done) {
     if (typeof encoding === 'function') return this.write(chunk, undefined, encoding);
     const { stream, closed, ending, destroyed, statusCode } = this[kState];
-    if (closed || ending || destroyed) {
+    if (destroyed && !closed && !ending) return false;
+    if (closed || ending) {
       const { ERR_STREAM_WRITE_AFTER_END } = require('internal/streams/errors');
       const error = ending ? ERR_STREAM_WRITE_AFTER_END() : errors.ERR_HTTP2_INVALID_STREAM();
       if (typeof done === 'function') nextTick(done, error);

@@ -7,7 +7,9 @@ const { ServerHttp2Session } = require('internal/http2/session');
 const { validateSettings } = require('internal/http2/settings');
 const { validateBoolean, validateFunction, validateUint32 } = require('internal/validators');
 
+/** @type {any} */
 const kOptions = Symbol('options');
+/** @type {any} */
 const kSessions = Symbol('sessions');
 
 const UNKNOWN_PROTOCOL_RESPONSE =
@@ -136,7 +138,7 @@ class Http2Server extends withHttp2(require('net').Server) {
   }
 }
 
-/** @type {(socket: any, options?: any) => ServerHttp2Session} */
+/** @type {(socket: any, options?: any) => any} */
 function performServerHandshake(socket, options) {
   return new ServerHttp2Session(socket, serverOptions(options));
 }

@@ -3,7 +3,7 @@
 
 const { Buffer } = require('buffer');
 const EventEmitter = require('events');
-const { getAsyncContext } = require('internal/async_context');
+
 const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } = require('internal/errors');
 const { Connection } = require('internal/http2/connection');
 const { ErrorCode } = require('internal/http2/error_codes');
@@ -33,6 +33,15 @@ function liveConnection(session) {
   if (session.destroyed) throw errors.ERR_HTTP2_INVALID_SESSION();
   session[kConnection].timer?.refresh();
   return session[kConnection];
+}
+
+/** @type {(type: string, callback: Function) => Function} The result runs in this async context, and only once. */
+function asAsyncOperation(type, callback) {
+  const resource = new (require('async_hooks').AsyncResource)(type, { requireManualDestroy: true });
+  return (...args) => {
+    resource.runInAsyncScope(callback, undefined, ...args);
+    resource.emitDestroy();
+  };
 }
 
 class Http2Session extends EventEmitter {
@@ -109,11 +118,11 @@ class Http2Session extends EventEmitter {
   }
 
   get localSettings() {
-    return this[kConnection].native === null ? {} : this[kConnection].local.get();
+    return this[kConnection].native === null ? {} : this[kConnection].localSettings;
   }
 
   get remoteSettings() {
-    return this[kConnection].native === null ? {} : this[kConnection].remote.get();
+    return this[kConnection].native === null ? {} : this[kConnection].remoteSettings;
   }
 
   /** @param {number} id */
@@ -135,19 +144,20 @@ class Http2Session extends EventEmitter {
   }
 
   /** @type {(payload: any, done?: Function) => boolean | undefined} */
-  ping(payload, done) {
+  ping(payload, callback) {
     if (typeof payload === 'function') return this.ping(undefined, payload);
     const connection = liveConnection(this);
     if (payload) validateBuffer(payload, 'payload');
     if (payload && payload.byteLength !== PING_SIZE) throw errors.ERR_HTTP2_PING_LENGTH();
-    validateFunction(done, 'callback');
+    validateFunction(callback, 'callback');
+    const done = asAsyncOperation('HTTP2PING', callback);
     const isReady = !this.connecting && !this.closed;
     if (!isReady || connection.unansweredPings.length >= connection.limits.maxOutstandingPings) {
       nextTick(done, errors.ERR_HTTP2_PING_CANCEL());
       return isReady ? false : undefined;
     }
     const sentAt = binding('core').now();
-    connection.unansweredPings.push({ done, sentAt, asyncContext: getAsyncContext() });
+    connection.unansweredPings.push({ done, sentAt });
     native.ping(connection.submit(), payload || Float64Array.of(sentAt));
     return true;
   }

@@ -59,10 +59,9 @@ function toEntries(settings = {}) {
   return [...values].sort(([a], [b]) => a - b);
 }
 
-/** @type {(entries: number[][]) => Record<string, any>} */
-function fromEntries(entries) {
-  /** @type {Record<string, any>} */
-  const settings = {};
+/** @type {(earlier: Record<string, any>, entries: number[][]) => Record<string, any>} */
+function withEntries(earlier, entries) {
+  const settings = { ...earlier };
   for (const [id, value] of entries) {
     const known = Object.entries(SETTINGS).filter(([, setting]) => setting.id === id);
     for (const [name, { range }] of known) settings[name] = range ? value : value !== 0;
@@ -71,8 +70,20 @@ function fromEntries(entries) {
   return settings;
 }
 
-/** @type {(valueOf: (id: number) => number) => Record<string, any>} */
-const readSettings = (valueOf) => fromEntries(Object.values(SETTINGS).map(({ id }) => [id, valueOf(id)]));
+/** @type {(packed: any) => number[][]} */
+function unpackEntries(packed) {
+  const entries = [];
+  for (let at = 0; at < packed.length; at += ENTRY_SIZE) {
+    entries.push([packed.readUInt16BE(at), packed.readUInt32BE(at + 2)]);
+  }
+  return entries;
+}
+
+/** @type {(id: number) => boolean} */
+const isStandardSetting = (id) => Object.values(SETTINGS).some((setting) => setting.id === id);
+
+/** @type {() => Record<string, any>} What holds on a connection until SETTINGS says otherwise. */
+const initialSettings = () => ({ ...getDefaultSettings(), maxHeaderListSize: MAX_UINT32, maxHeaderSize: MAX_UINT32 });
 
 /** @returns {Record<string, any>} */
 function getDefaultSettings() {
@@ -96,11 +107,7 @@ function getUnpackedSettings(buf, options) {
   if (!ArrayBuffer.isView(buf) || !('length' in buf)) throw ERR_INVALID_ARG_TYPE('buf', ['Buffer', 'TypedArray'], buf);
   const packed = Buffer.from(buf);
   if (packed.length % ENTRY_SIZE !== 0) throw errors.ERR_HTTP2_INVALID_PACKED_SETTINGS_LENGTH();
-  const entries = [];
-  for (let at = 0; at < packed.length; at += ENTRY_SIZE) {
-    entries.push([packed.readUInt16BE(at), packed.readUInt32BE(at + 2)]);
-  }
-  const settings = fromEntries(entries);
+  const settings = withEntries({}, unpackEntries(packed));
   if (options?.validate) validateSettings(settings);
   return settings;
 }
@@ -110,7 +117,10 @@ module.exports = {
   getDefaultSettings,
   getPackedSettings,
   getUnpackedSettings,
-  readSettings,
+  initialSettings,
+  isStandardSetting,
   toEntries,
+  unpackEntries,
   validateSettings,
+  withEntries,
 };

@@ -1,8 +1,7 @@
 'use strict';
 // Where the public objects of `http2` keep their workings.
 
-module.exports = {
-  kConnection: Symbol('connection'),
-  kExchange: Symbol('exchange'),
-  kServer: Symbol('server'),
-};
+/** @type {any[]} */
+const [kConnection, kExchange, kServer] = ['connection', 'exchange', 'server'].map((name) => Symbol(name));
+
+module.exports = { kConnection, kExchange, kServer };

@@ -2,6 +2,7 @@
 // Presents any Duplex as a native stream, so that TLS, HTTP and HTTP/2 can run over it.
 // The Duplex's errors and its 'close' are left to whoever made the handle.
 
+const { setImmediate } = require('timers');
 const { defineError } = require('internal/errors');
 const { Status } = require('internal/net/errors');
 const { StreamHandle } = require('internal/net/handle');
@@ -64,7 +65,7 @@ class DuplexHandle extends StreamHandle {
     /** @type {(error?: any) => void} */
     const done = (error) => {
       const status = error ? (error.errno < 0 ? error.errno : Status.EPIPE) : 0;
-      if (!this.#closed) native.finishWrite(this.native, data.length, status);
+      setImmediate(() => this.#closed || native.finishWrite(this.native, data.length, status));
     };
     if (this.duplex.writableEnded || this.duplex.destroyed) done(new Error());
     else this.duplex.write(data, done);
@@ -88,7 +89,7 @@ class DuplexHandle extends StreamHandle {
   close(done) {
     if (this.#closed) return;
     this.detach();
-    require('timers').setImmediate(() => {
+    setImmediate(() => {
       this.duplex.destroy();
       done?.();
     });

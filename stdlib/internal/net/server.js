@@ -18,8 +18,6 @@ const serverSockets = channel('net.server.socket');
 /** @type {any} */
 const Server = function Server(given, onConnection) {
   if (!(this instanceof /** @type {any} */ (Server))) return new Server(given, onConnection);
-  /** @type {any} */
-  const server = this;
   const listener = typeof given === 'function' ? given : onConnection;
   const options = typeof given === 'function' ? {} : (given ?? {});
   if (typeof options !== 'object') throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
@@ -27,21 +25,21 @@ const Server = function Server(given, onConnection) {
   validateNumber(keepAliveInitialDelay, 'options.keepAliveInitialDelay');
   validateNumber(highWaterMark, 'options.highWaterMark');
 
-  EventEmitter.call(server);
-  if (typeof listener === 'function') server.on('connection', listener);
-  server._connections = 0;
-  server._handle = null;
-  server._usingWorkers = false;
-  server._workers = [];
-  server._unref = false;
-  server._listeningId = 1;
-  server.allowHalfOpen = options.allowHalfOpen || false;
-  server.pauseOnConnect = Boolean(options.pauseOnConnect);
-  server.noDelay = Boolean(options.noDelay);
-  server.keepAlive = Boolean(options.keepAlive);
-  server.keepAliveInitialDelay = Math.max(~~(keepAliveInitialDelay / 1000), 0);
-  server.highWaterMark = highWaterMark < 0 ? getDefaultHighWaterMark() : highWaterMark;
-  if (options.blockList) server.blockList = optionalBlockList(options.blockList, 'options.blockList');
+  EventEmitter.call(this);
+  if (typeof listener === 'function') this.on('connection', listener);
+  this._connections = 0;
+  this._handle = null;
+  this._usingWorkers = false;
+  this._workers = [];
+  this._unref = false;
+  this._listeningId = 1;
+  this.allowHalfOpen = options.allowHalfOpen || false;
+  this.pauseOnConnect = Boolean(options.pauseOnConnect);
+  this.noDelay = Boolean(options.noDelay);
+  this.keepAlive = Boolean(options.keepAlive);
+  this.keepAliveInitialDelay = Math.max(~~(keepAliveInitialDelay / 1000), 0);
+  this.highWaterMark = highWaterMark < 0 ? getDefaultHighWaterMark() : highWaterMark;
+  if (options.blockList) this.blockList = optionalBlockList(options.blockList, 'options.blockList');
 };
 
 /** @type {(handle: any) => object | undefined} The argument of 'drop'. */

@@ -63,42 +63,39 @@ const Socket = function Socket(given) {
   if (!(this instanceof /** @type {any} */ (Socket))) return new Socket(given);
   const options = typeof given === 'number' ? { fd: given } : { ...given };
   validateOptions(options);
-  /** @type {any} */
-  const socket = this;
-  socket.connecting = false;
-  socket._hadError = false;
-  socket._handle = null;
-  socket._parent = null;
-  socket._host = null;
-  socket._sockname = null;
-  socket._peername = null;
-  socket._pendingData = null;
-  socket._pendingEncoding = '';
-  socket.server = null;
-  socket._server = null;
-  socket[kWaiting] = null;
-  socket[kClosedHandle] = null;
-  initializeOptions(socket, options);
+  this.connecting = false;
+  this._hadError = false;
+  this._handle = null;
+  this._parent = null;
+  this._host = null;
+  this._sockname = null;
+  this._peername = null;
+  this._pendingData = null;
+  this._pendingEncoding = '';
+  this.server = null;
+  this._server = null;
+  this[kWaiting] = null;
+  this[kClosedHandle] = null;
+  initializeOptions(this, options);
 
   options.allowHalfOpen = Boolean(options.allowHalfOpen);
   options.emitClose = false;
   options.autoDestroy = true;
   options.decodeStrings = false;
-  Duplex.call(socket, options);
-  socket.on('end', onPeerEnded);
+  Duplex.call(this, options);
+  this.on('end', onPeerEnded);
 
-  if (options.blockList) socket[kBlockList] = optionalBlockList(options.blockList, 'options.blockList');
-  if (options.onread)
-    socket[kReader] = require('internal/net/read_into').BufferReader.from(options.onread) ?? undefined;
+  if (options.blockList) this[kBlockList] = optionalBlockList(options.blockList, 'options.blockList');
+  if (options.onread) this[kReader] = require('internal/net/read_into').BufferReader.from(options.onread) ?? undefined;
 
   const handle = options.handle ?? (options.fd === undefined ? undefined : openDescriptor(options.fd));
   if (!handle) return;
   const isBoundOnly = kRelease in handle;
-  socket._handle = isBoundOnly ? handle[kRelease]() : handle;
-  socket._handle.owner = socket;
+  this._handle = isBoundOnly ? handle[kRelease]() : handle;
+  this._handle.owner = this;
   if (isBoundOnly || options.readable === false) return;
-  if (options.pauseOnCreate) socket.readableFlowing = false;
-  else if (!options.manualStart) socket.read(0);
+  if (options.pauseOnCreate) this.readableFlowing = false;
+  else if (!options.manualStart) this.read(0);
 };
 
 /** @this {any} */

@@ -70,17 +70,15 @@ const WriteStream = function WriteStream(fd) {
   validateDescriptor(fd);
   const { descriptorKind, isTerminal } = binding('core');
   if (!isTerminal(fd) && ['FILE', 'INVALID'].includes(descriptorKind(fd))) throw initFailed(Status.EINVAL);
-  /** @type {any} */
-  const stream = this;
-  Socket.call(stream, { readableHighWaterMark: 0 });
-  stream[kDescriptor] = fd;
-  defineLazy(stream, '_handle', () => Object.assign(new TtyHandle(fd), { owner: stream }), false);
+  Socket.call(this, { readableHighWaterMark: 0 });
+  this[kDescriptor] = fd;
+  defineLazy(this, '_handle', () => Object.assign(new TtyHandle(fd), { owner: this }), false);
   for (const [index, name] of ['columns', 'rows'].entries()) {
-    Object.defineProperty(stream, name, {
+    Object.defineProperty(this, name, {
       enumerable: true,
       configurable: true,
       get: () => native.windowSize(fd)?.[index],
-      set: (value) => Object.defineProperty(stream, name, { value, writable: true }),
+      set: (value) => Object.defineProperty(this, name, { value, writable: true }),
     });
   }
 };

@@ -1,0 +1,50 @@
+const assert = require('node:assert/strict');
+const dgram = require('node:dgram');
+const { Resolver } = require('node:dns/promises');
+const { once } = require('node:events');
+const { test } = require('node:test');
+
+const POINTER_TO_QUESTION = [0xc0, 12];
+const HEADER_SIZE = 12;
+
+const uint16 = (value) => [value >> 8, value & 255];
+const counted = (text) => [text.length, ...Buffer.from(text)];
+
+/** A resolver whose only server gives these [type, data] answers to any question. */
+async function resolverAnswering(t, answers) {
+  const server = dgram.createSocket('udp4', (query, { port, address }) => {
+    const header = [query[0], query[1], 0x81, 0x80, 0, 1, ...uint16(answers.length), 0, 0, 0, 0];
+    const question = query.subarray(HEADER_SIZE, query.indexOf(0, HEADER_SIZE) + 5);
+    const records = answers.map(([type, data]) =>
+      Buffer.from([...POINTER_TO_QUESTION, ...uint16(type), 0, 1, 0, 0, 0, 60, ...uint16(data.length), ...data]),
+    );
+    server.send([Buffer.from(header), question, ...records], port, address);
+  });
+  t.after(() => server.close());
+  await once(server.bind(0, '127.0.0.1'), 'listening');
+  const resolver = new Resolver({ timeout: 500, tries: 1 });
+  resolver.setServers([`127.0.0.1:${server.address().port}`]);
+  return resolver;
+}
+
+test('addresses come with their time to live on request', async (t) => {
+  const resolver = await resolverAnswering(t, [[1, [10, 0, 0, 1]]]);
+  assert.deepEqual(await resolver.resolve('app.test'), ['10.0.0.1']);
+  assert.deepEqual(await resolver.resolve4('app.test', { ttl: true }), [{ address: '10.0.0.1', ttl: 60 }]);
+});
+
+test('each method picks the records of its type', async (t) => {
+  const resolver = await resolverAnswering(t, [
+    [15, [0, 5, ...counted('mail'), ...POINTER_TO_QUESTION]],
+    [16, [...counted('one'), ...counted('two')]],
+    [33, [0, 1, 0, 2, 0, 80, ...counted('app'), ...counted('test'), 0]],
+    [257, [0, ...counted('issue'), ...Buffer.from('ca.test')]],
+  ]);
+  assert.deepEqual(await resolver.resolveMx('app.test'), [{ exchange: 'mail.app.test', priority: 5, type: 'MX' }]);
+  assert.deepEqual(await resolver.resolveTxt('app.test'), [['one', 'two']]);
+  assert.deepEqual(await resolver.resolveSrv('app.test'), [
+    { name: 'app.test', port: 80, priority: 1, weight: 2, type: 'SRV' },
+  ]);
+  assert.deepEqual(await resolver.resolveCaa('app.test'), [{ critical: 0, issue: 'ca.test', type: 'CAA' }]);
+  await assert.rejects(resolver.resolve6('app.test'), { code: 'ENODATA', syscall: 'queryAaaa' });
+});

@@ -1,0 +1,94 @@
+const assert = require('node:assert/strict');
+const { execFileSync, spawn } = require('node:child_process');
+const { once } = require('node:events');
+const net = require('node:net');
+const { buffer, text } = require('node:stream/consumers');
+const { test } = require('node:test');
+
+async function serve(t, onConnection, options = {}) {
+  const server = net.createServer(options, onConnection).listen(0, '127.0.0.1');
+  t.after(() => server.close());
+  await once(server, 'listening');
+  return server.address().port;
+}
+
+const echo = (socket) => socket.on('error', () => {}).pipe(socket);
+
+test('writes larger than the kernel takes arrive whole and in order', async (t) => {
+  const socket = net.connect(await serve(t, echo), '127.0.0.1');
+  const large = Buffer.alloc(8e6, 'abc');
+  socket.cork();
+  socket.write('é');
+  socket.write(large);
+  socket.write('ff00', 'hex');
+  socket.end('x'.repeat(3e6));
+  const expected = Buffer.concat([Buffer.from('é'), large, Buffer.from([255, 0]), Buffer.alloc(3e6, 'x')]);
+  assert.ok((await buffer(socket)).equals(expected));
+  assert.deepEqual([socket.bytesRead, socket.bytesWritten], [expected.length, expected.length]);
+});
+
+test('a half-open server answers after the client has ended', async (t) => {
+  const answer = (socket) => socket.resume().on('end', () => socket.end('late'));
+  const port = await serve(t, answer, { allowHalfOpen: true });
+  assert.equal(await text(net.connect(port, '127.0.0.1').end()), 'late');
+});
+
+test('a reset is an error of one socket only', async (t) => {
+  const failure = Promise.withResolvers();
+  const port = await serve(t, (socket) => socket.on('error', failure.resolve).write('hi'));
+  const socket = net.connect(port, '127.0.0.1').once('data', () => socket.resetAndDestroy());
+  assert.equal((await failure.promise).code, 'ECONNRESET');
+  assert.equal(await text(net.connect(port, '127.0.0.1').end()), 'hi');
+});
+
+test('a server outlives running out of descriptors', async (t) => {
+  const program = `require('net').createServer((s) => s.on('error', () => {}).resume().write('hi'))
+    .listen(0, '127.0.0.1', function () { console.log(this.address().port); });`;
+  const child = spawn('sh', ['-c', 'ulimit -n 40 && exec "$0" -e "$1"', process.execPath, program]);
+  t.after(() => child.kill());
+  const port = Number.parseInt((await once(child.stdout, 'data'))[0], 10);
+  const sockets = Array.from({ length: 60 }, () => net.connect(port, '127.0.0.1').on('error', () => {}));
+  const closed = sockets.map((socket) => new Promise((resolve) => socket.resume().on('close', resolve)));
+  await Promise.race(closed);
+  for (const socket of sockets) socket.end();
+  await Promise.all(closed);
+  assert.equal(await text(net.connect(port, '127.0.0.1').end()), 'hi');
+});
+
+test('connecting moves on to the next address when one refuses', async (t) => {
+  const port = await serve(t, echo);
+  const addresses = ['127.0.0.2', '127.0.0.1'].map((address) => ({ address, family: 4 }));
+  const socket = net.connect({ port, host: 'app.test', lookup: (_host, _options, done) => done(null, addresses) });
+  assert.equal(await text(socket.end('hello')), 'hello');
+  assert.deepEqual(socket.autoSelectFamilyAttemptedAddresses, [`127.0.0.2:${port}`, `127.0.0.1:${port}`]);
+});
+
+test('a BoundSocket reserves a port for a server', async (t) => {
+  const bound = new net.BoundSocket({ host: '127.0.0.1' });
+  const { port } = bound.address();
+  const server = net.createServer(echo).listen(bound);
+  t.after(() => server.close());
+  assert.throws(() => bound.fd(), { code: 'ERR_SOCKET_HANDLE_ADOPTED' });
+  assert.equal(await text(net.connect(port, '127.0.0.1').end('mine')), 'mine');
+});
+
+test('a BlockList matches IPv4 rules against mapped addresses', () => {
+  const list = new net.BlockList();
+  list.addCIDR('10.1.0.0/16');
+  list.addRange('::5', '::9', 'ipv6');
+  const checks = [['10.1.2.3'], ['10.2.0.0'], ['::ffff:10.1.0.1', 'ipv6'], ['::9', 'ipv6'], ['::a', 'ipv6'], ['junk']];
+  assert.deepEqual(
+    checks.map((check) => list.check(...check)),
+    [true, false, true, true, false, false],
+  );
+});
+
+test('isIP takes zones and refuses leading zeros', () => {
+  const inputs = ['1.2.3.4', '01.2.3.4', '1.2.3.4%a', 'fe80::1%eth0', 'fe80::1%', '::1\0', ''];
+  assert.deepEqual(inputs.map(net.isIP), [4, 0, 0, 6, 0, 0, 0]);
+});
+
+test('console and process.stdout keep their order on a pipe', () => {
+  const program = "console.log('a'); process.stdout.write('620a', 'hex'); console.log('c')";
+  assert.equal(execFileSync(process.execPath, ['-e', program], { encoding: 'utf8' }), 'a\nb\nc\n');
+});
