@@ -2,6 +2,7 @@
 #include <uv.h>
 
 #include "runtime/binding/binding.h"
+#include "runtime/util/loop_times.h"
 
 namespace evpack {
 namespace {
@@ -80,7 +81,10 @@ Record loop_metrics() {
   uv_loop_configure(loop, UV_METRICS_IDLE_TIME);
   uv_metrics_t metrics;
   uv_metrics_info(loop, &metrics);
+  const auto& times = Env::current().state<LoopTimes>();
   return Record()
+      .set("loopStart", times.started)
+      .set("loopExit", times.ended)
       .set("idleTime", static_cast<double>(uv_metrics_idle_time(loop)) / kNanosecondsPerMillisecond)
       .set("loopCount", metrics.loop_count)
       .set("events", metrics.events)

@@ -1,0 +1,53 @@
+'use strict';
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+const loose = require('node:assert');
+
+test('a failed deep comparison shows the lines that differ', () => {
+  assert.throws(() => assert.deepEqual({ a: 1, b: [2] }, { a: 1, b: [3] }), {
+    message:
+      'Expected values to be strictly deep-equal:\n+ actual - expected\n\n  {\n    a: 1,\n    b: [\n+     2\n-     3\n    ]\n  }\n',
+  });
+});
+
+test('ok() quotes the call that failed', () => {
+  assert.throws(() => assert.ok([].includes(')')), {
+    message: /falsy value:\n\n {2}assert\.ok\(\[\]\.includes\('\)'\)\)\n$/,
+  });
+});
+
+test('strict equality tells apart what loose equality does not', () => {
+  const pairs = [
+    [{ a: 1 }, { a: '1' }],
+    [[0], [-0]],
+    [Object.create(null), {}],
+    [new Set([1]), new Set(['1'])],
+  ];
+  for (const [one, other] of pairs) {
+    loose.deepEqual(one, other);
+    assert.notDeepEqual(one, other);
+  }
+});
+
+test('the members of a set are paired once each', () => {
+  assert.deepEqual(new Set([{ a: 1 }, { a: 2 }]), new Set([{ a: 2 }, { a: 1 }]));
+  assert.notDeepEqual(new Set([{ a: 1 }, { a: 2 }]), new Set([{ a: 1 }, { a: 1 }]));
+});
+
+test('cyclic values are compared to the end', () => {
+  const cycle = (name) => {
+    const node = { name };
+    return Object.assign(node, { left: node, right: node, up: node, down: node });
+  };
+  assert.deepEqual(cycle('a'), cycle('a'));
+  assert.notDeepEqual(cycle('a'), cycle('b'));
+});
+
+test('URLs are compared by their text', () => {
+  assert.notDeepEqual(new URL('http://a/'), new URL('http://b/'));
+});
+
+test('a partial comparison wants the expected items in order', () => {
+  assert.partialDeepStrictEqual({ list: [1, 2, 3], more: 1 }, { list: [1, 3] });
+  assert.throws(() => assert.partialDeepStrictEqual([1, 2, 3], [3, 1]), { code: 'ERR_ASSERTION' });
+});

@@ -1,0 +1,52 @@
+'use strict';
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+const { spawnSync } = require('node:child_process');
+
+const run = (source) =>
+  spawnSync(process.execPath, ['-e', `const { test, describe, before, afterEach } = require('node:test'); ${source}`], {
+    encoding: 'utf8',
+  });
+
+test('each way of failing gives exit code 1', () => {
+  const failures = [
+    'test(() => { throw 1; })',
+    'test((t) => t.test(async () => { throw 1; }))',
+    'test((t, done) => setTimeout(() => { throw 1; }))',
+    'test(() => new Promise(() => {}))',
+    'test({ timeout: 1 }, (t, done) => setTimeout(done, 50))',
+    'test((t) => t.plan(1))',
+    'describe(() => { before(() => { throw 1; }); test(() => {}); })',
+  ];
+  for (const source of failures) assert.equal(run(source).status, 1, source);
+});
+
+test('skipped and unfinished work does not fail the run', () => {
+  assert.equal(run('test.skip(() => { throw 1; }); test.todo(() => { throw 1; })').status, 0);
+});
+
+test('hooks run around the tests of a suite', () => {
+  const source = `describe(() => {
+    before(() => console.error('before')); afterEach(() => console.error('each'));
+    test(() => console.error('one')); test(() => console.error('two'));
+  })`;
+  assert.equal(run(source).stderr, 'before\none\neach\ntwo\neach\n');
+});
+
+test('a mocked method records its calls and is put back', (t) => {
+  const object = { double: (number) => number * 2 };
+  const { mock } = t.mock.method(object, 'double', () => 0);
+  assert.equal(object.double(4), 0);
+  assert.deepEqual(mock.calls[0].arguments, [4]);
+  mock.restore();
+  assert.equal(object.double(4), 8);
+});
+
+test('mocked timers fire when the test moves the clock', (t) => {
+  t.mock.timers.enable({ apis: ['setTimeout', 'Date'], now: 100 });
+  const fired = [];
+  setTimeout(() => fired.push(Date.now()), 5000);
+  t.mock.timers.tick(4999);
+  t.mock.timers.tick(1);
+  assert.deepEqual(fired, [5100]);
+});
