@@ -103,6 +103,7 @@ function changeMembership(socket, method, group, via, source) {
   checkStatus(udp.setMembership(native, joins, `${group}`, via?.toString(), source), method);
 }
 
+/** @type {object & ThisType<any>} */
 const methods = {
   get [kHandle]() {
     return this[kEndpoint].handle;

@@ -1,7 +1,6 @@
 'use strict';
 // The servers of `http2`. One class of methods serves over both net.Server and tls.Server.
 
-const EventEmitter = require('events');
 const { checkObject } = require('internal/http2/options');
 const { ServerHttp2Session } = require('internal/http2/session');
 const { validateSettings } = require('internal/http2/settings');
@@ -121,8 +120,8 @@ const withHttp2 = (Base) =>
     }
 
     /** @type {(error: Error, event: string, ...args: any[]) => void} */
-    [EventEmitter.captureRejectionSymbol](error, event, ...args) {
-      if (!answerRejection(error, event, args)) super[EventEmitter.captureRejectionSymbol](error, event, ...args);
+    [Symbol.for('nodejs.rejection')](error, event, ...args) {
+      if (!answerRejection(error, event, args)) super[Symbol.for('nodejs.rejection')](error, event, ...args);
     }
   };
 

@@ -218,7 +218,7 @@ class Http2Session extends EventEmitter {
   }
 
   /** @type {(error: Error, event: string, stream: any) => void} */
-  [EventEmitter.captureRejectionSymbol](error, event, stream) {
+  [Symbol.for('nodejs.rejection')](error, event, stream) {
     (event === 'stream' ? stream : this).destroy(error);
   }
 

@@ -17,7 +17,7 @@ const serverSockets = channel('net.server.socket');
 
 /** @type {any} */
 const Server = function Server(given, onConnection) {
-  if (!(this instanceof /** @type {any} */ (Server))) return new Server(given, onConnection);
+  if (!(this instanceof /** @type {any} */ (Server))) return new /** @type {any} */ (Server)(given, onConnection);
   const listener = typeof given === 'function' ? given : onConnection;
   const options = typeof given === 'function' ? {} : (given ?? {});
   if (typeof options !== 'object') throw ERR_INVALID_ARG_TYPE('options', 'Object', options);
@@ -67,6 +67,7 @@ function isBlocked(blockList, handle) {
   return handle.getpeername?.(peer) === 0 && blockList.check(peer.address, peer.family);
 }
 
+/** @type {object & ThisType<any>} */
 const methods = {
   /** @param {any[]} args */
   listen(...args) {
@@ -196,7 +197,7 @@ const methods = {
 
   async [Symbol.asyncDispose]() {
     if (!this._handle) return;
-    await new Promise((resolve, reject) => this.close((error) => (error ? reject(error) : resolve())));
+    await new Promise((resolve, reject) => this.close((error) => (error ? reject(error) : resolve(undefined))));
   },
 
   /** @type {(error: Error, event: string, socket: any) => void} */

@@ -60,7 +60,7 @@ function openDescriptor(fd) {
 
 /** @type {any} */
 const Socket = function Socket(given) {
-  if (!(this instanceof /** @type {any} */ (Socket))) return new Socket(given);
+  if (!(this instanceof /** @type {any} */ (Socket))) return new /** @type {any} */ (Socket)(given);
   const options = typeof given === 'number' ? { fd: given } : { ...given };
   validateOptions(options);
   this.connecting = false;
@@ -173,6 +173,7 @@ function writeOnceConnected(socket, batch, data, encoding, done) {
 /** @type {(chunks: Array<{ chunk: any, encoding: string }>) => number} */
 const sizeOf = (chunks) => chunks.reduce((sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding), 0);
 
+/** @type {object & ThisType<any>} */
 const streamMethods = {
   /** @param {any[]} args */
   connect(...args) {

@@ -40,6 +40,7 @@ function stopTimers(socket) {
   for (let layer = socket; layer; layer = layer._parent) layer[kTimer]?.close();
 }
 
+/** @type {object & ThisType<any>} */
 const optionMethods = {
   /**
    * @param {number} milliseconds

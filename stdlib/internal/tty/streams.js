@@ -46,7 +46,7 @@ function validateDescriptor(fd) {
 
 /** @type {any} */
 const ReadStream = function ReadStream(fd, options) {
-  if (!(this instanceof /** @type {any} */ (ReadStream))) return new ReadStream(fd, options);
+  if (!(this instanceof /** @type {any} */ (ReadStream))) return new /** @type {any} */ (ReadStream)(fd, options);
   validateDescriptor(fd);
   Socket.call(this, { readableHighWaterMark: 0, handle: new TtyHandle(fd), manualStart: true, ...options });
   Object.assign(this, { isRaw: false, isTTY: true });
@@ -66,7 +66,7 @@ ReadStream.prototype.setRawMode = function (mode) {
  * @type {any}
  */
 const WriteStream = function WriteStream(fd) {
-  if (!(this instanceof /** @type {any} */ (WriteStream))) return new WriteStream(fd);
+  if (!(this instanceof /** @type {any} */ (WriteStream))) return new /** @type {any} */ (WriteStream)(fd);
   validateDescriptor(fd);
   const { descriptorKind, isTerminal } = binding('core');
   if (!isTerminal(fd) && ['FILE', 'INVALID'].includes(descriptorKind(fd))) throw initFailed(Status.EINVAL);
@@ -83,7 +83,8 @@ const WriteStream = function WriteStream(fd) {
   }
 };
 
-Object.assign(WriteStream.prototype, {
+/** @type {object & ThisType<any>} */
+const outputMethods = {
   isTTY: true,
   getColorDepth,
   hasColors,
@@ -105,7 +106,8 @@ Object.assign(WriteStream.prototype, {
   getWindowSize() {
     return [this.columns, this.rows];
   },
-});
+};
+Object.assign(WriteStream.prototype, outputMethods);
 
 for (const name of ['cursorTo', 'moveCursor', 'clearLine', 'clearScreenDown']) {
   WriteStream.prototype[name] = function (...args) {
