@@ -47,6 +47,12 @@ Values Evaluator::evaluate_all(std::span<const NodeId> ids, NodeId remembered_as
   if (known_[remembered_as] != nullptr) return *known_[remembered_as];
   Values& values = *(known_[remembered_as] = &storage_.emplace_back());
   for (const NodeId id : ids) values.add(evaluate(id));
+  if (!values.has_overflowed()) return values;
+  // A helper that all of a program's strings pass through would mix each with every other.
+  for (const Value& value : std::exchange(values, Value::unknown())) {
+    if (value.is_anchored()) dropped_paths_.push_back(value);
+    if (!value.is_text() && value.kind != Value::Kind::kLiteral) values.add(value);
+  }
   return values;
 }
 

@@ -27,6 +27,9 @@ class Evaluator {
 
   PathAlgebra& paths() { return paths_; }
 
+  // Anchored paths that went where too many values meet, and were followed no further.
+  const std::vector<Value>& dropped_paths() const { return dropped_paths_; }
+
  private:
   Values compute(NodeId id);
   Values evaluate_all(std::span<const NodeId> ids, NodeId remembered_as);
@@ -45,6 +48,7 @@ class Evaluator {
   std::vector<bool> is_assigned_property_;  // By StringId.
   std::vector<Values*> known_;              // By NodeId. For a function its results, and for a container its items.
   std::deque<Values> storage_;
+  std::vector<Value> dropped_paths_;
   int depth_ = 0;
 };
 

@@ -52,6 +52,7 @@ class Finder {
     for (const Syntax::Node& node : syntax_.nodes) {
       if (node.kind == Kind::kFunction) visit_results(node);
     }
+    for (const Value& path : evaluator_.dropped_paths()) use_paths(Use::kPass, {}, path);
     return std::move(facts_);
   }
 

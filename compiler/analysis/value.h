@@ -68,7 +68,7 @@ struct Value {
   }
 };
 
-// The alternatives. There are only so many, and paths beside the module are the last to be given up.
+// The alternatives. There are only so many, and loaders and anchored paths are the last to be given up.
 class Values {
  public:
   static constexpr size_t kMost = 48;
@@ -95,6 +95,7 @@ class Values {
   const Value* begin() const { return items_.begin(); }
   const Value* end() const { return items_.end(); }
   size_t size() const { return items_.size(); }
+  bool has_overflowed() const { return has_overflowed_; }
   bool empty() const { return items_.empty(); }
   bool has_anchored() const { return std::ranges::any_of(items_, &Value::is_anchored); }
 

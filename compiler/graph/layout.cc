@@ -7,7 +7,10 @@ namespace {
 
 std::string_view common_folder(std::string_view folder, std::string_view path) {
   while (!is_within(path, folder)) folder = parent_path(folder);
-  return folder;
+  // Packages find each other only in a folder of that name, so it cannot become the root.
+  if (base_name(folder).starts_with('@') && base_name(parent_path(folder)) == "node_modules")
+    folder = parent_path(folder);
+  return base_name(folder) == "node_modules" ? parent_path(folder) : folder;
 }
 
 // The topmost of the folders that holds the path, or the path's own folder.
