@@ -71,7 +71,8 @@ inline constexpr auto kFieldNames = std::to_array<std::string_view>({
 
 namespace detail {
 
-constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
+// Of the characters that a name may have, only letters change into one that a known name has.
+constexpr char to_lower(char c) { return static_cast<char>(c | 0x20); }
 
 constexpr uint8_t hash_name(std::string_view name) {
   return static_cast<uint8_t>((name.size() * 37) + (to_lower(name.front()) * size_t{11}) + to_lower(name.back()));

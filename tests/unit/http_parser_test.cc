@@ -25,8 +25,7 @@ TEST(HttpParser, TrimsValuesAndKeepsEmptyOnes) {
 }
 
 TEST(HttpParser, ReportsTrailersApartFromHeaders) {
-  EXPECT_EQ(parse(absl::StrCat(kChunked, "2\r\nhi\r\n0\r\nT: 1\r\n\r\n")),
-            "[/a Transfer-Encoding=chunked;]hi[end T=1;]");
+  EXPECT_EQ(parse(concat(kChunked, "2\r\nhi\r\n0\r\nT: 1\r\n\r\n")), "[/a Transfer-Encoding=chunked;]hi[end T=1;]");
 }
 
 TEST(HttpParser, LeavesWhatFollowsAnUpgrade) {
@@ -53,9 +52,8 @@ TEST(HttpParser, RelaxedValidationAllowsControlCharactersButNotNul) {
 }
 
 TEST(HttpParser, GivesTheSameResultHoweverTheInputIsSplit) {
-  const std::string valid =
-      absl::StrCat("GET /x?y HTTP/1.1\r\nHost: a \r\nEmpty:\r\n\r\n", kChunked,
-                   "3;e=1\r\nabc\r\n0\r\nT: 1\r\n\r\nPUT / HTTP/1.1\r\nContent-Length: 2\r\n\r\nok");
+  const std::string valid = concat("GET /x?y HTTP/1.1\r\nHost: a \r\nEmpty:\r\n\r\n", kChunked,
+                                   "3;e=1\r\nabc\r\n0\r\nT: 1\r\n\r\nPUT / HTTP/1.1\r\nContent-Length: 2\r\n\r\nok");
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (int round = 0; round < 2000; round++) {
     std::string input = valid;

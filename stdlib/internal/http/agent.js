@@ -20,7 +20,7 @@ const Agent = function Agent(/** @type {any} */ given) {
   if (!(this instanceof Agent)) return new /** @type {any} */ (Agent)(given);
   EventEmitter.call(this);
   /** @type {any} */
-  const options = { __proto__: null, ...given };
+  const options = Object.setPrototypeOf({ ...given }, null);
   options.noDelay ??= true;
   // To net, a path names a Unix socket.
   options.path = null;

@@ -339,6 +339,7 @@ class ServerConnection extends Parser {
     this.isReleased = true;
     this.incoming = null;
     this.idleTimer?.close();
+    this.trackMessage();
     this.server[kConnections]?.delete(this);
     stopListening(this.socket, this);
   }

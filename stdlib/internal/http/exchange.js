@@ -54,6 +54,7 @@ class ResponseReader extends Parser {
     this.outgoing = request;
     this.context = getAsyncContext();
     this.isReading = true;
+    this.trackMessage('HTTPCLIENTREQUEST', { req: request });
     this.hasFailed = false;
     request.parser = socket.parser = socket[kParser] = this;
     socket._httpMessage = request;
@@ -68,6 +69,7 @@ class ResponseReader extends Parser {
     if (!this.isReading) return;
     const { socket } = this;
     this.isReading = false;
+    this.trackMessage();
     this.incoming = null;
     this.outgoing.parser = socket.parser = null;
     socket.removeListener('data', onSocketData);

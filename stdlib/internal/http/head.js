@@ -102,7 +102,7 @@ class HeadWriter {
       } else if (output.reachedMaxRequests) {
         this.text += 'Connection: close\r\n';
       } else {
-        const timeout = this.has(Kind['keep-alive']) ? 0 : output.keepAliveTimeout;
+        const timeout = output.hintsKeepAlive && !this.has(Kind['keep-alive']) ? output.keepAliveTimeout : 0;
         this.text += keepAliveLines(timeout, output.maxRequests | 0);
       }
     }

@@ -402,10 +402,14 @@ exposeState(OutgoingMessage.prototype, outputOf, {
   useChunkedEncodingByDefault: 'chunksByDefault',
   _closed: 'isClosed',
   _contentLength: 'contentLength',
+  _defaultKeepAlive: 'hintsKeepAlive',
   _hasBody: 'hasBody',
   _headerSent: 'isHeadSent',
   _keepAliveTimeout: 'keepAliveTimeout',
   _last: 'isLast',
+  _removedConnection: 'removedConnection',
+  _removedContLen: 'removedContentLength',
+  _removedTE: 'removedTransferEncoding',
   _trailer: 'trailer',
 });
 

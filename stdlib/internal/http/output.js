@@ -57,6 +57,7 @@ class Output {
     this.isChunked = false;
     this.chunksByDefault = true;
     this.shouldKeepAlive = true;
+    this.hintsKeepAlive = true;
     /** The connection ends after this message. */
     this.isLast = false;
     this.isLenient = false;
@@ -90,7 +91,8 @@ class Output {
 
   /** @type {(data: any, encoding?: string) => boolean} As in Node, a head takes on the encoding of text that follows. */
   joinsHead(data, encoding) {
-    return typeof data === 'string' && !this.keepsHeadApart && (isUtf8(encoding) || encoding === 'latin1');
+    if (typeof data !== 'string' || this.keepsHeadApart || !(isUtf8(encoding) || encoding === 'latin1')) return false;
+    return data.length <= MAX_JOINED_LENGTH || /[^\0-\x7f]/.test(this.head);
   }
 
   /** @type {(data: any, encoding?: string, callback?: Function) => boolean} Writes bytes, after the head if it is due. */
@@ -98,8 +100,12 @@ class Output {
     const head = this.takeHead();
     if (head === '') return this.put(data, encoding, callback);
     if (this.joinsHead(data, encoding)) return this.put(head + data, encoding, callback);
+    const { socket } = this;
+    socket?.cork();
     this.put(head, 'latin1');
-    return this.put(data, encoding, callback);
+    const hasRoom = this.put(data, encoding, callback);
+    socket?.uncork();
+    return hasRoom;
   }
 
   /** @type {(data: any, encoding?: string, callback?: Function) => boolean} */

@@ -1,6 +1,7 @@
 'use strict';
 // The JavaScript side of runtime/http/connection.cc. A subclass handles the events.
 
+const { asyncTracking } = require('internal/async_context');
 const { defaultMaxHeaderSize, validationOf } = require('internal/http/options');
 
 const native = binding('http');
@@ -55,6 +56,15 @@ class Parser {
     this.validation = validationOf(options);
     this.native = native.create(readsResponses, this.validation, maxHeaderSize || defaultMaxHeaderSize(), maxFields);
     this.report = report.bind(/** @type {any} */ (this));
+    /** @type {any} What async_hooks knows the present message by. */
+    this.asyncToken = undefined;
+  }
+
+  /** @type {(type?: string, details?: object) => void} Tells async_hooks of the next message, or only that the last is over. */
+  trackMessage(type, details) {
+    const { observer } = asyncTracking;
+    if (this.asyncToken !== undefined) observer?.destroy(this.asyncToken);
+    this.asyncToken = type === undefined ? undefined : observer?.init(type, { type, ...details });
   }
 
   /** @param {Uint8Array} chunk */
@@ -72,13 +82,25 @@ class Parser {
   }
 }
 
-/** @type {(this: Handlers, event: number, first: any, second: any, third: any) => number | void} */
+/** @type {(parser: Handlers, event: number, first: any, second: any, third: any) => any} */
+function handle(parser, event, first, second, third) {
+  if (event === HEAD) return parser.onHead(first, second, third);
+  if (event === BODY) return parser.onBody(first);
+  if (event === END) return parser.onEnd(first);
+  if (event === UPGRADE) return parser.onUpgrade(first);
+  return parser.onParseError(require('internal/http/errors').parseError(first, second, third));
+}
+
+/** @type {(this: any, event: number, first: any, second: any, third: any) => any} */
 function report(event, first, second, third) {
-  if (event === HEAD) return this.onHead(first, second, third);
-  if (event === BODY) return this.onBody(first);
-  if (event === END) return this.onEnd(first);
-  if (event === UPGRADE) return this.onUpgrade(first);
-  return this.onParseError(require('internal/http/errors').parseError(first, second, third));
+  const { observer } = asyncTracking;
+  if (observer === undefined) return handle(this, event, first, second, third);
+  if (event === HEAD && this.server) this.trackMessage('HTTPINCOMINGMESSAGE', { socket: this.socket });
+  const token = this.asyncToken;
+  if (token !== undefined) observer.before(token);
+  const result = handle(this, event, first, second, third);
+  if (token !== undefined) observer.after(token);
+  return result;
 }
 
 module.exports = { Head, METHOD_NAMES, Parser, Verdict, majorVersion, minorVersion };

@@ -21,8 +21,7 @@ const statusLines = new Map();
 const ServerResponse = function ServerResponse(/** @type {any} */ request, /** @type {any} */ options) {
   OutgoingMessage.call(this, options);
   this.req = request;
-  this.statusCode = this.statusCode;
-  this.statusMessage = this.statusMessage;
+
   const output = this[kState];
   output.sendDate = true;
   if (request.method === 'HEAD') output.hasBody = false;

@@ -70,6 +70,10 @@ function setupConnectionsTracking() {
  */
 function connectionListener(socket) {
   socket.server = this;
+  // Packages call this on servers of their own making.
+  this[symbols.kIncomingMessage] ??= IncomingMessage;
+  this[symbols.kServerResponse] ??= ServerResponse;
+  this.shouldUpgradeCallback ??= hasUpgradeListener;
   if (this.timeout) socket.setTimeout?.(this.timeout);
   new ServerConnection(this, socket);
 }
