@@ -1,6 +1,7 @@
 'use strict';
 
-const { Server, TLSSocket, connect, createServer } = require('tls');
+const { Server, createServer } = require('internal/tls/server');
+const { TLSSocket, connect } = require('tls');
 
 process.emitWarning('The _tls_wrap module is deprecated. Use `node:tls` instead.', 'DeprecationWarning', 'DEP0192');
 

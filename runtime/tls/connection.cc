@@ -127,7 +127,8 @@ void Connection::pump() {
     if (!pump_again_) send_held();
   }
   pumping_ = false;
-  if (end_status_ != 0) end_input(end_status_);
+  // What arrived before the end is delivered first, however long the program takes to store a session.
+  if (end_status_ != 0 && !(suspended_ && accepted_ && wire_.input_size() > 0)) end_input(end_status_);
   update_lower_reading();
 }
 

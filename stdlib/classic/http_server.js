@@ -6,8 +6,6 @@ const { DEEPEST_BACKLOG } = require('classic/sockets');
 const { ERR_INVALID_STATE } = require('internal/errors');
 const { IncomingMessage, Server, ServerResponse } = require('http');
 
-const kUri = Symbol('uri');
-
 /** @type {(url: string) => object} */
 function parseUri(url) {
   const [, path, queryString = ''] = /^(?:\w+:\/\/[^/?#]*)?([^?#]*)(?:\?([^#]*))?/.exec(url);
@@ -17,14 +15,17 @@ function parseUri(url) {
 }
 
 class Request extends IncomingMessage {
+  /** @type {object | undefined} */
+  #uri;
+
   /** @returns {object} */
   get uri() {
-    return (this[kUri] ??= parseUri(/** @type {any} */ (this).url));
+    return (this.#uri ??= parseUri(/** @type {any} */ (this).url));
   }
 
   /** @param {object} value */
   set uri(value) {
-    this[kUri] = value;
+    this.#uri = value;
   }
 }
 defineBodyCallbacks(Request, (request) => request);

@@ -6,28 +6,30 @@ const { modernEncoding, writable } = require('classic/chunks');
 const { ClassicPromise } = require('classic/promise');
 const fs = require('fs');
 
-/** @type {(name: string, ...args: unknown[]) => ClassicPromise} */
+/** @typedef {InstanceType<typeof ClassicPromise>} Outcome */
+
+/** @type {(name: string, ...args: unknown[]) => Outcome} */
 const call = (name, ...args) => new ClassicPromise((settle) => fs[name](...args, settle));
 
 module.exports = {
   /** @param {string} path */
   unlink: (path) => call('unlink', path),
-  /** @type {(from: string, to: string) => ClassicPromise} */
+  /** @type {(from: string, to: string) => Outcome} */
   rename: (from, to) => call('rename', from, to),
   /** @param {string} path */
   stat: (path) => call('stat', path),
   /** @param {number} fd */
   close: (fd) => call('close', fd),
-  /** @type {(path: string, mode?: number) => ClassicPromise} */
+  /** @type {(path: string, mode?: number) => Outcome} */
   mkdir: (path, mode = 0o777) => call('mkdir', path, mode),
   /** @param {string} path */
   rmdir: (path) => call('rmdir', path),
   /** @param {string} path */
   readdir: (path) => call('readdir', path),
-  /** @type {(path: string, encoding?: string) => ClassicPromise} */
+  /** @type {(path: string, encoding?: string) => Outcome} */
   cat: (path, encoding = 'utf8') => call('readFile', path, modernEncoding(encoding) ?? null),
 
-  /** @type {(path: string, flags?: number | string, mode?: number) => ClassicPromise} */
+  /** @type {(path: string, flags?: number | string, mode?: number) => Outcome} */
   open: (path, flags = 'r', mode = 0o666) =>
     new ClassicPromise((settle) =>
       fs.open(path, flags, mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
@@ -35,7 +37,7 @@ module.exports = {
       }),
     ),
 
-  /** @type {(fd: number, length: number, position?: number, encoding?: string) => ClassicPromise} */
+  /** @type {(fd: number, length: number, position?: number, encoding?: string) => Outcome} */
   read: (fd, length, position = null, encoding = 'raw') =>
     new ClassicPromise((settle) => {
       const bytes = Buffer.alloc(length);
@@ -45,7 +47,7 @@ module.exports = {
       });
     }),
 
-  /** @type {(fd: number, data: unknown, position?: number, encoding?: string) => ClassicPromise} */
+  /** @type {(fd: number, data: unknown, position?: number, encoding?: string) => Outcome} */
   write: (fd, data, position = null, encoding = 'utf8') =>
     new ClassicPromise((settle) => {
       const bytes = Buffer.from(writable(data), modernEncoding(encoding));

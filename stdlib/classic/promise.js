@@ -28,16 +28,14 @@ class ClassicPromise extends EventEmitter {
     if (this.#outcome) return false;
     this.#outcome = { event, values };
     clearTimeout(this.#timer);
-    /** @type {any} */
-    const emitter = this;
     // An error that nothing listens or waits for is thrown. Another promise's wait() is not the place for that.
-    if (event !== 'error' || emitter.listenerCount(event) > 0) emitter.emit(event, ...values);
+    if (event !== 'error' || this.listenerCount(event) > 0) this.emit(event, ...values);
     else if (this.#waiters === 0) process.nextTick(() => this.#throwIfUnheard());
     return true;
   }
 
   #throwIfUnheard() {
-    if (this.#waiters === 0 && /** @type {any} */ (this).listenerCount('error') === 0) throw this.#outcome.values[0];
+    if (this.#waiters === 0 && this.listenerCount('error') === 0) throw this.#outcome.values[0];
   }
 
   /** @type {(event: string, listener: Function) => this} A listener that comes too late is still called. */

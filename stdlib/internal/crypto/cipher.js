@@ -151,7 +151,7 @@ function getCipherInfo(nameOrNid, options = {}) {
   const info = native.describe(nameOrNid, keyLength, ivLength);
   if (info === undefined) return undefined;
   const blockSize = info.mode === 'stream' ? undefined : info.blockSize;
-  return { __proto__: null, ...info, blockSize, ivLength: info.ivLength || undefined };
+  return { __proto__: null, ...info, nid: info.nid || undefined, blockSize, ivLength: info.ivLength || undefined };
 }
 
 module.exports = { Cipheriv, Decipheriv, createCipheriv, createDecipheriv, getCipherInfo };

@@ -16,7 +16,7 @@ const native = binding('crypto_curve');
 /** @type {WeakMap<object, { curve: any, privateKey?: any, publicKey?: any, derivedKey?: any }>} */
 const states = new WeakMap();
 
-/** @type {(curve: object, point: Uint8Array, form?: string) => any} */
+/** @type {(curve: any, point: Uint8Array, form?: string) => any} */
 function readPoint(curve, point, form) {
   const converted = convertPoint(curve, point, form);
   if (converted === undefined) throw ERR_CRYPTO_OPERATION_FAILED('Failed to convert Buffer to EC_POINT');

@@ -23,10 +23,18 @@ function allowsLength(algorithm, length) {
   return digest === undefined || digest.extendable || digest.size === length;
 }
 
+/** @param {string} algorithm */
+function warnOfDefaultLength(algorithm) {
+  if (!/^shake/i.test(algorithm)) return;
+  const message = 'Creating SHAKE128/256 digests without an explicit options.outputLength is deprecated.';
+  require('internal/util/deprecate').warnDeprecated(message, 'DEP0198');
+}
+
 /** @type {(hash: any, algorithm: string, digest: object, options: any) => void} */
 function setUpHash(hash, algorithm, digest, options) {
   const length = options?.outputLength;
   if (length !== undefined && !allowsLength(algorithm, length)) throw errors().ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH();
+  if (length === undefined && algorithm.length >= 'shake128'.length) warnOfDefaultLength(algorithm);
   LazyTransform.call(hash, options);
   hash[kDigest] = digest;
   hash[kAlgorithm] = algorithm;

@@ -34,25 +34,26 @@ function secretBytes(key, encoding) {
   return materialOf(keyObject);
 }
 
-// Token libraries pass the same PEM on each call, and OpenSSL 3.0 takes longer to parse a key than to use it.
+// Token libraries pass the same encoded key on each call, and OpenSSL 3.0 takes longer to parse a key than to use it.
 const REMEMBERED_KEYS = 16;
-const LONGEST_REMEMBERED_PEM = 16384;
-const recentKeys = perLaunch(() => ({ public: new Map(), private: new Map() }));
+const LONGEST_REMEMBERED_KEY = 16384;
+/** @type {() => Record<string, Map<string, object>>} */
+const recentKeys = perLaunch(() => ({}));
 
 /** @type {(data: any, isPrivate: boolean, structure: string, passphrase?: Uint8Array) => object} */
 function parse(data, isPrivate, structure, passphrase) {
   const { readPrivate, readPublic } = binding('crypto_key_formats');
   const read = isPrivate ? readPrivate : readPublic;
-  if (structure !== '' || passphrase !== undefined || data.length > LONGEST_REMEMBERED_PEM) {
+  if (passphrase !== undefined || data.length > LONGEST_REMEMBERED_KEY) {
     return read(data, structure, passphrase);
   }
-  const recent = recentKeys()[isPrivate ? 'private' : 'public'];
-  const pem = typeof data === 'string' ? data : data.toString('latin1');
-  let handle = recent.get(pem);
+  const recent = (recentKeys()[`${isPrivate} ${structure}`] ??= new Map());
+  const text = typeof data === 'string' ? data : data.toString('latin1');
+  let handle = recent.get(text);
   if (handle === undefined) {
-    handle = read(data, '', undefined);
+    handle = read(data, structure, undefined);
     if (recent.size === REMEMBERED_KEYS) recent.delete(recent.keys().next().value);
-    recent.set(pem, handle);
+    recent.set(text, handle);
   }
   return handle;
 }

@@ -20,7 +20,7 @@ const OAEP_PADDING = 4;
 
 /** @type {(key: any, name: string) => string | undefined} */
 function digestOption(key, name) {
-  if (key[name] === undefined) return undefined;
+  if (key?.[name] === undefined) return undefined;
   validateString(key[name], `key.${name}`);
   const digest = describeDigest(key[name]);
   if (digest === undefined) throw ERR_OSSL_EVP_INVALID_DIGEST();
@@ -30,14 +30,14 @@ function digestOption(key, name) {
 /** @type {(operation: string, isPrivate: boolean, usualPadding: number) => (key: any, data: any) => any} */
 function rsaOperation(operation, isPrivate, usualPadding) {
   return (key, data) => {
-    const handle = keyHandle(key, isPrivate);
-    const padding = key.padding || usualPadding;
+    const padding = key?.padding || usualPadding;
     const oaep = {
       digest: digestOption(key, 'oaepHash'),
       'mgf1-digest': digestOption(key, 'mgf1Hash'),
-      'oaep-label': key.oaepLabel === undefined ? undefined : toBytes(key.oaepLabel, 'key.oaepLabel', key.encoding),
+      'oaep-label': key?.oaepLabel === undefined ? undefined : toBytes(key.oaepLabel, 'key.oaepLabel', key.encoding),
     };
     if (oaep['oaep-label']?.length === 0) oaep['oaep-label'] = undefined;
+    const handle = keyHandle(key, isPrivate);
     const input = toBytes(data, 'buffer', key.encoding);
     if (operation === 'decrypt' && padding === PKCS1_PADDING && algorithmOf(handle) === 'rsa') {
       return binding('crypto_implicit_rejection').decrypt(handle, input);

@@ -27,7 +27,8 @@ function partsWriter({ format, type = 'uncompressed', cipher, passphrase }, isPr
 /** @type {(options: any, name: string) => [cipher?: string, passphrase?: Uint8Array]} */
 function encryptionOf({ format, type, cipher, passphrase, encoding }, name) {
   if (cipher === undefined || cipher === null) {
-    if (passphrase !== undefined) throw ERR_INVALID_ARG_VALUE(`${name}.cipher`, cipher);
+    if (passphrase !== undefined)
+      throw ERR_INVALID_ARG_VALUE(`${name}.cipher`, cipher, 'is required when a passphrase is specified');
     return [];
   }
   if (typeof cipher !== 'string') throw ERR_INVALID_ARG_VALUE(`${name}.cipher`, cipher);

@@ -38,11 +38,10 @@ function rsaRecipe({ modulusLength, publicExponent }) {
 
 /** @type {(options: any, name: string, oldName: string, label: string) => string | undefined} */
 function digestOption(options, name, oldName, label) {
-  for (const option of [name, oldName]) {
-    if (options[option] !== undefined) validateString(options[option], `options.${option}`);
-  }
-  const digest = options[name] ?? options[oldName];
-  if (digest !== (options[oldName] ?? digest)) throw ERR_INVALID_ARG_VALUE(`options.${oldName}`, options[oldName]);
+  const digest = options[name];
+  if (digest !== undefined) validateString(digest, `options.${name}`);
+  if (options[oldName] !== undefined)
+    throw ERR_INVALID_ARG_VALUE(`options.${oldName}`, options[oldName], 'is no longer supported');
   return digest && requireDigest(digest, label).name;
 }
 

@@ -22,6 +22,7 @@ function streamState(name) {
   return {
     configurable: true,
     enumerable: true,
+    /** @this {any} */
     get() {
       link().constructor.call(this, this[kOptions]);
       this._writableState.decodeStrings = false;

@@ -105,14 +105,14 @@ extendLazyTransform(Mac, [kMac], {
     callback();
   },
 
-  /** @param {Function} callback */
+  /** @type {(this: any, callback: Function) => void} */
   _flush(callback) {
     callback(null, this.final());
   },
 });
 
 module.exports = {
-  /** @type {(algorithm: string, key: any, options?: object) => Mac} */
+  /** @type {(algorithm: string, key: any, options?: object) => object} */
   createMac: (algorithm, key, options) => new Mac(algorithm, key, options),
   getMacs: () => Object.keys(MACS),
 };

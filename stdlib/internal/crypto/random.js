@@ -93,18 +93,25 @@ function randomBytes(size, callback) {
 
 /** @type {(range: number) => number} Draws again past the last whole multiple of the range, to have no bias. */
 function uniformBelow(range) {
-  const limit = MAX_RANGE - (MAX_RANGE % range);
+  // Three bytes keep the arithmetic in small integers.
+  const size = range <= 0x100000 ? 3 : 6;
+  const span = size === 3 ? 0x1000000 : MAX_RANGE + 1;
+  const limit = span - (span % range);
   for (;;) {
-    const start = draw(6);
+    const start = draw(size);
     let value = 0;
-    for (let i = 0; i < 6; i++) value = value * 256 + pool[start + i];
+    for (let i = 0; i < size; i++) value = value * 256 + pool[start + i];
     if (value < limit) return value % range;
   }
 }
 
 /** @type {(min: any, max?: any, callback?: any) => number | undefined} */
 function randomInt(min, max, callback) {
-  if (max === undefined || typeof max === 'function') [min, max, callback] = [0, min, max];
+  if (max === undefined || typeof max === 'function') {
+    callback = max;
+    max = min;
+    min = 0;
+  }
   if (callback !== undefined) validateFunction(callback, 'callback');
   if (!Number.isSafeInteger(min)) throw ERR_INVALID_ARG_TYPE('min', 'a safe integer', min);
   if (!Number.isSafeInteger(max)) throw ERR_INVALID_ARG_TYPE('max', 'a safe integer', max);
@@ -126,16 +133,17 @@ function makeUuid(version, options) {
   return native.formatUuid(source, start, version);
 }
 
+/** @type {(message: string, name: string) => Error} */
+const domException = (message, name) => new (require('internal/web/dom_exception').DOMException)(message, name);
+
 /** @type {(array: any) => any} */
 function getRandomValues(array) {
   const type = require('internal/util/kinds').typedArrayName(array);
   if (type === undefined || type.startsWith('Float')) {
-    const { DOMException } = require('internal/web/dom_exception');
-    throw new DOMException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
+    throw domException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
   }
   if (array.byteLength > MAX_WEB_SIZE) {
-    const { DOMException } = require('internal/web/dom_exception');
-    throw new DOMException('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
+    throw domException('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
   }
   return fill(array, 0, array.byteLength);
 }

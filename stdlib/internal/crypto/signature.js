@@ -22,7 +22,7 @@ const AUTOMATIC_SALT = -2;
 
 /** @type {(key: any, name: string) => number | undefined} */
 function integerOption(key, name) {
-  const value = key[name];
+  const value = key?.[name];
   if (value !== undefined && value !== value >> 0) throw ERR_INVALID_ARG_VALUE(`options.${name}`, value);
   return value;
 }
@@ -37,15 +37,15 @@ function pairWidth(handle, algorithm) {
 /** @type {(key: any, signs: boolean) => [handle: object, params: object | undefined, width: number]} */
 function readSigningKey(key, signs) {
   if (signs && !key) throw ERR_CRYPTO_SIGN_KEY_REQUIRED();
-  const handle = keyHandle(key, signs);
   const padding = integerOption(key, 'padding');
   const saltlen = integerOption(key, 'saltLength') ?? (padding === PSS_PADDING ? AUTOMATIC_SALT : undefined);
-  const { dsaEncoding = 'der', context } = key;
+  const { dsaEncoding = 'der', context } = key ?? {};
   if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363')
     throw ERR_INVALID_ARG_VALUE('options.dsaEncoding', dsaEncoding);
   if (context !== undefined && toBytes(context, 'options.context').length > 0) {
     throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('A signature context');
   }
+  const handle = keyHandle(key, signs);
   if (padding === undefined && saltlen === undefined && dsaEncoding === 'der') return [handle, undefined, 0];
 
   const algorithm = algorithmOf(handle);

@@ -25,12 +25,12 @@ function ignoringErrors(read) {
 
 /** @returns {string[]} */
 function readSystem() {
-  const { existsSync, readdirSync } = require('fs');
-  const { SSL_CERT_DIR: folders = '/etc/ssl/certs', SSL_CERT_FILE: file = SYSTEM_BUNDLES.find(existsSync) } =
+  const fs = require('fs');
+  const { SSL_CERT_DIR: folders = '/etc/ssl/certs', SSL_CERT_FILE: file = SYSTEM_BUNDLES.find(fs.existsSync) } =
     process.env;
   const others = folders
     .split(':')
-    .flatMap((folder) => ignoringErrors(() => readdirSync(folder).map((name) => `${folder}/${name}`)));
+    .flatMap((folder) => ignoringErrors(() => fs.readdirSync(folder).map((name) => `${folder}/${name}`)));
   return [...new Set([file, ...others].flatMap((path) => ignoringErrors(() => readBundle(path))))];
 }
 

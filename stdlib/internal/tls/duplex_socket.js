@@ -9,11 +9,9 @@ class DuplexSocket extends Socket {
   constructor(stream) {
     const handle = new DuplexHandle(stream);
     super({ handle, manualStart: true });
-    /** @type {any} */
-    const socket = this;
-    socket.stream = stream;
-    stream.on('error', (/** @type {Error} */ error) => socket.emit('error', error));
-    stream.on('close', () => socket.destroy());
+    this.stream = stream;
+    stream.on('error', (/** @type {Error} */ error) => this.emit('error', error));
+    stream.on('close', () => this.destroy());
     if (!(stream instanceof Socket)) return;
     for (const name of ['getsockname', 'getpeername', 'setNoDelay', 'setKeepAlive']) {
       handle[name] = (/** @type {unknown[]} */ ...args) => stream._handle?.[name]?.(...args);

@@ -74,10 +74,17 @@ const VERIFY_CODES = {
   79: 'INVALID_CA',
 };
 
+const MAY_BE_LOCAL_ROOT = [2, 18, 21];
+
 module.exports = {
   ...codes,
   /** @type {(message: string) => Error} */
   connectionReset: (message) => Object.assign(new Error(message), { code: 'ECONNRESET' }),
   /** @type {(result: number, message: string) => Error} */
-  verifyError: (result, message) => Object.assign(new Error(message), { code: VERIFY_CODES[result] ?? 'UNSPECIFIED' }),
+  verifyError: (result, message) => {
+    const hint = MAY_BE_LOCAL_ROOT.includes(result)
+      ? '; if the root CA is installed locally, try running Node.js with --use-system-ca'
+      : '';
+    return Object.assign(new Error(message + hint), { code: VERIFY_CODES[result] ?? 'UNSPECIFIED' });
+  },
 };

@@ -45,7 +45,7 @@ function matches(hostLabels, pattern) {
 function canonicalIp(ip) {
   const family = isIP(ip);
   if (family !== 6) return family === 4 ? ip : undefined;
-  return new (require('net').SocketAddress)({ address: ip, family: 'ipv6' }).address;
+  return new (require('internal/net/socket_address').SocketAddress)({ address: ip, family: 'ipv6' }).address;
 }
 
 /** @type {(host: string, cert: any) => string | undefined} Why they do not match. */

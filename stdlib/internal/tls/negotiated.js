@@ -11,7 +11,7 @@ const LONGEST_CHAIN = 100;
 /** @type {(certificate: object) => Record<string, any>} */
 const legacyObject = (certificate) => require('internal/crypto/certificate_fields').legacyObject(certificate);
 
-/** @type {(certificate: object, issuer?: object) => object} */
+/** @type {(certificate: object, issuer?: any) => object} */
 const x509 = (certificate, issuer) => require('internal/crypto/x509').wrapCertificate(certificate, issuer);
 
 /** @type {(name: string, argument?: unknown) => (this: any) => any} */

@@ -30,10 +30,19 @@ function decodeProtocols(list) {
   return names;
 }
 
+/** @type {(list: Uint8Array) => Uint8Array} */
+function checked(list) {
+  for (let at = 0; at < list.length; at += 1 + list[at]) {
+    if (list[at] === 0) throw ERR_INVALID_ARG_VALUE('ALPNProtocols', list, 'must not contain zero-length protocol');
+    if (at + list[at] >= list.length) throw ERR_INVALID_ARG_VALUE('ALPNProtocols', list, 'contains truncated protocol');
+  }
+  return list;
+}
+
 /** @type {(protocols: any, out: any) => void} */
 function convertALPNProtocols(protocols, out) {
   if (Array.isArray(protocols)) out.ALPNProtocols = encodeProtocols(protocols);
-  else if (ArrayBuffer.isView(protocols)) out.ALPNProtocols = copy(protocols);
+  else if (ArrayBuffer.isView(protocols)) out.ALPNProtocols = checked(copy(protocols));
 }
 
 module.exports = { convertALPNProtocols, decodeProtocols, encodeProtocols };

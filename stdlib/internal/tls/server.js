@@ -93,26 +93,24 @@ function socketOptions({ handshakeTimeout, SNICallback, pskCallback, pskIdentity
   };
 }
 
-/** @type {any} */
-const Server = function Server(given, onSecureConnection) {
-  if (!(this instanceof /** @type {any} */ (Server))) return new Server(given, onSecureConnection);
-  /** @type {any} */
-  const server = this;
+/** @type {(this: any, given?: any, onSecureConnection?: Function) => any} */
+function Server(given, onSecureConnection) {
+  if (!Object.prototype.isPrototypeOf.call(Server.prototype, this)) return createServer(given, onSecureConnection);
   const listener = typeof given === 'function' ? given : onSecureConnection;
   const options = typeof given === 'function' ? {} : (given ?? {});
   validateObject(options, 'options', { array: true });
   if (options.ALPNCallback && options.ALPNProtocols) throw ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS();
 
-  server._contexts = [];
-  server.requestCert = options.requestCert === true;
-  server.rejectUnauthorized = options.rejectUnauthorized !== false;
-  server.ALPNCallback = options.ALPNCallback;
-  convertALPNProtocols(options.ALPNProtocols, server);
-  server.setSecureContext(options);
-  server[kSocketOptions] = socketOptions(options);
-  net.Server.call(server, options, onConnection);
-  if (listener) server.on('secureConnection', listener);
-};
+  this._contexts = [];
+  this.requestCert = options.requestCert === true;
+  this.rejectUnauthorized = options.rejectUnauthorized !== false;
+  this.ALPNCallback = options.ALPNCallback;
+  convertALPNProtocols(options.ALPNProtocols, this);
+  this.setSecureContext(options);
+  this[kSocketOptions] = socketOptions(options);
+  net.Server.call(this, options, onConnection);
+  if (listener) this.on('secureConnection', listener);
+}
 
 /** @type {Record<PropertyKey, (this: any, ...args: any[]) => any>} */
 const methods = {
@@ -171,6 +169,6 @@ Object.setPrototypeOf(Server.prototype, net.Server.prototype);
 Object.assign(Server.prototype, methods);
 
 /** @type {(options?: any, onSecureConnection?: Function) => any} */
-const createServer = (options, onSecureConnection) => new Server(options, onSecureConnection);
+const createServer = (options, onSecureConnection) => Reflect.construct(Server, [options, onSecureConnection]);
 
 module.exports = { Server, createServer };

@@ -64,7 +64,7 @@ function configureServer(socket, connection) {
   }
 }
 
-/** @type {(socket: any, parent: any, parentSocket: any) => TlsHandle} */
+/** @type {(socket: any, parent: any, parentSocket: any) => object} */
 function createHandle(socket, parent, parentSocket) {
   const options = socket._tlsOptions;
   const report = (/** @type {any[]} */ ...args) => Reflect.apply(onReport, undefined, [socket, ...args]);
@@ -112,31 +112,33 @@ function begin(socket, lower) {
   if (socket._handle) socket.read(0);
 }
 
-/** @type {any} */
-const TLSSocket = function TLSSocket(stream, given) {
-  /** @type {any} */
-  const socket = this;
+/**
+ * @this {any}
+ * @param {any} [stream]
+ * @param {any} [given]
+ */
+function TLSSocket(stream, given) {
   const options = { ...given, isServer: Boolean(given?.isServer) };
   validateOptions(options);
   convertALPNProtocols(options.ALPNProtocols, options);
   options.secureContext ||= options.credentials || (options.isServer ? createSecureContext : sharedContext)(options);
 
-  socket._tlsOptions = options;
-  socket._secureEstablished = false;
-  socket._controlReleased = false;
-  socket._SNICallback = (options.isServer && options.SNICallback) || null;
-  socket._requestCert = Boolean(options.requestCert) || !options.isServer;
-  socket._rejectUnauthorized = Boolean(options.rejectUnauthorized);
-  socket.secureConnecting = true;
-  socket.servername = null;
-  socket.alpnProtocol = null;
-  socket.authorized = false;
-  socket.authorizationError = null;
-  socket.encrypted = true;
+  this._tlsOptions = options;
+  this._secureEstablished = false;
+  this._controlReleased = false;
+  this._SNICallback = (options.isServer && options.SNICallback) || null;
+  this._requestCert = Boolean(options.requestCert) || !options.isServer;
+  this._rejectUnauthorized = Boolean(options.rejectUnauthorized);
+  this.secureConnecting = true;
+  this.servername = null;
+  this.alpnProtocol = null;
+  this.authorized = false;
+  this.authorizationError = null;
+  this.encrypted = true;
 
   const lower = stream ? lowerSocket(stream) : null;
-  Socket.call(socket, {
-    handle: lower ? createHandle(socket, lower._handle, lower) : socket[kCreateHandle](Boolean(options.pipe)),
+  Socket.call(this, {
+    handle: lower ? createHandle(this, lower._handle, lower) : this[kCreateHandle](Boolean(options.pipe)),
     allowHalfOpen: stream ? stream.allowHalfOpen : options.allowHalfOpen,
     blockList: options.blockList,
     highWaterMark: options.highWaterMark,
@@ -147,18 +149,18 @@ const TLSSocket = function TLSSocket(stream, given) {
     onread: stream ? null : options.onread,
     pauseOnCreate: options.pauseOnConnect,
   });
-  socket.server = options.server;
-  socket.on('error', socket._tlsError).on('newListener', onNewListener);
-  if (lower) follow(socket, stream, lower);
-  else socket.on('connect', socket._start);
-  if (options.handshakeTimeout > 0) socket.setTimeout(options.handshakeTimeout, socket._handleTimeout);
-  if (options.enableTrace ?? getOption('--trace-tls')) socket.enableTrace();
+  this.server = options.server;
+  this.on('error', this._tlsError).on('newListener', onNewListener);
+  if (lower) follow(this, stream, lower);
+  else this.on('connect', this._start);
+  if (options.handshakeTimeout > 0) this.setTimeout(options.handshakeTimeout, this._handleTimeout);
+  if (options.enableTrace ?? getOption('--trace-tls')) this.enableTrace();
   const keyLogPath = getOption('--tls-keylog');
-  if (keyLogPath) socket.on('keylog', (line) => require('fs').appendFileSync(keyLogPath, line, { mode: 0o600 }));
-  if (options.signal) require('stream').addAbortSignal(options.signal, socket);
+  if (keyLogPath) this.on('keylog', (line) => require('fs').appendFileSync(keyLogPath, line, { mode: 0o600 }));
+  if (options.signal) require('stream').addAbortSignal(options.signal, this);
   // After the listeners that the program is about to add.
-  if (lower) nextTick(begin, socket, lower);
-};
+  if (lower) nextTick(begin, this, lower);
+}
 
 /** @type {Record<PropertyKey, (this: any, ...args: any[]) => any>} */
 const methods = {

@@ -53,7 +53,7 @@ testBothWays(
   async (launch, t) => {
     const requests = 'GET / HTTP/1.1\r\nHost: x\r\n\r\nGET / HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n';
     const [, , second] = (await exchange(await portOf(launch(), t), requests)).split('HTTP/1.1 200');
-    assert.match(second, /chunked\r\n[^]*\r\n1\r\n7\r\n/);
+    assert.match(second, /chunked\r\n.*\r\n1\r\n7\r\n/s);
     assert.equal(second.match(/ERR_INVALID_STATE/g).length, 5);
   },
 );

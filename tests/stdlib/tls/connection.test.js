@@ -80,3 +80,11 @@ test('junk and silence each end their own connection, and not the server', async
   }
   await secured(connect());
 });
+
+test('what a client sends before it ends is not lost while the server stores its session', async (t) => {
+  const { server, connect } = await serve(t, {}, () => {});
+  server.on('newSession', (_id, _session, done) => setTimeout(done, 20));
+  connect().end('last words');
+  const [socket] = await once(server, 'secureConnection');
+  assert.equal(`${await readAll(socket)}`, 'last words');
+});

@@ -3,7 +3,7 @@
 
 const { view } = require('internal/crypto/bytes');
 const { slotsOf } = require('internal/crypto/subtle/crypto_key');
-const { isArrayBuffer, isSharedArrayBuffer } = require('util/types');
+const types = require('util/types');
 
 /** @typedef {(value: any, label: string) => any} Converter */
 
@@ -22,8 +22,8 @@ function string(value, label) {
 /** @type {Converter} */
 function bytes(value, label) {
   const memory = ArrayBuffer.isView(value) ? value.buffer : value;
-  if (isArrayBuffer(memory)) return view(memory.detached ? new Uint8Array(0) : value);
-  if (memory !== value && isSharedArrayBuffer(memory)) {
+  if (types.isArrayBuffer(memory)) return view(memory.detached ? new Uint8Array(0) : value);
+  if (memory !== value && types.isSharedArrayBuffer(memory)) {
     throw typeError(`${label} is a view on a SharedArrayBuffer, which is not allowed.`);
   }
   throw typeError(`${label} is not instance of ArrayBuffer, Buffer, TypedArray, or DataView.`);
@@ -49,7 +49,7 @@ const enumeration = (type, words) => (value, label) => {
 /** @type {(convert: Converter) => Converter} */
 const sequence = (convert) => (value, label) => {
   if (!isObject(value) || typeof value[Symbol.iterator] !== 'function') {
-    throw typeError(`${label} can not be converted to sequence.`);
+    throw typeError(`${label} cannot be converted to sequence.`);
   }
   return Array.from(value, (item, index) => convert(item, `${label}[${index}]`));
 };
@@ -63,16 +63,18 @@ function dictionary(type, members) {
   }));
   return (value, label) => {
     if (value !== undefined && value !== null && !isObject(value)) {
-      throw typeError(`${label} can not be converted to a dictionary`);
+      throw typeError(`${label} cannot be converted to a dictionary`);
     }
+    const split = label.lastIndexOf(': ') + 2;
+    const [prefix, subject] = [label.slice(0, split), label.slice(split)];
     /** @type {Record<string, unknown>} */
     const result = {};
     for (const { name, required, convert } of fields) {
       const member = value?.[name];
-      if (member !== undefined) result[name] = convert(member, `${label}: '${name}'`);
+      if (member !== undefined) result[name] = convert(member, `${prefix}${name} in ${subject}`);
       else if (required) {
         throw typeError(
-          `${label} can not be converted to '${type}' because '${name}' is required in '${type}'.`,
+          `${label} cannot be converted to '${type}' because '${name}' is required in '${type}'.`,
           'ERR_MISSING_OPTION',
         );
       }

@@ -16,7 +16,7 @@ const parts = () => require('internal/crypto/key_parts');
 /** @type {(name: string, usages: string[], allowed?: string[]) => void} */
 function checkUsages(name, usages, allowed = []) {
   if (usages.every((usage) => allowed.includes(usage))) return;
-  throw syntaxError(`Unsupported key usage for ${/^(AES|RSA|E|H|X)/.test(name) ? 'an' : 'a'} ${name} key`);
+  throw syntaxError(`Unsupported key usage for ${name} key`);
 }
 
 /** @type {(keyObject: any, params: any, extractable: boolean, usages: string[]) => object} */
@@ -49,6 +49,7 @@ function checkJwk(jwk, params, extractable, usages) {
   const expected = schemeOf(params.name).jwk(params);
   if (jwk.kty === undefined) throw dataError('Invalid keyData');
   if (jwk.kty !== expected.kty) throw dataError('Invalid JWK "kty" Parameter');
+  if (expected.crv && jwk.crv === undefined) throw dataError('Invalid keyData');
   if (expected.crv && jwk.crv !== expected.crv) throw dataError('JWK "crv" does not match the requested algorithm');
   if (usages.length > 0 && jwk.use !== undefined && jwk.use !== expected.use)
     throw dataError('Invalid JWK "use" Parameter');

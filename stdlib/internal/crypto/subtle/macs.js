@@ -68,7 +68,8 @@ function macScheme({ keyParams, signParams, formats, usualLength, jwkName, start
     },
 
     describe({ hash, length }, { symmetricKeySize }) {
-      if (symmetricKeySize === 0 || length === 0) throw dataError('Zero-length key is not supported');
+      if (length === 0) throw dataError('HmacImportParams.length cannot be 0');
+      if (symmetricKeySize === 0) throw dataError('Zero-length key is not supported');
       if (length !== undefined && Math.ceil(length / 8) !== symmetricKeySize) throw dataError('Invalid key length');
       return { length: length ?? 8 * symmetricKeySize, ...(hash && { hash }) };
     },

@@ -39,9 +39,8 @@ function normalizeWrapping(algorithm, operation, fallback) {
 
 /** @type {(params: any, key: Slots, usage: string, length: number | null) => Promise<any>} */
 function derive(params, key, usage, length) {
-  const scheme = schemeFor(params, key, usage);
-  scheme.check(params, length);
-  return scheme.derive(params, key, length);
+  schemeOf(params.name).check(params, length);
+  return schemeFor(params, key, usage).derive(params, key, length);
 }
 
 /** @type {(format: string, data: unknown, label: string) => any} */
@@ -114,7 +113,13 @@ const operations = {
     } catch (error) {
       throw dataError('Invalid wrapped JWK key', error);
     }
-    return importKey(format, readKeyData(format, data, 'The wrapped key'), keyParams, extractable, usages);
+    return importKey(
+      format,
+      readKeyData(format, data, "Failed to execute 'unwrapKey' on 'SubtleCrypto': the wrapped key"),
+      keyParams,
+      extractable,
+      usages,
+    );
   },
 
   encapsulateBits: encapsulation('encapsulate'),
