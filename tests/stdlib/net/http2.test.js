@@ -50,10 +50,8 @@ test('a value cannot smuggle in another header', async (t) => {
     t,
     http2.createServer((request, response) => response.end(Object.keys(request.headers).join())),
   );
-  assert.doesNotMatch(
-    await text(client.request({ first: 'a\u0100admin\u0100yes', second: 'b\r\nadmin: yes' })),
-    /admin/,
-  );
+  const request = client.request({ first: 'a\u0100admin\u0100yes', second: 'b\r\nadmin: yes' });
+  assert.doesNotMatch(await text(request).catch(String), /admin/);
 });
 
 test('too many headers cost the stream and not the session', async (t) => {

@@ -58,7 +58,12 @@ test('a server outlives running out of descriptors', async (t) => {
 test('connecting moves on to the next address when one refuses', async (t) => {
   const port = await serve(t, echo);
   const addresses = ['127.0.0.2', '127.0.0.1'].map((address) => ({ address, family: 4 }));
-  const socket = net.connect({ port, host: 'app.test', lookup: (_host, _options, done) => done(null, addresses) });
+  const socket = net.connect({
+    port,
+    host: 'app.test',
+    lookup: (_host, _options, done) => setImmediate(done, null, addresses),
+  });
+  await once(socket, 'connect');
   assert.equal(await text(socket.end('hello')), 'hello');
   assert.deepEqual(socket.autoSelectFamilyAttemptedAddresses, [`127.0.0.2:${port}`, `127.0.0.1:${port}`]);
 });
