@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-project, engine, ada, brotli, libuv, llhttp, zlib, roots, table_file, text_file = map(Path, sys.argv[1:])
+project, engine, ada, brotli, libuv, llhttp, sqlite, zlib, roots, table_file, text_file = map(Path, sys.argv[1:])
 COMMON_LICENSES = Path("/usr/share/common-licenses")
 
 # By folder in Chromium's third_party.
@@ -31,7 +31,6 @@ DEBIAN_LIBRARIES = [
     ("nghttp2", "libnghttp2-dev", "MIT"),
     ("openssl", "libssl-dev", "Apache-2.0"),
     ("rapidjson", "rapidjson-dev", "MIT"),
-    ("sqlite", "libsqlite3-dev", "blessing"),
     ("xxhash", "libxxhash-dev", "BSD-2-Clause"),
     ("zstd", "libzstd-dev", "BSD-3-Clause"),
 ]
@@ -73,6 +72,7 @@ def built_from_source() -> Iterator[Library]:
     yield Library("libuv", version_in(libuv / "include/uv/version.h", numbers), "MIT", read(libuv / "LICENSE"))
     yield Library("llhttp", version_in(llhttp / "include/llhttp.h", numbers), "MIT", license_files(llhttp))
     yield Library("brotli", version_in(brotli / "c/common/version.h", numbers), "MIT", license_files(brotli))
+    yield Library("sqlite", read(sqlite / "VERSION").strip(), "blessing", license_files(sqlite))
     yield Library("zlib", version_in(zlib / "zlib.h", r'define ZLIB_VERSION "(.+)"'), "Zlib", license_files(zlib))
     if (roots / "mozilla").is_dir():
         yield Library("mozilla-root-certificates", "", "MPL-2.0", read(COMMON_LICENSES / "MPL-2.0"))

@@ -1,0 +1,29 @@
+# Debian 12's SQLite lacks SQL functions that Node's has, such as concat() and jsonb().
+evpack_source(sqlite s/sqlite3/sqlite3_3.46.1.orig.tar.xz
+              d0cdd2ece271b29e7ce18095745d892517ee26d0f270065b3a25c2e9eb11639c)
+set(sqlite_folder "${sqlite_SOURCE}/amalgamation")
+
+function(amalgamate_sqlite)
+  file(LOCK "${sqlite_SOURCE}" DIRECTORY GUARD FUNCTION)
+  if(EXISTS "${sqlite_folder}")
+    return()
+  endif()
+  file(MAKE_DIRECTORY "${sqlite_folder}.part")
+  execute_process(COMMAND sh -c "sh ../configure CC=${CMAKE_C_COMPILER} --disable-tcl && make sqlite3.c" OUTPUT_QUIET
+                  WORKING_DIRECTORY "${sqlite_folder}.part" COMMAND_ERROR_IS_FATAL ANY)
+  file(RENAME "${sqlite_folder}.part" "${sqlite_folder}")
+endfunction()
+amalgamate_sqlite()
+
+set(sqlite_features COLUMN_METADATA DBSTAT_VTAB FTS3 FTS3_PARENTHESIS FTS5 GEOPOLY MATH_FUNCTIONS PREUPDATE_HOOK RTREE
+    SESSION)
+list(TRANSFORM sqlite_features PREPEND SQLITE_ENABLE_)
+add_library(sqlite STATIC "${sqlite_folder}/sqlite3.c")
+# A connection stays on its thread, so it needs no lock.
+target_compile_definitions(sqlite PRIVATE ${sqlite_features} SQLITE_THREADSAFE=2 SQLITE_DEFAULT_MEMSTATUS=0
+                           SQLITE_OMIT_LOAD_EXTENSION HAVE_USLEEP)
+target_compile_options(sqlite PRIVATE -w -fno-sanitize=all)
+file(GLOB sqlite_users CONFIGURE_DEPENDS runtime/sqlite/*.cc)
+set_property(SOURCE ${sqlite_users} runtime/process/versions.cc APPEND PROPERTY COMPILE_OPTIONS
+             "-isystem${sqlite_folder}" -DSQLITE_ENABLE_SESSION)
+target_link_libraries(evpack_libraries INTERFACE sqlite)

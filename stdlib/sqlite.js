@@ -1,0 +1,284 @@
+'use strict';
+
+const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM } = require('internal/errors');
+const { expect, kInternal, optionReader, outOfRange, pathOf, wrongState, wrongType, wrongValue } =
+  require('internal/sqlite/arguments');
+const constants = require('internal/sqlite/constants');
+const { Session } = require('internal/sqlite/session');
+const { SQLTagStore, StatementSync } = require('internal/sqlite/statement');
+
+const native = binding('sqlite');
+const functions = binding('sqlite_functions');
+
+// From sqlite3.h. The limits are in the order of their numbers.
+const LIMITS =
+  'length sqlLength column exprDepth compoundSelect vdbeOp functionArg attach likePatternLength variableNumber triggerDepth'.split(' ');
+const CONFIG = { foreignKeys: 1002, defensive: 1010, quotedInQueries: 1013, quotedInSchemas: 1014 };
+const DETERMINISTIC = 0x800;
+const DIRECT_ONLY = 0x80000;
+
+/** @typedef {ReturnType<typeof optionReader>} OptionReader */
+
+/** @type {(option: OptionReader, defaults?: any) => any} */
+const statementSettings = (option, defaults) => ({
+  readBigInts: option('readBigInts', 'a boolean', defaults?.readBigInts ?? false),
+  returnArrays: option('returnArrays', 'a boolean', defaults?.returnArrays ?? false),
+  allowBare: option('allowBareNamedParameters', 'a boolean', defaults?.allowBare ?? true),
+  allowUnknown: option('allowUnknownNamedParameters', 'a boolean', defaults?.allowUnknown ?? false),
+});
+
+/** @type {(given: any) => number[]} -1 keeps SQLite's own. */
+const limitsOf = (given) =>
+  LIMITS.map((name) => {
+    const label = `options.limits.${name}`;
+    if (given[name] === undefined) return -1;
+    if (expect(given[name], label, 'an integer') < 0) throw outOfRange(`The "${label}" argument must be non-negative.`);
+    return given[name];
+  });
+
+/** @type {(option: OptionReader, arity: number) => [arity: number, flags: number, usesBigInts: boolean]} */
+function functionTraits(option, arity) {
+  const flags =
+    (option('deterministic', 'a boolean') ? DETERMINISTIC : 0) | (option('directOnly', 'a boolean') ? DIRECT_ONLY : 0);
+  return [option('varargs', 'a boolean') ? -1 : arity, flags, option('useBigIntArguments', 'a boolean', false)];
+}
+
+/** @type {(verdict: unknown) => unknown} */
+function checkedVerdict(verdict) {
+  if (!Number.isInteger(verdict)) throw new TypeError('Authorizer callback must return an integer authorization code');
+  if ([constants.SQLITE_OK, constants.SQLITE_DENY, constants.SQLITE_IGNORE].includes(verdict)) return verdict;
+  throw new RangeError('Authorizer callback returned a invalid authorization code');
+}
+
+/** @type {(path: string) => object} A file inside the executable cannot change, so it opens read-only, from memory. */
+function openEmbedded(path) {
+  const image = require('fs').readFileSync(path);
+  // These two bytes of the header ask for a write-ahead log, which memory cannot have.
+  if (image[18] === 2) image.fill(1, 18, 20);
+  const handle = native.open(':memory:', false, 0);
+  native.deserialize(handle, 'main', image, true);
+  return handle;
+}
+
+/** @type {(database: DatabaseSync) => object} */
+let handleOf;
+
+class DatabaseSync {
+  /** @type {object | undefined} */
+  #handle;
+  #path;
+  #options;
+  #statementDefaults;
+  /** @type {object | undefined} */
+  #limits;
+
+  static {
+    handleOf = (database) => database.#live;
+  }
+
+  /**
+   * @param {unknown} path
+   * @param {object} [options]
+   */
+  constructor(path, options = undefined) {
+    this.#path = pathOf(path);
+    const option = optionReader(options);
+    const quoted = option('enableDoubleQuotedStringLiterals', 'a boolean', false);
+    this.#options = {
+      readOnly: option('readOnly', 'a boolean', false),
+      timeout: option('timeout', 'an integer', 0),
+      allowExtension: option('allowExtension', 'a boolean', false),
+      limits: limitsOf(option('limits', 'an object', { length: undefined })),
+      foreignKeys: option('enableForeignKeyConstraints', 'a boolean', true),
+      defensive: option('defensive', 'a boolean', true),
+      quotedInQueries: quoted,
+      quotedInSchemas: quoted,
+    };
+    this.#statementDefaults = statementSettings(option);
+    // Packages tell databases apart by this.
+    this[Symbol.for('sqlite-type')] = 'node:sqlite';
+    if (option('open', 'a boolean', true)) this.open();
+  }
+
+  get #live() {
+    if (this.#handle === undefined) throw wrongState('database is not open');
+    return this.#handle;
+  }
+
+  get isOpen() {
+    return this.#handle !== undefined;
+  }
+
+  get isTransaction() {
+    return native.inTransaction(this.#live);
+  }
+
+  get limits() {
+    /** @type {(kind: number, value: any) => void} */
+    const set = (kind, value) => {
+      if (!Number.isInteger(value) && value !== Infinity) throw wrongType('Limit value must be a non-negative integer or Infinity.');
+      if (value < 0) throw outOfRange('Limit value must be non-negative.');
+      native.limit(this.#live, kind, Math.min(value, 2 ** 31 - 1));
+    };
+    return (this.#limits ??= LIMITS.reduce((limits, name, kind) => {
+      const get = () => native.limit(this.#live, kind, -1);
+      return Object.defineProperty(limits, name, { enumerable: true, get, set: (value) => set(kind, value) });
+    }, {}));
+  }
+
+  open() {
+    if (this.isOpen) throw wrongState('database is already open');
+    const { readOnly, timeout, limits } = this.#options;
+    const handle = native.isEmbedded(this.#path) ? openEmbedded(this.#path) : native.open(this.#path, readOnly, timeout);
+    for (const [name, option] of Object.entries(CONFIG)) native.configure(handle, option, this.#options[name]);
+    for (const [kind, value] of limits.entries()) native.limit(handle, kind, value);
+    this.#handle = handle;
+  }
+
+  close() {
+    native.close(this.#live);
+    this.#handle = undefined;
+  }
+
+  [Symbol.dispose]() {
+    if (this.isOpen) this.close();
+  }
+
+  /** @param {string} sql */
+  exec(sql) {
+    native.exec(this.#live, expect(sql, 'sql', 'a string'));
+  }
+
+  /** @type {(sql: string, options?: object) => StatementSync} */
+  prepare(sql, options) {
+    const handle = this.#live;
+    expect(sql, 'sql', 'a string');
+    return new StatementSync(kInternal, handle, sql, statementSettings(optionReader(options), this.#statementDefaults));
+  }
+
+  /** @param {number} [maxSize] */
+  createTagStore(maxSize = 1000) {
+    handleOf(this);
+    if (expect(maxSize, 'maxSize', 'an integer') < 1) throw outOfRange('The "maxSize" argument must be a positive integer.');
+    return new SQLTagStore(this, maxSize);
+  }
+
+  /** @type {(name: string, ...optionsAndBody: any[]) => void} */
+  function(name, ...rest) {
+    const handle = this.#live;
+    expect(name, 'name', 'a string');
+    const option = optionReader(rest.length > 1 ? (rest[0] ?? null) : undefined);
+    const body = rest[rest.length > 1 ? 1 : 0];
+    const traits = functionTraits(option, body?.length);
+    functions.defineFunction(handle, name, ...traits, expect(body, 'function', 'a function'));
+  }
+
+  /** @type {(name: string, options: any) => void} */
+  aggregate(name, options) {
+    const handle = this.#live;
+    expect(name, 'name', 'a string');
+    const option = optionReader(options ?? null);
+    const { start } = options;
+    if (start === undefined) throw wrongType('The "options.start" argument must be a function or a primitive value.');
+    const step = expect(options.step, 'options.step', 'a function');
+    const inverse = option('inverse', 'a function');
+    const result = option('result', 'a function', (/** @type {unknown} */ total) => total);
+    const traits = functionTraits(option, Math.max(step.length, inverse?.length ?? 0, 1) - 1);
+    functions.defineAggregate(handle, name, ...traits, step, typeof start === 'function' ? start : () => start, result, inverse);
+  }
+
+  /** @param {Function | null} callback */
+  setAuthorizer(callback) {
+    const handle = this.#live;
+    if (callback !== null && typeof callback !== 'function') throw wrongType('The "callback" argument must be a function or null.');
+    functions.setAuthorizer(handle, callback && ((/** @type {unknown[]} */ ...args) => checkedVerdict(callback(...args))));
+  }
+
+  /** @param {string} [dbName] */
+  location(dbName = 'main') {
+    return native.location(this.#live, expect(dbName, 'dbName', 'a string'));
+  }
+
+  /** @param {object} [options] */
+  createSession(options) {
+    const option = optionReader(options);
+    return new Session(kInternal, this.#live, option('db', 'a string', 'main'), option('table', 'a string'));
+  }
+
+  /** @type {(changeset: Uint8Array, options?: object) => boolean} */
+  applyChangeset(changeset, options) {
+    const handle = this.#live;
+    expect(changeset, 'changeset', 'a Uint8Array');
+    const option = optionReader(options);
+    const onConflict = option('onConflict', 'a function', () => constants.SQLITE_CHANGESET_ABORT);
+    /** @param {number} conflict  SQLite refuses -1. */
+    const resolve = (conflict) => {
+      const resolution = onConflict(conflict);
+      return Number.isInteger(resolution) ? resolution : -1;
+    };
+    return binding('sqlite_session').apply(handle, changeset, option('filter', 'a function', () => true), resolve);
+  }
+
+  /** @param {string} [dbName] */
+  serialize(dbName = 'main') {
+    return new Uint8Array(native.serialize(this.#live, expect(dbName, 'dbName', 'a string')));
+  }
+
+  /** @type {(buffer: Uint8Array, options?: object) => void} */
+  deserialize(buffer, options) {
+    const handle = this.#live;
+    if (expect(buffer, 'buffer', 'a Uint8Array').length === 0) throw wrongValue('The "buffer" argument must not be empty.');
+    native.deserialize(handle, optionReader(options)('dbName', 'a string', 'main'), buffer, false);
+  }
+
+  /** @param {boolean} active */
+  enableDefensive(active) {
+    native.configure(this.#live, CONFIG.defensive, expect(active, 'active', 'a boolean'));
+  }
+
+  /** @param {boolean} allow */
+  enableLoadExtension(allow) {
+    handleOf(this);
+    if (expect(allow, 'allow', 'a boolean') && !this.#options.allowExtension) {
+      throw wrongState('Cannot enable extension loading because it was disabled at database creation.');
+    }
+  }
+
+  loadExtension() {
+    handleOf(this);
+    if (!this.#options.allowExtension) throw wrongState('extension loading is not allowed');
+    throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('DatabaseSync.loadExtension()');
+  }
+}
+
+/** @type {(sourceDb: DatabaseSync, path: unknown, options?: object) => Promise<number>} The loop runs between steps. */
+function backup(sourceDb, path, options) {
+  const source = handleOf(expect(sourceDb, 'sourceDb', 'an object'));
+  const targetPath = pathOf(path);
+  const option = optionReader(options);
+  const rate = option('rate', 'an integer', 100);
+  if (rate === 0) throw outOfRange('The "options.rate" argument must not be 0.');
+  const from = option('source', 'a string', 'main');
+  const to = option('target', 'a string', 'main');
+  const progress = option('progress', 'a function');
+
+  async function copy() {
+    const target = native.open(targetPath, false, 0);
+    let job;
+    try {
+      job = native.startBackup(source, from, target, to);
+      for (;;) {
+        await require('timers/promises').setImmediate();
+        const [totalPages, remainingPages, isDone] = native.stepBackup(job, rate);
+        if (isDone) return totalPages;
+        if (remainingPages > 0) progress?.({ totalPages, remainingPages });
+      }
+    } finally {
+      if (job !== undefined) native.finishBackup(job);
+      native.close(target);
+    }
+  }
+  return copy();
+}
+
+module.exports = { DatabaseSync, StatementSync, Session, constants, backup };
