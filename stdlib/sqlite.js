@@ -12,7 +12,9 @@ const functions = binding('sqlite_functions');
 
 // From sqlite3.h. The limits are in the order of their numbers.
 const LIMITS =
-  'length sqlLength column exprDepth compoundSelect vdbeOp functionArg attach likePatternLength variableNumber triggerDepth'.split(' ');
+  'length sqlLength column exprDepth compoundSelect vdbeOp functionArg attach likePatternLength variableNumber triggerDepth'.split(
+    ' ',
+  );
 const CONFIG = { foreignKeys: 1002, defensive: 1010, quotedInQueries: 1013, quotedInSchemas: 1014 };
 const DETERMINISTIC = 0x800;
 const DIRECT_ONLY = 0x80000;
@@ -116,7 +118,8 @@ class DatabaseSync {
   get limits() {
     /** @type {(kind: number, value: any) => void} */
     const set = (kind, value) => {
-      if (!Number.isInteger(value) && value !== Infinity) throw wrongType('Limit value must be a non-negative integer or Infinity.');
+      if (!Number.isInteger(value) && value !== Infinity)
+        throw wrongType('Limit value must be a non-negative integer or Infinity.');
       if (value < 0) throw outOfRange('Limit value must be non-negative.');
       native.limit(this.#live, kind, Math.min(value, 2 ** 31 - 1));
     };
@@ -129,7 +132,9 @@ class DatabaseSync {
   open() {
     if (this.isOpen) throw wrongState('database is already open');
     const { readOnly, timeout, limits } = this.#options;
-    const handle = native.isEmbedded(this.#path) ? openEmbedded(this.#path) : native.open(this.#path, readOnly, timeout);
+    const handle = native.isEmbedded(this.#path)
+      ? openEmbedded(this.#path)
+      : native.open(this.#path, readOnly, timeout);
     for (const [name, option] of Object.entries(CONFIG)) native.configure(handle, option, this.#options[name]);
     for (const [kind, value] of limits.entries()) native.limit(handle, kind, value);
     this.#handle = handle;
@@ -159,7 +164,8 @@ class DatabaseSync {
   /** @param {number} [maxSize] */
   createTagStore(maxSize = 1000) {
     handleOf(this);
-    if (expect(maxSize, 'maxSize', 'an integer') < 1) throw outOfRange('The "maxSize" argument must be a positive integer.');
+    if (expect(maxSize, 'maxSize', 'an integer') < 1)
+      throw outOfRange('The "maxSize" argument must be a positive integer.');
     return new SQLTagStore(this, maxSize);
   }
 
@@ -184,14 +190,26 @@ class DatabaseSync {
     const inverse = option('inverse', 'a function');
     const result = option('result', 'a function', (/** @type {unknown} */ total) => total);
     const traits = functionTraits(option, Math.max(step.length, inverse?.length ?? 0, 1) - 1);
-    functions.defineAggregate(handle, name, ...traits, step, typeof start === 'function' ? start : () => start, result, inverse);
+    functions.defineAggregate(
+      handle,
+      name,
+      ...traits,
+      step,
+      typeof start === 'function' ? start : () => start,
+      result,
+      inverse,
+    );
   }
 
   /** @param {Function | null} callback */
   setAuthorizer(callback) {
     const handle = this.#live;
-    if (callback !== null && typeof callback !== 'function') throw wrongType('The "callback" argument must be a function or null.');
-    functions.setAuthorizer(handle, callback && ((/** @type {unknown[]} */ ...args) => checkedVerdict(callback(...args))));
+    if (callback !== null && typeof callback !== 'function')
+      throw wrongType('The "callback" argument must be a function or null.');
+    functions.setAuthorizer(
+      handle,
+      callback && ((/** @type {unknown[]} */ ...args) => checkedVerdict(callback(...args))),
+    );
   }
 
   /** @param {string} [dbName] */
@@ -216,7 +234,12 @@ class DatabaseSync {
       const resolution = onConflict(conflict);
       return Number.isInteger(resolution) ? resolution : -1;
     };
-    return binding('sqlite_session').apply(handle, changeset, option('filter', 'a function', () => true), resolve);
+    return binding('sqlite_session').apply(
+      handle,
+      changeset,
+      option('filter', 'a function', () => true),
+      resolve,
+    );
   }
 
   /** @param {string} [dbName] */
@@ -227,7 +250,8 @@ class DatabaseSync {
   /** @type {(buffer: Uint8Array, options?: object) => void} */
   deserialize(buffer, options) {
     const handle = this.#live;
-    if (expect(buffer, 'buffer', 'a Uint8Array').length === 0) throw wrongValue('The "buffer" argument must not be empty.');
+    if (expect(buffer, 'buffer', 'a Uint8Array').length === 0)
+      throw wrongValue('The "buffer" argument must not be empty.');
     native.deserialize(handle, optionReader(options)('dbName', 'a string', 'main'), buffer, false);
   }
 

@@ -21,7 +21,7 @@ sqlite3* Connection::handle() const {
 
 void Connection::release_dependents(bool only_statements) {
   for (Dependent* dependent : std::vector(dependents_.begin(), dependents_.end())) {
-    if (!only_statements || dependent->is_statement()) dependent->release();
+    if (!only_statements || dependent->is_statement()) dependent->let_go();
   }
 }
 
@@ -49,7 +49,7 @@ Dependent::Dependent(std::shared_ptr<Connection> connection) : connection_(std::
 
 Dependent::~Dependent() { connection_->dependents_.erase(this); }
 
-void Dependent::release() {
+void Dependent::let_go() {
   if (connection_->dependents_.erase(this) == 0) return;
   const bool was_silenced = std::exchange(connection_->is_silenced_, true);
   free_handle();

@@ -73,7 +73,7 @@ class Connection {
   bool is_silenced_ = false;
 };
 
-// A statement, a session or a backup. A subclass's destructor calls release().
+// A statement, a session or a backup. A subclass's destructor calls let_go().
 class Dependent {
  public:
   explicit Dependent(std::shared_ptr<Connection> connection);
@@ -82,7 +82,7 @@ class Dependent {
   Dependent& operator=(const Dependent&) = delete;
 
   // Frees what SQLite holds for it. It calls no JavaScript, as the collector may be running.
-  void release();
+  void let_go();
   virtual bool is_statement() const { return false; }
 
  protected:

@@ -50,7 +50,8 @@ void execute(Database& database, const std::string& sql) {
 
 // `option` is one of the SQLITE_DBCONFIG switches.
 void configure(Database& database, int option, bool is_on) {
-  database.connection->check(sqlite3_db_config(database.connection->handle(), option, static_cast<int>(is_on), nullptr));
+  database.connection->check(
+      sqlite3_db_config(database.connection->handle(), option, static_cast<int>(is_on), nullptr));
 }
 
 // Returns the limit as it was. A negative value leaves it so.
@@ -81,7 +82,8 @@ void deserialize(Database& database, const std::string& schema, Bytes image, boo
   connection.release_dependents(true);
   const auto size = static_cast<sqlite3_int64>(image.size());
   const int access = is_read_only ? SQLITE_DESERIALIZE_READONLY : SQLITE_DESERIALIZE_RESIZEABLE;
-  connection.check(sqlite3_deserialize(handle, schema.c_str(), copy, size, size, access | SQLITE_DESERIALIZE_FREEONCLOSE));
+  connection.check(
+      sqlite3_deserialize(handle, schema.c_str(), copy, size, size, access | SQLITE_DESERIALIZE_FREEONCLOSE));
 }
 
 class Backup final : public Native<Backup>, public Dependent {
@@ -90,7 +92,7 @@ class Backup final : public Native<Backup>, public Dependent {
       : Dependent(source.connection),
         target_(target.connection),
         handle_(sqlite3_backup_init(target_->handle(), to.c_str(), connection().handle(), from.c_str())) {}
-  ~Backup() override { release(); }
+  ~Backup() override { let_go(); }
 
   static std::unique_ptr<Backup> start(Database& source, const std::string& from, Database& target,
                                        const std::string& to) {
@@ -108,7 +110,7 @@ class Backup final : public Native<Backup>, public Dependent {
     return array_of(sqlite3_backup_pagecount(handle_), sqlite3_backup_remaining(handle_), !goes_on);
   }
 
-  void finish() { release(); }
+  void finish() { let_go(); }
 
  private:
   void free_handle() override { sqlite3_backup_finish(std::exchange(handle_, nullptr)); }
@@ -117,9 +119,10 @@ class Backup final : public Native<Backup>, public Dependent {
   sqlite3_backup* handle_;
 };
 
-EVPACK_BINDINGS(sqlite, pure<is_embedded_path>("isEmbedded"), effect<open_database>("open"), effect<close_database>("close"), effect<execute>("exec"),
-                effect<configure>("configure"), effect<limit>("limit"), effect<in_transaction>("inTransaction"),
-                effect<location>("location"), effect<serialize>("serialize"), effect<deserialize>("deserialize"),
+EVPACK_BINDINGS(sqlite, pure<is_embedded_path>("isEmbedded"), effect<open_database>("open"),
+                effect<close_database>("close"), effect<execute>("exec"), effect<configure>("configure"),
+                effect<limit>("limit"), effect<in_transaction>("inTransaction"), effect<location>("location"),
+                effect<serialize>("serialize"), effect<deserialize>("deserialize"),
                 effect<Backup::start>("startBackup"), effect<&Backup::step>("stepBackup"),
                 effect<&Backup::finish>("finishBackup"));
 

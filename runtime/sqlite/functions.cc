@@ -110,8 +110,9 @@ void define_aggregate(Database& database, const std::string& name, int arity, in
                       Function start, Function result, std::optional<Function> inverse) {
   Connection& connection = *database.connection;
   sqlite3* handle = connection.handle();
-  auto* routine = new Routine{connection,         bigints, {isolate(), step},
-                              {isolate(), start}, {isolate(), inverse.value_or(Function())}, {isolate(), result}};
+  auto* routine = new Routine{
+      connection,         bigints, {isolate(), step}, {isolate(), start}, {isolate(), inverse.value_or(Function())},
+      {isolate(), result}};
   connection.check(sqlite3_create_window_function(
       handle, name.c_str(), arity, SQLITE_UTF8 | flags, routine, update_total<&Routine::step>, finish_total,
       inverse ? report_total : nullptr, inverse ? update_total<&Routine::inverse> : nullptr, Routine::destroy));

@@ -8,7 +8,7 @@ namespace {
 class Session final : public Native<Session>, public Dependent {
  public:
   using Dependent::Dependent;
-  ~Session() override { release(); }
+  ~Session() override { let_go(); }
 
   // Without a table, it records all of them.
   static std::unique_ptr<Session> create(Database& database, const std::string& schema,
@@ -32,7 +32,7 @@ class Session final : public Native<Session>, public Dependent {
   void close() {
     live();
     require_state(!connection().is_in_callback(), "session cannot be closed while in a callback");
-    release();
+    let_go();
   }
 
   bool is_open() const { return handle_ != nullptr; }

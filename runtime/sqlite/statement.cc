@@ -19,7 +19,7 @@ class Statement final : public Native<Statement>, public Dependent {
  public:
   Statement(std::shared_ptr<Connection> connection, sqlite3_stmt* handle)
       : Dependent(std::move(connection)), handle_(handle) {}
-  ~Statement() override { release(); }
+  ~Statement() override { let_go(); }
 
   static std::unique_ptr<Statement> prepare(Database& database, std::string_view sql) {
     sqlite3_stmt* handle = nullptr;
@@ -83,7 +83,7 @@ class Statement final : public Native<Statement>, public Dependent {
 
   void close() {
     idle();
-    release();
+    let_go();
   }
 
   bool is_open() const { return handle_ != nullptr; }
@@ -108,7 +108,7 @@ class Statement final : public Native<Statement>, public Dependent {
 
   std::vector<Record> columns() const {
     std::vector<Record> records(sqlite3_column_count(live()));
-    for (int i = 0; Record & record : records) {
+    for (int i = 0; Record& record : records) {
       record.set("column", text_or_null(sqlite3_column_origin_name(handle_, i)));
       record.set("database", text_or_null(sqlite3_column_database_name(handle_, i)));
       record.set("name", text_or_null(sqlite3_column_name(handle_, i)));

@@ -43,7 +43,8 @@ function optionReader(options = {}) {
 function pathOf(path) {
   let text = isUint8Array(path) ? require('buffer').Buffer.from(path).toString() : path;
   if (typeof path?.href === 'string') {
-    if (!path.href.startsWith('file:')) throw worded('ERR_INVALID_URL_SCHEME', TypeError)('The URL must be of scheme file:');
+    if (!path.href.startsWith('file:'))
+      throw worded('ERR_INVALID_URL_SCHEME', TypeError)('The URL must be of scheme file:');
     // SQLite reads its own parameters from a URL.
     text = path.search ? path.href : require('internal/url').fileURLToPath(path.href);
   }
@@ -56,4 +57,14 @@ function refuseOutsiders(token) {
   if (token !== kInternal) throw worded('ERR_ILLEGAL_CONSTRUCTOR', Error)('Illegal constructor');
 }
 
-module.exports = { expect, kInternal, optionReader, outOfRange, pathOf, refuseOutsiders, wrongState, wrongType, wrongValue };
+module.exports = {
+  expect,
+  kInternal,
+  optionReader,
+  outOfRange,
+  pathOf,
+  refuseOutsiders,
+  wrongState,
+  wrongType,
+  wrongValue,
+};

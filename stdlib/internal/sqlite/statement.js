@@ -9,7 +9,17 @@ const native = binding('sqlite_statement');
 /** @typedef {{ readBigInts: boolean, returnArrays: boolean, allowBare: boolean, allowUnknown: boolean }} Settings */
 
 /** The SQLITE_STMTSTATUS values. */
-const COUNTERS = { fullscanStep: 1, sort: 2, autoindex: 3, vmStep: 4, reprepare: 5, run: 6, filterMiss: 7, filterHit: 8, memused: 99 };
+const COUNTERS = {
+  fullscanStep: 1,
+  sort: 2,
+  autoindex: 3,
+  vmStep: 4,
+  reprepare: 5,
+  run: 6,
+  filterMiss: 7,
+  filterHit: 8,
+  memused: 99,
+};
 
 /** Where run() gets its two numbers. */
 const totals = new BigInt64Array(2);
