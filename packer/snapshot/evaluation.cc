@@ -17,7 +17,9 @@ namespace {
 
 // In units of 64 KB of bytecode run: about a second. The largest packages load within a fifth of it.
 constexpr int kWorkBudget = 6000;
+constexpr int kEndOfModule = -1;
 constexpr int kReadsPerUnitOfWork = 64;
+constexpr int kMostFollowedReads = 500;
 constexpr size_t kMostGuards = 256;
 constexpr size_t kLargestHeap = 256 << 20;
 
@@ -71,13 +73,12 @@ std::optional<Stop> Evaluation::run_to(const Stop& stop) {
 }
 
 std::optional<Stop> Evaluation::find_unsavable() {
-  std::vector<const CapturedVariable*> variables;
-  for (const auto& [variable, stop] : directory_reads_) {
-    if (!is_unread(variable)) return stop;
-    variables.push_back(&variable);
+  for (size_t i = 0; i < waiting_.size(); i++) {
+    if (!is_otherwise_unread(waiting_[i])) return stops_before_waiting_[i];
   }
-  if (!save_for_resumption(variables)) return Stop{.cause = "a job of the engine's that is still queued"};
-  directory_reads_.clear();
+  std::erase_if(waiting_, std::not_fn(still_holds_result));
+  if (!save_for_resumption(waiting_)) return Stop{.cause = "a job of the engine's that is still queued"};
+  waiting_.clear();
 
   call_js(Env::current().hook("beforeSnapshot"));
   if (native_objects_.empty()) return std::nullopt;
@@ -95,6 +96,10 @@ Stop Evaluation::stop_here(std::string_view cause) const {
   for (const Level& level : levels_) {
     if (!level.can_stop_inside || level.step == 0) break;
     stop.steps.push_back(level.step);
+    if (level.finished_child != 0) {
+      stop.steps.push_back(level.finished_child);
+      break;
+    }
   }
   if (!levels_.empty()) stop.place = {.file = levels_.back().filename, .position = levels_.back().position};
   return stop;
@@ -153,11 +158,11 @@ bool Evaluation::is_terminal(int descriptor) {
   return assumptions_.has_terminal;
 }
 
-std::string Evaluation::working_directory() {
-  std::optional<CapturedVariable> variable = variable_that_takes_result();
-  if (!variable) return Sandbox::working_directory();
-  directory_reads_.emplace_back(*std::move(variable), stop_here("the working directory"));
-  return "";
+void Evaluation::read(RedoneRead read) {
+  // Code that waits for the clock must not be followed for ever.
+  if (++followed_reads_ > kMostFollowedReads || !follow_read(read, waiting_)) Sandbox::read(read);
+  stops_before_waiting_.resize(waiting_.size(),
+                               stop_here(read == RedoneRead::kDirectory ? "the working directory" : "the clock"));
 }
 
 bool Evaluation::assume_absent(std::string_view path) {
@@ -187,7 +192,10 @@ void Evaluation::enter_module(std::string_view filename) {
 
 void Evaluation::leave_module() {
   note_native_objects();
+  const Level child = levels_.back();
   levels_.pop_back();
+  if (child.can_stop_inside && child.position == kEndOfModule && !levels_.empty())
+    levels_.back().finished_child = child.step;
   finished_modules_++;
 }
 
@@ -195,6 +203,7 @@ void Evaluation::step(int position, v8::Local<v8::Value> generator, v8::Local<v8
   note_native_objects();
   levels_.back().step = ++steps_;
   levels_.back().position = position;
+  levels_.back().finished_child = 0;
   entry_ = levels_.front();
   if (!target_ || !std::ranges::contains(target_->steps, steps_)) return;
 

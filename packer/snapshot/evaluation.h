@@ -48,6 +48,7 @@ class Evaluation final : public Sandbox {
     bool can_stop_inside;
     int step = 0;
     int position = 0;
+    int finished_child = 0;  // The last step of the module that the current statement began by requiring.
   };
   struct Parked {
     GeneratorCheckpoint checkpoint;
@@ -60,7 +61,7 @@ class Evaluation final : public Sandbox {
   std::optional<std::string> variable(std::string_view name) override;
   std::vector<std::string> variable_names() override;
   bool is_terminal(int descriptor) override;
-  std::string working_directory() override;
+  void read(RedoneRead read) override;
   bool assume_absent(std::string_view path) override;
   void assume_no_argument(std::string_view word) override;
   bool is_called_at_once() override { return property_is_called_at_once(); }
@@ -80,11 +81,13 @@ class Evaluation final : public Sandbox {
   Level entry_;  // As it was when it last ran.
   int steps_ = 0;
   int work_ = 0;
+  int followed_reads_ = 0;
   int finished_modules_ = 0;
   bool has_arrived_ = false;
   std::set<Guard> guards_;
   std::vector<Parked> parked_;
-  std::vector<std::pair<CapturedVariable, Stop>> directory_reads_;
+  std::vector<WaitingVariable> waiting_;
+  std::vector<Stop> stops_before_waiting_;
   std::map<const NativeObject*, Stop> native_objects_;
 };
 

@@ -17,7 +17,7 @@ std::string describe_place(const CodePlace& place) {
   if (line == 0) {
     const v8::HandleScope handles(isolate());
     const v8::String::ValueView text(isolate(), source_text(place.file));
-    const auto breaks = [&](const auto* first) { return std::count(first, first + place.position, '\n'); };
+    const auto breaks = [&](const auto* first) { return std::count(first, first + std::max(0, place.position), '\n'); };
     line = 1 + static_cast<int>(text.is_one_byte() ? breaks(text.data8()) : breaks(text.data16()));
   }
   return std::format("{}:{}", place.file.substr(kVirtualRoot.size() + 1), line);

@@ -72,7 +72,7 @@ v8::Local<v8::Value> GeneratorCheckpoint::rewind() const {
   return generator_.Get(isolate());
 }
 
-bool save_for_resumption(std::span<const CapturedVariable* const> directory_variables) {
+bool save_for_resumption(std::span<const WaitingVariable> waiting) {
   i::MicrotaskQueue* queue = engine()->default_microtask_queue();
   const auto tasks = engine()->factory()->NewFixedArray(static_cast<int>(queue->size()));
   for (int index = 0; index < queue->size(); index++) {
@@ -82,12 +82,13 @@ bool save_for_resumption(std::span<const CapturedVariable* const> directory_vari
   *reinterpret_cast<intptr_t*>(reinterpret_cast<char*>(queue) + i::MicrotaskQueue::kSizeOffset) = 0;
   context()->SetEmbedderDataV2(kSavedMicrotasksSlot, to_local(*tasks));
 
-  const auto variables = engine()->factory()->NewFixedArray(static_cast<int>(2 * directory_variables.size()));
-  for (int index = 0; const CapturedVariable* variable : directory_variables) {
-    variables->set(index++, *open<i::Context>(variable->scope));
-    variables->set(index++, i::Smi::FromInt(variable->index));
+  const auto variables = engine()->factory()->NewFixedArray(static_cast<int>(3 * waiting.size()));
+  for (int index = 0; const WaitingVariable& variable : waiting) {
+    variables->set(index++, *open<i::Context>(variable.scope));
+    variables->set(index++, i::Smi::FromInt(variable.index));
+    variables->set(index++, i::Smi::FromEnum(variable.read));
   }
-  context()->SetEmbedderDataV2(kDirectoryVariablesSlot, to_local(*variables));
+  context()->SetEmbedderDataV2(kWaitingVariablesSlot, to_local(*variables));
   return true;
 }
 

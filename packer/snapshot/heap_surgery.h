@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-#include "packer/snapshot/proofs.h"
+#include "packer/snapshot/redone_reads.h"
 
 namespace evpack {
 
@@ -27,7 +27,7 @@ class GeneratorCheckpoint {
 
 // Moves the queue's tasks and the variables to where runtime/engine/resumption.cc finds them.
 // False if a task is one that a snapshot cannot hold.
-bool save_for_resumption(std::span<const CapturedVariable* const> directory_variables);
+bool save_for_resumption(std::span<const WaitingVariable> waiting);
 
 // Drops the bytecode of every function that is not suspended. Most of it only ran to load its module.
 void discard_bytecode();

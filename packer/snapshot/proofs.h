@@ -28,18 +28,4 @@ std::optional<std::string> prefix_that_names_are_filtered_by();
 // Called while app code fetches a named property. True if it then calls it as a method.
 bool property_is_called_at_once();
 
-// A variable that a closure can see.
-struct CapturedVariable {
-  v8::Global<v8::Data> scope;
-  v8::Global<v8::Data> script;
-  int index;
-  std::string name;
-};
-
-// Called during process.cwd(). If its result only goes into a captured variable, that variable.
-std::optional<CapturedVariable> variable_that_takes_result();
-
-// True if the name, apart from its one assignment, appears only in functions that have never run.
-bool is_unread(const CapturedVariable& variable);
-
 }  // namespace evpack

@@ -119,6 +119,13 @@ std::string descriptor_kind(int descriptor) {
   }
 }
 
+template <auto clock, RedoneRead read>
+double read_clock() {
+  if (!in_sandbox) return clock();
+  sandbox->read(read);
+  return stand_in_time(read);
+}
+
 bool is_terminal(int descriptor) { return in_sandbox ? sandbox->is_terminal(descriptor) : isatty(descriptor) == 1; }
 
 // For a blocking wait: true while the loop has more to wait for.
@@ -136,8 +143,9 @@ EVPACK_BINDINGS(core, pure<set_hook>("setHook"), pure<extras>("extras"), pure<is
                 pure<define_lazy>("defineLazy"), pure<is_lazy>("isLazy"),
                 pure<allocate_uninitialized>("allocateUninitialized"), pure<error_name>("errorName"),
                 pure<error_message>("errorMessage"), pure<error_map>("errorMap"), pure<is_terminal>("isTerminal"),
-                launch_state<descriptor_kind>("descriptorKind"), launch_state<milliseconds_since_start>("now"),
-                launch_state<start_time>("timeOrigin"), effect<write_all>("writeAll"),
+                launch_state<descriptor_kind>("descriptorKind"),
+                pure<read_clock<milliseconds_since_start, RedoneRead::kMonotonicClock>>("now"),
+                pure<read_clock<start_time, RedoneRead::kStartTime>>("timeOrigin"), effect<write_all>("writeAll"),
                 effect<run_loop_once>("runLoopOnce"));
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "runtime/core/platform.h"
 #include "runtime/modules/callbacks.h"
 #include "runtime/process/exit.h"
+#include "runtime/util/loop_times.h"
 
 namespace evpack {
 namespace {
@@ -108,10 +109,12 @@ int JsThread::run(std::string_view mode) {
   Env& env = parts_->env;
   call_hook("start", mode);
   trace_startup("main module done");
+  env.state<LoopTimes>().started = milliseconds_since_start();
   do {
     run_until_idle(env);
     call_hook("loopEmpty");
   } while (env.can_call_js() && loop_is_alive(env));
+  env.state<LoopTimes>().ended = milliseconds_since_start();
   // Two calls, because microtasks that the 'exit' listeners queue still run.
   call_hook("finish");
   call_hook("leave");

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "runtime/binding/binding.h"
+#include "runtime/core/sandbox.h"
 
 namespace evpack {
 namespace {
@@ -51,8 +52,7 @@ class Platform final : public v8::Platform {
   }
 
   double CurrentClockTimeMillis() override {
-    // The sandbox's clock ticks once for each look, so that code which waits for it gets on.
-    if (in_sandbox) return virtual_clock_++;
+    if (in_sandbox) return stand_in_time(RedoneRead::kWallClock);
     return std::chrono::duration<double, std::milli>(std::chrono::system_clock::now().time_since_epoch()).count();
   }
 
@@ -112,7 +112,6 @@ class Platform final : public v8::Platform {
   const int thread_limit_ = spare_cores();
   int threads_ = 0;
   int idle_threads_ = 0;
-  double virtual_clock_ = 1e12;
   v8::TracingController tracing_;
 };
 

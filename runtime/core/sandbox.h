@@ -10,6 +10,15 @@
 
 namespace evpack {
 
+// In the order of REDO in internal/snapshot/resume.
+enum class RedoneRead : uint8_t { kDirectory, kWallClock, kMonotonicClock, kStartTime };
+
+// What such a read gives in the sandbox. Time stands still there, as if the modules loaded at once.
+inline constexpr std::string_view kStandInDirectory = "/launch";
+constexpr double stand_in_time(RedoneRead read) {
+  return read == RedoneRead::kMonotonicClock ? 0.5 : 1'800'000'000'001;
+}
+
 // By default every read needs the launch, and gets an empty answer.
 class Sandbox {
  public:
@@ -26,7 +35,7 @@ class Sandbox {
   virtual std::optional<std::string> variable(std::string_view name);
   virtual std::vector<std::string> variable_names();
   virtual bool is_terminal(int descriptor);
-  virtual std::string working_directory();
+  virtual void read(RedoneRead read);
   virtual bool assume_absent(std::string_view /*path*/) { return false; }
   virtual void assume_no_argument(std::string_view word);
   // True if the property that app code is now fetching is called, and not kept.

@@ -19,18 +19,17 @@ i::DirectHandle<i::FixedArray> take_list(int slot) {
                                  : i::Isolate::Current()->factory()->empty_fixed_array();
 }
 
-// `get_directory` is called only if a variable waits for it.
-void resume(v8::Local<v8::Function> get_directory) {
+void resume(v8::Local<v8::Function> redo) {
   i::Isolate* engine = i::Isolate::Current();
   const auto tasks = take_list(kSavedMicrotasksSlot);
   for (uint32_t index = 0; index < tasks->ulength().value(); index++) {
     engine->default_microtask_queue()->EnqueueMicrotask(i::Cast<i::Microtask>(tasks->get(index)));
   }
-  const auto variables = take_list(kDirectoryVariablesSlot);
-  for (uint32_t index = 0; index < variables->ulength().value(); index += 2) {
-    const auto directory = v8::Utils::OpenDirectHandle(*call_js(get_directory));
+  const auto variables = take_list(kWaitingVariablesSlot);
+  for (uint32_t index = 0; index < variables->ulength().value(); index += 3) {
+    const auto result = v8::Utils::OpenDirectHandle(*call_js(redo, i::Smi::ToInt(variables->get(index + 2))));
     i::Context::Set(i::direct_handle(i::Cast<i::Context>(variables->get(index)), engine),
-                    i::Smi::ToInt(variables->get(index + 1)), directory, engine);
+                    i::Smi::ToInt(variables->get(index + 1)), result, engine);
   }
 }
 

@@ -5,6 +5,6 @@ namespace evpack {
 
 // Slots of the main context's embedder data. Each is undefined or a FixedArray.
 inline constexpr int kSavedMicrotasksSlot = 2;
-inline constexpr int kDirectoryVariablesSlot = 3;  // Pairs of a scope and the index of a variable in it.
+inline constexpr int kWaitingVariablesSlot = 3;  // For each: a scope, an index in it, and a RedoneRead.
 
 }  // namespace evpack

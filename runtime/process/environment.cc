@@ -140,7 +140,10 @@ std::optional<std::string> Environment::get(const std::string& name) const {
 }
 
 void Environment::set(const std::string& name, const std::optional<std::string>& value) const {
-  if (in_sandbox) return sandbox->needs_launch("a change to process.env");
+  if (in_sandbox) {
+    if (sandbox->variable(name) != value) sandbox->needs_launch("a change to process.env");
+    return;
+  }
   const std::scoped_lock lock(variables_mutex);
   if (own == nullptr) {
     std::ignore = value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());

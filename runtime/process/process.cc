@@ -17,7 +17,10 @@ namespace {
 constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
 
 std::string working_directory() {
-  if (in_sandbox) return sandbox->working_directory();
+  if (in_sandbox) {
+    sandbox->read(RedoneRead::kDirectory);
+    return std::string(kStandInDirectory);
+  }
   if (std::optional<std::string> folder = fs::embedded_working_directory()) return *std::move(folder);
   char path[PATH_MAX];
   size_t size = sizeof(path);

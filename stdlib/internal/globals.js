@@ -10,7 +10,7 @@ const GLOBALS = {
   'internal/tasks': '+queueMicrotask',
   'internal/url': 'URL URLSearchParams',
   'internal/url/pattern': 'URLPattern',
-  'internal/web/dom_exception': 'DOMException',
+  'internal/web/dom_exception': 'DOMException QuotaExceededError',
   'internal/web/event_target': 'Event EventTarget CustomEvent',
   'internal/web/abort': 'AbortController AbortSignal',
   'internal/web/navigator': 'Navigator +navigator',

@@ -14,9 +14,9 @@ let known;
 /** @returns {string} */
 function cwd() {
   if (known !== undefined) return known;
-  const path = native.cwd();
-  if (native.cwdIsStable()) known = path;
-  return path;
+  if (!native.cwdIsStable()) return native.cwd();
+  known = native.cwd();
+  return known;
 }
 
 /** @param {string} directory */

@@ -9,6 +9,7 @@ const { nextStep, resumeLater } = require('internal/snapshot/resume');
 const commonjs = binding('commonjs');
 const sandbox = binding('sandbox');
 
+const END_OF_MODULE = -1;
 const compileWhole = commonjs.compile;
 
 /** @type {(source: string, filename: string, mayBeModule: boolean) => Function | undefined} */
@@ -25,8 +26,8 @@ function compileInSteps(source, filename, mayBeModule) {
     sandbox.enterModule(filename);
     try {
       for (let step = nextStep(steps); ; step = nextStep(steps)) {
+        sandbox.step(step.done ? END_OF_MODULE : step.value, steps, parameters[2]);
         if (step.done) return step.value;
-        sandbox.step(step.value, steps, parameters[2]);
       }
     } finally {
       sandbox.leaveModule();

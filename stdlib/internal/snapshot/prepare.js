@@ -43,6 +43,7 @@ function precompileModule(url) {
 const PREPARE = {
   answer: (name, args) => remembered().rememberAnswer(name, args),
   commonjs: (filename, mayBeModule) => remembered().rememberWrapper(filename, mayBeModule),
+  exports: (filename) => require('internal/modules/esm/export_names').scanner.scanFile(filename),
   module: precompileModule,
 };
 
@@ -76,7 +77,7 @@ function prepareListed(builtins, filenames) {
 /** Lets the collector take the modules that only the build uses. */
 function leave() {
   /** @type {any} */ for (const name of ['prepare', 'evaluate', 'arguments'])
-    (require).loader.forget(`internal/snapshot/${name}`);
+    require.loader.forget(`internal/snapshot/${name}`);
 }
 
 module.exports = { compileNoted, initializeNoted, leave, linkEntry, linkedEntry: () => entryRecord, prepareListed };

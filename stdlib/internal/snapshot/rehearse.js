@@ -39,6 +39,9 @@ function watch() {
     const url = args[2].filename;
     return url.startsWith('file:') && isEmbedded(urlToPath(url)) ? ['module', url] : undefined;
   });
+  watchCalls(require('internal/modules/esm/export_names').scanner, 'scanFile', ([file]) =>
+    isEmbedded(file) ? ['exports', file] : undefined,
+  );
   watchCalls(/** @type {any} */ (require).loader, 'load', (args) => ['stdlib', args[0]]);
   // What the real launch would not do must not be warmed.
   setHook('uncaught', () => binding('exit').exit(1));

@@ -13,6 +13,9 @@ const native = binding('resumption');
 const { apply } = Reflect;
 const { next } = Object.getPrototypeOf(function* () {}).prototype;
 
+/** In the order of RedoneRead in runtime/core/sandbox.h. */
+const REDO = [cwd, Date.now, binding('core').now, binding('core').timeOrigin];
+
 /** @type {(steps: Generator) => IteratorResult<any>} */
 const nextStep = (steps) => apply(next, steps, []);
 
@@ -50,7 +53,7 @@ function resumeLater({ parked, entryUrl, context, placeholders }) {
       const { array, start } = placeholders[i];
       for (let from = start; from < argv.length; from++) array[from - start] = argv[from];
     }
-    native.resume(cwd);
+    native.resume((/** @type {number} */ read) => REDO[read]());
     setAsyncContext(context);
     if (entryUrl === undefined) resumeModule(parked, 0);
     else require('internal/modules/esm/entry').runModuleFile(entryUrl);

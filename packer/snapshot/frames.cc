@@ -1,0 +1,44 @@
+#include "packer/snapshot/frames.h"
+
+#include <src/execution/frames-inl.h>
+#include <src/objects/bytecode-array-inl.h>
+
+namespace evpack::proof {
+
+std::string text_of(i::Tagged<i::Object> value) {
+  return i::IsString(value) ? i::Cast<i::String>(value)->ToStdString() : std::string();
+}
+
+BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int start) {
+  return BytecodeArrayIterator(i::handle(function->GetBytecodeArray(engine()), engine()), start);
+}
+
+std::vector<Frame> frames_to_app(int app_frames, bool with_registers) {
+  std::vector<Frame> frames;
+  bool has_left_binding = false;
+  for (i::StackFrameIterator stack(engine()); !stack.done() && app_frames > 0; stack.Advance()) {
+    i::StackFrame* found = stack.frame();
+    if (found->is_builtin_exit()) {
+      frames.push_back({i::handle(static_cast<i::BuiltinExitFrame*>(found)->function()->shared(), engine())});
+    } else if (found->is_api_callback_exit()) {
+      if (!frames.empty() || std::exchange(has_left_binding, true)) frames.emplace_back();
+    } else if (found->is_javascript()) {
+      frames.push_back({i::handle(i::JavaScriptFrame::cast(found)->function()->shared(), engine())});
+    }
+    if (!found->is_unoptimized_js()) continue;
+
+    const auto* running = i::UnoptimizedJSFrame::cast(found);
+    Frame& frame = frames.back();
+    frame.file = text_of(i::Cast<i::Script>(frame.function->script())->name());
+    frame.offset = running->GetBytecodeOffset();
+    frame.scope = i::handle(i::Cast<i::Context>(running->context()), engine());
+    frame.outer_scope = i::handle(running->function()->context(), engine());
+    for (int index = 0; with_registers && index < running->GetBytecodeArray()->register_count(); index++) {
+      frame.registers.push_back(i::handle(running->ReadInterpreterRegister(index), engine()));
+    }
+    if (frame.is_app()) app_frames--;
+  }
+  return frames;
+}
+
+}  // namespace evpack::proof
