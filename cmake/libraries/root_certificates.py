@@ -38,8 +38,7 @@ def trusted_roots(objects: list[dict[str, str]]) -> list[dict[str, str]]:
 
 def main(certdata: str, output: str) -> None:
     roots = trusted_roots(read_objects(Path(certdata).read_text(encoding="utf-8")))
-    # The subjects come first, so that a search reads few pages.
-    parts = [root[name] for name in ("CKA_SUBJECT", "CKA_VALUE") for root in roots]
+    parts = [root["CKA_VALUE"] for root in roots]
     text = "\n".join(f'"{part}"' for part in parts)
     sizes = ", ".join(str(part.count("\\")) for part in parts)
     Path(output).write_text(

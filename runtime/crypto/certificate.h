@@ -21,7 +21,7 @@ class Certificate : public Native<Certificate> {
 // The certificates up to the end of the text or the first bad one. OpenSSL's error queue tells which it was.
 std::vector<X509Pointer> read_pem_certificates(std::string_view pem);
 
-// Throws unless read_pem_certificates() reached the end of its text.
+// Throws unless the last read of PEM failed only because it reached the end of its text.
 void ensure_end_of_pem();
 
 // From among the candidates, which may be null, or else from the store.

@@ -18,16 +18,9 @@ KeyPointer read_private_pem(std::string_view pem, const std::optional<std::strin
 
 namespace {
 
-// The DER of the first block with this label.
 std::optional<std::string> pem_block(std::string_view pem, const char* label) {
-  uint8_t* data = nullptr;
-  long size = 0;
-  if (PEM_bytes_read_bio(&data, &size, nullptr, label, read_from(pem).get(), supply_passphrase, nullptr) != 1) {
-    ERR_clear_error();
-    return std::nullopt;
-  }
-  std::string der(as_text({data, static_cast<size_t>(size)}));
-  OPENSSL_free(data);
+  auto der = read_pem_block(read_from(pem), label);
+  ERR_clear_error();
   return der;
 }
 

@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
-#include <openssl/ssl.h>
+#include <openssl/pem.h>
 
 #include <climits>
 #include <mutex>
@@ -130,6 +130,16 @@ std::string_view written_to(const Bio& bio) {
   char* data = nullptr;
   const long size = BIO_get_mem_data(bio.get(), &data);
   return {data, static_cast<size_t>(size)};
+}
+
+std::optional<std::string> read_pem_block(const Bio& input, const char* label) {
+  uint8_t* data = nullptr;
+  long size = 0;
+  if (PEM_bytes_read_bio(&data, &size, nullptr, label, input.get(), supply_passphrase, nullptr) != 1)
+    return std::nullopt;
+  std::string der(as_text({data, static_cast<size_t>(size)}));
+  OPENSSL_free(data);
+  return der;
 }
 
 BigNumber big_number(std::string_view big_endian) {

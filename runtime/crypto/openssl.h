@@ -79,6 +79,9 @@ Bio read_from(std::string_view text);
 Bio memory_bio();
 std::string_view written_to(const Bio& bio);
 
+// The DER of the next PEM block with this label. If there is none, OpenSSL's error queue tells why.
+std::optional<std::string> read_pem_block(const Bio& input, const char* label);
+
 BigNumber big_number(std::string_view big_endian);
 OwnedBytes big_endian(const BIGNUM* number, int width = 0);
 
