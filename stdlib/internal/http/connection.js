@@ -90,7 +90,8 @@ class ServerConnection extends Parser {
       this.upgrade = require('internal/http/upgrade').considerUpgrade(this, request, isWhole);
       if (this.upgrade !== null) return Verdict.UPGRADE;
     }
-    if (isWhole && server[kOptimizeEmptyRequests] && input.readable === undefined) input.isDiscarded = true;
+    if (isWhole && server[kOptimizeEmptyRequests] && input.readable === undefined)
+      input.isDrained = input.isDiscarded = true;
     try {
       this.dispatch(request, this.createResponse(request, head), head, input.major === 1 && input.minor === 1);
     } finally {
@@ -223,7 +224,7 @@ class ServerConnection extends Parser {
     if (!inputOf(request).hasReader()) request._dump();
 
     output.socket = null;
-    nextTick(closeExchange, output);
+    nextTick(closeExchange, output, 2);
     if (socket._httpMessage !== response) return;
     socket._httpMessage = null;
     if (output.isLast) {
@@ -348,17 +349,26 @@ class ServerConnection extends Parser {
 /** @type {(output: Output, error?: Error) => void} */
 const reportFlushed = (output, error) => output.onFlushed(error);
 
-/** @param {Output} output */
-function closeExchange(output) {
+/**
+ * As in Node, a request that has been received ends before its response closes, and closes after it.
+ * @param {Output} output
+ * @param {number} ticksLeft  How long to wait for that end.
+ */
+function closeExchange(output, ticksLeft) {
   const { connection, request } = output;
-  output.close();
   const input = request[kState];
-  if (input.readable === undefined && input.hasEnded) {
-    if (request._events === undefined) input.isDiscarded = true;
-    else request.resume();
+  if (input.hasEnded && !input.isDrained) {
+    if (input.readable === undefined && request._events === undefined) input.isDrained = true;
+    else if (ticksLeft > 0 && request.readableFlowing && !request.readableEnded)
+      return nextTick(closeExchange, output, ticksLeft - 1);
+  }
+  output.close();
+  if (input.isDrained && !input.isDiscarded) {
+    if (input.readable === undefined && request._events === undefined) input.isDiscarded = true;
+    else request.destroy();
   }
   if (connection.incoming !== request) return;
-  if (input.isDiscarded || request.readableEnded) connection.incoming = null;
+  if (input.isDrained || request.readableEnded) connection.incoming = null;
   else request.once('end', () => connection.incoming === request && (connection.incoming = null));
 }
 

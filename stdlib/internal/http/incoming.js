@@ -39,14 +39,16 @@ class Input {
     this.isDumped = false;
     /** The parser has ended the body. */
     this.hasEnded = false;
-    /** It has ended and closed without anyone having looked at it as a stream. */
+    /** It has ended, and then closed, without anyone having looked at it as a stream. */
+    this.isDrained = false;
     this.isDiscarded = false;
   }
 
   /** A body that came whole with its head is read without a call of _read(). */
   hasReader() {
     const { readable } = this;
-    return this.isBeingRead || (readable !== undefined && (readable.dataEmitted || readable.readableListening));
+    if (this.isBeingRead || readable === undefined) return this.isBeingRead;
+    return readable.flowing === true || readable.dataEmitted || readable.readableListening;
   }
 }
 
@@ -74,8 +76,9 @@ function createStream(message, input) {
   const highWaterMark = input.client?.readableHighWaterMark;
   const state = new Readable.ReadableState({ highWaterMark }, message, false);
   input.readable = state;
-  if (input.isDiscarded) {
-    state.ended = state.endEmitted = state.destroyed = state.closed = state.closeEmitted = true;
+  if (input.isDrained) {
+    state.ended = state.endEmitted = true;
+    state.destroyed = state.closed = state.closeEmitted = input.isDiscarded;
     return state;
   }
   // Nothing is read ahead until someone asks for the body.
@@ -107,7 +110,7 @@ extend(IncomingMessage, Readable, {
   get readable() {
     const input = this[kState];
     return input?.readable === undefined
-      ? input?.isDiscarded === false
+      ? input?.isDrained === false
       : Reflect.get(Readable.prototype, 'readable', this);
   },
   set readable(value) {
@@ -320,7 +323,7 @@ function receiveEnd(message, input, trailers) {
     message._addHeaderLines(list, list.length);
     extrasOf(message).trailersDistinct = undefined;
   }
-  if (input.readable !== undefined && !input.isDiscarded) message.push(null);
+  if (input.readable !== undefined && !input.isDrained) message.push(null);
 }
 
 module.exports = { IncomingMessage, abandon, inputOf, receiveBody, receiveEnd, receiveHead, resumeSocket };

@@ -139,7 +139,7 @@ extend(OutgoingMessage, Stream, {
   },
   get writableLength() {
     const output = this[kState];
-    return output && output.queuedSize + output.heldSize + (output.socket?.writableLength ?? 0);
+    return output?.unsentSize();
   },
   get writableHighWaterMark() {
     return this.socket?.writableHighWaterMark ?? this[kState]?.highWaterMark ?? getDefaultHighWaterMark(false);

@@ -126,6 +126,12 @@ class Output {
     return socket !== null && socket !== undefined && socket._httpMessage === this.message && socket.writable;
   }
 
+  unsentSize() {
+    const framing = this.heldSize > 0 ? this.heldSize.toString(16).length + 4 : 0;
+    const head = this.heldSize > 0 && !this.isHeadSent ? this.head.length : 0;
+    return head + this.heldSize + framing + this.queuedSize + (this.socket?.writableLength ?? 0);
+  }
+
   /** @param {number} change */
   countQueued(change) {
     this.queuedSize += change;
@@ -298,7 +304,7 @@ class Output {
     this.isFlushed = !hasFailed;
     if (endCallbacks !== null) {
       this.endCallbacks = null;
-      for (const callback of endCallbacks) error ? callback.call(this.message, error) : callback.call(this.message);
+      for (const callback of endCallbacks) callback.call(this.message, error ?? null);
     }
     if (hasFailed) return;
     this.connection?.onResponseFlushed(this);

@@ -85,6 +85,30 @@ test('a request that nobody read still tells its listeners', async (t) => {
   assert.deepEqual(events, ['end', 'close']);
 });
 
+test('a request has ended by the time its response closes, and closes after it', async (t) => {
+  const events = [];
+  const server = await serve(t, (req, res) => {
+    res.end().on('close', () => {
+      events.push(req.readableEnded);
+      req.on('close', () => events.push(req.aborted));
+    });
+  });
+  await exchange(server, lastGet());
+  assert.deepEqual(events, [true, false]);
+});
+
+test('a body can be read by a listener that comes just after the response', async (t) => {
+  let body = '';
+  const server = await serve(t, (req, res) => {
+    res.end();
+    req.on('data', (chunk) => {
+      body += chunk;
+    });
+  });
+  await exchange(server, `${lastGet('/', 'Content-Length: 2\r\n')}hi`);
+  assert.equal(body, 'hi');
+});
+
 test('messages work under a framework’s prototypes and wrappers', async (t) => {
   const response = Object.create(http.ServerResponse.prototype);
   response.writeHead = function (...args) {
