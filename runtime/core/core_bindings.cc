@@ -29,7 +29,14 @@ v8::Local<v8::Object> lazy_makers(v8::Local<v8::Object> holder) {
 }
 
 void make_lazy_value(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Value>& info) try {
-  info.GetReturnValue().Set(call_js(check(lazy_makers(info.HolderV2())->Get(context(), name)), name));
+  const v8::Local<v8::Object> holder = info.HolderV2();
+  const v8::PropertyAttribute attributes = check(holder->GetRealNamedPropertyAttributes(context(), name));
+  info.GetReturnValue().Set(call_js(check(lazy_makers(holder)->Get(context(), name)), name));
+  // V8 now replaces the accessor, and aborts if the maker has already read, set or deleted the property.
+  if (!check(holder->HasRealNamedCallbackProperty(context(), name))) {
+    check(holder->Delete(context(), name));
+    check(holder->SetLazyDataProperty(context(), name, make_lazy_value, {}, attributes));
+  }
 } catch (...) {
   throw_caught_in_js();
 }
