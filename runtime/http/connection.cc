@@ -160,6 +160,7 @@ class Connection final : public Native<Connection>, public StreamListener {
 
 std::vector<v8::Local<v8::String>> field_names() {
   std::vector<v8::Local<v8::String>> names;
+  names.reserve(kFieldNames.size());
   for (const std::string_view name : kFieldNames) names.push_back(key(name));
   return names;
 }
@@ -174,7 +175,7 @@ std::vector<v8::Local<v8::String>> method_names() {
 }
 
 // Without those of RTSP and of HTTP/2's preface.
-std::vector<std::string_view> http_methods() {
+std::vector<std::string> http_methods() {
 #define EVPACK_METHOD_NAME(number, identifier, text) #text,
   return {HTTP_METHOD_MAP(EVPACK_METHOD_NAME)};
 #undef EVPACK_METHOD_NAME

@@ -295,7 +295,7 @@ extend(Agent, EventEmitter, {
 
 /** @type {(Class: any, proxies?: () => any) => any} */
 function createGlobalAgent(Class, proxies = launchProxies) {
-  const agent = new Class({ keepAlive: true, scheduling: 'lifo', timeout: 5000 });
+  const agent = new Class({ keepAlive: true, scheduling: 'lifo', timeout: 5000, proxyEnv: undefined });
   agent[kProxies] = proxies;
   return agent;
 }

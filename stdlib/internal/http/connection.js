@@ -5,7 +5,7 @@ const { channel } = require('diagnostics_channel');
 const { UTF8, encodingId } = require('internal/buffer/encodings');
 const { abandon, inputOf, receiveBody, receiveEnd, receiveHead, resumeSocket } = require('internal/http/incoming');
 const { STRICT } = require('internal/http/options');
-const { outputOf } = require('internal/http/outgoing');
+const { outputOf } = require('internal/http/output');
 const { Head, METHOD_NAMES, Parser, Verdict } = require('internal/http/parser');
 const { listenTo, stopListening } = require('internal/http/server_socket');
 const symbols = require('internal/http/symbols');
@@ -14,7 +14,7 @@ const { nextTick } = require('internal/tasks');
 const { setUnrefTimeout } = require('internal/timers');
 const { Socket } = require('net');
 
-/** @typedef {import('./output').Output} Output */
+/** @typedef {InstanceType<typeof import('internal/http/output').Output>} Output */
 
 const { kConnections, kIncomingMessage, kOptimizeEmptyRequests, kServerResponse, kState, kUniqueHeaders } = symbols;
 const native = binding('http');

@@ -12,7 +12,7 @@ const {
   receiveHead,
   resumeSocket,
 } = require('internal/http/incoming');
-const { outputOf } = require('internal/http/outgoing');
+const { outputOf } = require('internal/http/output');
 const { Head, Parser, Verdict } = require('internal/http/parser');
 const { kParser } = require('internal/http/symbols');
 const { timing } = require('internal/http/timing');

@@ -3,7 +3,7 @@
 
 const { Kind, checkedText, fieldNamed, forEachHeader } = require('internal/http/headers');
 
-/** @typedef {import('./output').Output} Output */
+/** @typedef {InstanceType<typeof import('internal/http/output').Output>} Output */
 
 const HAS_CLOSE = /(?:^|\W)close(?:$|\W)/i;
 const HAS_CHUNKED = /(?:^|\W)chunked(?:$|\W)/i;

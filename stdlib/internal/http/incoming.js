@@ -7,7 +7,8 @@ const { majorVersion, minorVersion } = require('internal/http/parser');
 const { exposeState, extend } = require('internal/http/state');
 const { kState } = require('internal/http/symbols');
 const { nextTick } = require('internal/tasks');
-const { Readable } = require('stream');
+const { Readable } = require('internal/streams/readable');
+const { ReadableState } = require('internal/streams/readable_state');
 
 /** What is known of a message that is being received. */
 class Input {
@@ -74,7 +75,7 @@ const inputOf = (message) => (message[kState] ??= new Input());
  */
 function createStream(message, input) {
   const highWaterMark = input.client?.readableHighWaterMark;
-  const state = new Readable.ReadableState({ highWaterMark }, message, false);
+  const state = new ReadableState({ highWaterMark }, message, false);
   input.readable = state;
   if (input.isDrained) {
     state.ended = state.endEmitted = true;

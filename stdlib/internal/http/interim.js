@@ -4,7 +4,8 @@
 const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { ERR_HTTP_INVALID_STATUS_CODE } = require('internal/http/errors');
 const { checkedText, fieldNamed, forEachHeader } = require('internal/http/headers');
-const { outputOf, refuseIfSent } = require('internal/http/outgoing');
+const { refuseIfSent } = require('internal/http/header_methods');
+const { outputOf } = require('internal/http/output');
 const { STATUS_CODES } = require('internal/http/status_codes');
 const { validateInteger, validateObject } = require('internal/validators');
 

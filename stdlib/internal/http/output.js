@@ -2,6 +2,7 @@
 // The state of an outgoing message, and the way of its bytes to a socket, which may be any Writable.
 
 const { Buffer } = require('buffer');
+const { kState } = require('internal/http/symbols');
 const { nextTick } = require('internal/tasks');
 
 /** @typedef {{ data: any, encoding?: string, callback?: Function }} Piece */
@@ -332,4 +333,7 @@ function stopGathering(output) {
 /** @type {(data: any, encoding?: string) => number} */
 const sizeOf = (data, encoding) => (typeof data === 'string' ? Buffer.byteLength(data, encoding) : data.byteLength);
 
-module.exports = { Output, sizeOf };
+/** @type {(message: any) => Output} */
+const outputOf = (message) => (message[kState] ??= new Output(message));
+
+module.exports = { Output, outputOf, sizeOf };

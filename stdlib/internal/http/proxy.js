@@ -7,7 +7,7 @@ const { URL } = require('internal/url');
 const { validateObject } = require('internal/validators');
 const net = require('net');
 
-/** @typedef {{ url: URL, host: string, port: number, isSecure: boolean, authorization?: string }} Proxy */
+/** @typedef {{ url: InstanceType<typeof URL>, host: string, port: number, isSecure: boolean, authorization?: string }} Proxy */
 
 /** @type {(host: string) => string} */
 const withoutBrackets = (host) => host.replace(/^\[|\]$/g, '');

@@ -4,7 +4,9 @@
 const { channel } = require('diagnostics_channel');
 const { storeHead } = require('internal/http/head');
 const { forEachHeader, hasInvalidCharacter } = require('internal/http/headers');
-const { OutgoingMessage, outputOf, refuseIfSent } = require('internal/http/outgoing');
+const { refuseIfSent } = require('internal/http/header_methods');
+const { OutgoingMessage } = require('internal/http/outgoing');
+const { outputOf } = require('internal/http/output');
 const { exposeState, extend } = require('internal/http/state');
 const { STATUS_CODES } = require('internal/http/status_codes');
 const { kState } = require('internal/http/symbols');

@@ -8,9 +8,11 @@ const { kProxyFor } = require('internal/http/symbols');
 /** @type {any} */
 const Agent = function Agent(/** @type {any} */ options) {
   if (!(this instanceof Agent)) return new /** @type {any} */ (Agent)(options);
-  http.Agent.call(this, options);
-  this.defaultPort = this.options.defaultPort ?? 443;
-  this.protocol = this.options.protocol ?? 'https:';
+  http.Agent.call(this, {
+    ...options,
+    defaultPort: options?.defaultPort ?? 443,
+    protocol: options?.protocol ?? 'https:',
+  });
   this.maxCachedSessions = this.options.maxCachedSessions ?? 100;
   this._sessionCache = { map: Object.create(null), list: [] };
 };

@@ -4,7 +4,7 @@
 const { Buffer } = require('buffer');
 const { inputOf, receiveEnd } = require('internal/http/incoming');
 const { nextTick } = require('internal/tasks');
-const { Duplex } = require('stream');
+const { Duplex } = require('internal/streams/duplex');
 
 /** Stands in for a socket that is still delivering a body. It reads what comes after that. */
 class UpgradeStream extends Duplex {

@@ -48,7 +48,7 @@ test('a pooled socket that is sent bytes is not used again', async (t) => {
   const stale = socket;
   const [pooled] = Object.values(agent.freeSockets)[0];
   stale.write('HTTP/1.1 200 OK\r\n');
-  await once(pooled, 'data');
+  await Promise.race([once(pooled, 'data'), once(pooled, 'close')]);
   assert.equal(await download(server.url, { agent }), 'real');
   assert.notEqual(socket, stale);
 });

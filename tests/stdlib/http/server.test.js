@@ -147,10 +147,9 @@ test('an upgrade gets the request’s body apart from what follows it', async (t
   const socket = connect(server);
   socket.write(`${get('/', 'Connection: upgrade\r\nUpgrade: x\r\nContent-Length: 4\r\n')}bo`);
   const [req, stream] = await once(server, 'upgrade');
-  socket.write('dy');
-  assert.equal(await text(req), 'body');
-  socket.write('rest');
-  assert.equal(`${await once(stream, 'data')}`, 'rest');
+  const [body, rest] = [req.toArray(), once(stream, 'data')];
+  socket.write('dyrest');
+  assert.deepEqual([(await body).join(''), `${await rest}`], ['body', 'rest']);
   stream.destroy();
 });
 

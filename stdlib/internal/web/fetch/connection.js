@@ -5,7 +5,7 @@ const { Buffer } = require('buffer');
 const { listedFields } = require('internal/http/fields');
 const { Head, Parser, Verdict } = require('internal/http/parser');
 const { nextTick } = require('internal/tasks');
-const { channels } = require('vendor/undici/lib/core/diagnostics.js');
+const { channels } = /** @type {any} */ (require('vendor/undici/lib/core/diagnostics.js'));
 const errors = require('vendor/undici/lib/core/errors.js');
 
 // undici's defaults, in milliseconds.

@@ -15,7 +15,7 @@ const lazyFunction =
 
 /** @type {(value: unknown, message?: string) => void} */
 function assert(value, message) {
-  if (!value) require('assert').fail(message ?? 'An assertion in undici failed');
+  if (!value) require('assert')(value, message ?? 'An assertion in undici failed');
 }
 
 const kClone = Symbol.for('evpack.clone');
