@@ -28,6 +28,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
  public:
   PackageTarget& root() { return open_.front().items.front(); }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): that is how a handler takes an event.
   bool Null() { return add(Kind::kNull, {}); }
   bool Bool(bool value) { return add(Kind::kOther, value ? "true" : "false"); }
   bool RawNumber(const char* text, size_t size, bool /*copy*/) { return add(Kind::kOther, {text, size}); }
@@ -50,6 +51,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     merge_repeated_keys(open_.back().items);
     return EndArray(count);
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   static constexpr size_t kMaxDepth = 256;

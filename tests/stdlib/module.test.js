@@ -123,6 +123,7 @@ test('a main ES module runs promise jobs before ticks, and exits with 13 if it n
 test('code comes from --print and stdin, after the preloads', () => {
   const app = project({ 'a.cjs': 'globalThis.a = 1', 'b.mjs': 'globalThis.b = await 2' });
   assert.equal(app.run(['-r', './a.cjs', '--import', './b.mjs', '-p', 'a + b + path.sep']).stdout, '3/\n');
+  assert.equal(app.run(['-p', 'typeof crypto.createHash']).stdout, 'function\n');
   assert.equal(app.run(['-'], 'import { sep } from "path"; console.log(sep)').stdout, '/\n');
 });
 

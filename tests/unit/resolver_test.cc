@@ -126,6 +126,8 @@ TEST(Resolver, DeepNestingAndLinkLoopsAreErrors) {
   EXPECT_EQ(outcome({{"/app/a.js", "->a.js"}}, "./a.js", kRequire), "MODULE_NOT_FOUND");
 }
 
+std::mt19937 seeded(unsigned seed) { return std::mt19937(seed); }
+
 template <size_t size>
 std::string_view pick(std::mt19937& random, const std::string_view (&choices)[size]) {
   return choices[random() % size];
@@ -140,9 +142,9 @@ std::string random_path(std::mt19937& random) {
 }
 
 TEST(ResolverProperty, ExportsNeverLeadOutOfThePackage) {
-  std::mt19937 random(1);
+  std::mt19937 random = seeded(1);
   int resolved = 0;
-  for (int round = 0; round < 3000; round++) {
+  for (int round = 0; round < 10000; round++) {
     std::string target = "." + random_path(random);
     for (size_t tab = 0; (tab = target.find('\t')) != std::string::npos;) target.replace(tab, 1, "\\t");
     Tree tree = package_with(absl::StrCat(R"({"./*":")", target, R"("})"));
@@ -158,7 +160,7 @@ TEST(ResolverProperty, ExportsNeverLeadOutOfThePackage) {
 
 // This is what lets the build embed only part of an installation.
 TEST(ResolverProperty, TheTraceAloneGivesTheSameResult) {
-  std::mt19937 random(2);
+  std::mt19937 random = seeded(2);
   int resolved = 0;
   for (int round = 0; round < 1000; round++) {
     Tree tree;
@@ -191,7 +193,7 @@ TEST(ResolverProperty, TheTraceAloneGivesTheSameResult) {
 }
 
 TEST(PathsProperty, AFileUrlDecodesToItsPath) {
-  std::mt19937 random(3);
+  std::mt19937 random = seeded(3);
   for (int round = 0; round < 1000; round++) {
     std::string path = "/";
     while (random() % 16 != 0) path += static_cast<char>(1 + random() % 255);

@@ -12,10 +12,10 @@ const { getOption } = require('internal/options');
 /** @type {(source: string, name: string) => string} */
 const stripTypes = (source, name) => require('internal/modules/typescript').stripTypes(source, name);
 
-/** @type {(target: object, load?: (name: string) => unknown) => void} Makes `fs` and the like usable without require(). */
-function exposeBuiltins(target, load = loadBuiltin) {
+/** @type {(target: object) => void} Makes `fs` and the like usable without require(). */
+function exposeBuiltins(target) {
   for (const name of Module.builtinModules) {
-    if (!/^_|[/:]/.test(name) && !Object.hasOwn(target, name)) defineLazy(target, name, () => load(name), false);
+    if (!/^_|[/:]/.test(name) && !Object.hasOwn(target, name)) defineLazy(target, name, loadBuiltin, false);
   }
 }
 
@@ -102,6 +102,8 @@ function runInput() {
   if (code !== undefined) {
     if (getOption('--interactive')) require('internal/repl/standalone').startRepl();
     exposeBuiltins(globalThis);
+    // Code given on the command line is older than the Web Crypto global.
+    if (getOption('--input-type') !== 'module') defineLazy(globalThis, 'crypto', () => loadBuiltin('crypto'));
     runSource(code, '[eval]', print !== undefined);
   } else if (getOption('--check') && script !== undefined && script !== '-') {
     const filename = Module._resolveFilename(absolutePath(script));

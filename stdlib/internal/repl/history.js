@@ -31,7 +31,7 @@ function giveUp(server, problem) {
 async function useFile(server, path) {
   let text;
   try {
-    await fs.promises.appendFile(path, '', { mode: 0o600 });
+    if (!fs.existsSync(path)) await fs.promises.appendFile(path, '', { mode: 0o600 });
     text = await fs.promises.readFile(path, 'utf8');
   } catch {
     giveUp(server, 'Could not open history file');
