@@ -5,7 +5,6 @@ const { defineLazy } = require('internal/launch');
 
 const tracing = () => require('internal/diagnostics/tracing');
 
-/** @type {Record<string, any>} */
 module.exports = {
   Channel,
   channel,

@@ -1,3 +1,32 @@
 'use strict';
+// Many programs read only isMainThread, so the rest loads on first use.
 
-module.exports = { isMainThread: binding('core').isMainThread(), parentPort: null, threadId: 0, workerData: null };
+const { defineLazyFrom } = require('internal/launch');
+const { unavailable } = require('internal/util/unavailable');
+const { SHARE_ENV, thread } = require('internal/worker/thread');
+
+const { environmentData, ...identity } = thread;
+
+const threads = {
+  ...identity,
+  SHARE_ENV,
+  isInternalThread: false,
+  isMainThread: binding('core').isMainThread(),
+  getEnvironmentData: (/** @type {unknown} */ key) => environmentData.get(key),
+
+  /** @type {(key: unknown, value?: unknown) => void} */
+  setEnvironmentData(key, value) {
+    if (value === undefined) environmentData.delete(key);
+    else environmentData.set(key, value);
+  },
+
+  locks: unavailable('locks.', 'request query'),
+  ...unavailable('worker_threads.', 'moveMessagePortToContext'),
+};
+defineLazyFrom(threads, 'internal/worker/worker', 'Worker');
+defineLazyFrom(threads, 'internal/worker/port', 'MessageChannel MessagePort receiveMessageOnPort');
+defineLazyFrom(threads, 'internal/worker/broadcast_channel', 'BroadcastChannel');
+defineLazyFrom(threads, 'internal/worker/clone', 'isMarkedAsUntransferable markAsUncloneable markAsUntransferable');
+defineLazyFrom(threads, 'internal/worker/mailbox', 'postMessageToThread');
+
+module.exports = threads;

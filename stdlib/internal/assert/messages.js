@@ -114,7 +114,7 @@ function describeDifference(failure, custom) {
     const isCut = lines.length > MOST_LINES && failure.diff !== 'full';
     const body = isCut ? `${lines.slice(0, MOST_LINES).join('\n')}\n...}` : actual;
     const title = custom || 'Values have same structure but are not reference-equal:';
-    return `${title}\n${isCut ? '... Skipped lines\n' : ''}\n${body}\n`;
+    return `${title}\n\n${isCut ? '... Skipped lines\n' : ''}${body}\n`;
   }
   const [body, skipped] = diffLines(lines, expected.split('\n'), failure, colors);
   return `${heading}\n${legend}${skipped ? '\n... Skipped lines' : ''}\n\n${body}\n`;

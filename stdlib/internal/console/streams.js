@@ -12,16 +12,20 @@ const WIDEST_INDENTATION = 1000;
 
 function ignore() {}
 
+/** Writes that share a callback share a tick, so each stream has one. @type {WeakMap<object, Function>} */
+const callbacks = new WeakMap();
+
+/** @type {(stream: any) => (error: unknown) => void} The 'error' event follows this callback. */
+const errorSwallower = (stream) => (error) => {
+  if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0)
+    stream.once('error', ignore);
+};
+
 /** @type {(stream: any, text: string) => void} */
 function writeIgnoringErrors(stream, text) {
   try {
     stream.once('error', ignore);
-    stream.write(text, (/** @type {unknown} */ error) => {
-      // The 'error' event follows this callback.
-      if (error && !stream._writableState?.errorEmitted && stream.listenerCount('error') === 0) {
-        stream.once('error', ignore);
-      }
-    });
+    stream.write(text, callbacks.getOrInsertComputed(stream, errorSwallower));
   } catch (error) {
     if (error instanceof RangeError && error.message === 'Maximum call stack size exceeded') throw error;
   } finally {

@@ -30,7 +30,8 @@ const printPair = (printer, key, value, level) =>
   `${printer.printIndented(key, level)} => ${printer.printIndented(value, level)}`;
 
 /** @type {(printer: any, name: string, value: unknown, level: number) => string} */
-const printHidden = (printer, name, value, level) => `[${name}]: ${printer.printIndented(value, level)}`;
+const printBuiltIn = (printer, name, value, level) =>
+  `${printer.stylize(`[${name}]`, 'string')}: ${printer.printIndented(value, level)}`;
 
 /** @type {Describer} */
 function describeCollection(printer, subject, kind) {
@@ -91,11 +92,11 @@ function describeTypedArray(printer, subject) {
     const entries = printSome(printer, length, (i) => printPrimitive(printer, value[i]));
     if (!printer.showHidden) return entries;
     for (const name of ['BYTES_PER_ELEMENT', 'length', 'byteLength', 'byteOffset']) {
-      entries.push(printHidden(printer, name, value[name], level));
+      entries.push(`[${name}]: ${printer.print(value[name], level)}`);
     }
     // The bytes were just shown.
     const { buffer } = value;
-    const size = printHidden(printer, 'byteLength', buffer?.byteLength, level);
+    const size = printBuiltIn(printer, 'byteLength', buffer?.byteLength, level);
     entries.push(`[buffer]: ${buffer?.[Symbol.toStringTag]} { ${size} }`);
     return entries;
   };
@@ -107,7 +108,7 @@ function describeArrayBuffer(printer, subject, kind) {
   const { prototype, name } = kind === Kind.ARRAY_BUFFER ? ArrayBuffer : SharedArrayBuffer;
   subject.open = `${subject.title(name)} {`;
   subject.contents = (level) => {
-    const size = printHidden(printer, 'byteLength', read(prototype, 'byteLength', value), level);
+    const size = printBuiltIn(printer, 'byteLength', read(prototype, 'byteLength', value), level);
     if (read(prototype, 'detached', value)) return [printer.stylize('(detached)', 'special'), size];
     const bytes = new Uint8Array(value);
     const shown = bytes.subarray(0, Math.max(printer.maxArrayLength, 0));
@@ -124,9 +125,9 @@ function describeDataView(printer, subject) {
   const measure = (name) => (buffer.detached ? buffer[name] : read(DataView.prototype, name, subject.value));
   subject.open = `${subject.title('DataView')} {`;
   subject.contents = (level) => [
-    printHidden(printer, 'byteLength', measure('byteLength'), level),
-    printHidden(printer, 'byteOffset', measure('byteOffset'), level),
-    printHidden(printer, 'buffer', buffer, level),
+    printBuiltIn(printer, 'byteLength', measure('byteLength'), level),
+    printBuiltIn(printer, 'byteOffset', measure('byteOffset'), level),
+    printBuiltIn(printer, 'buffer', buffer, level),
   ];
 }
 

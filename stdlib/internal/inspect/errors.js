@@ -32,7 +32,7 @@ function stackOf(printer, error) {
 function withClassName(stack, name, subject) {
   let shownName = name === undefined || name === null ? (subject.className ?? '') : String(name);
   let title = subject.title('Error');
-  if (typeof name !== 'string' && stack.startsWith(shownName) && shownName !== title) {
+  if (name !== undefined && typeof name !== 'string' && stack.startsWith(shownName) && shownName !== title) {
     return `${shownName} [${title}]${stack.slice(shownName.length)}`;
   }
   if (subject.className === null) {
@@ -120,7 +120,9 @@ function describeError(printer, subject) {
     /** @param {string | symbol} key */
     const isInStack = (key) =>
       key === 'stack' ||
-      ((key === 'name' || key === 'message') && typeof peek(error, key) === 'string' && stack.includes(error[key]));
+      ((key === 'name' || key === 'message') &&
+        Object(peek(error, key)) !== peek(error, key) &&
+        stack.includes(String(peek(error, key))));
     subject.keys = subject.keys.filter((key) => !isInStack(key));
   }
   if ('cause' in error && !subject.keys.includes('cause')) subject.keys.push('cause');

@@ -15,9 +15,10 @@ let runProgram = () => require('internal/modules/main').runMain();
 
 /** @param {'main' | 'worker'} mode */
 function start(mode) {
+  if (mode === 'worker') runProgram = require('internal/worker/main').connect();
   if (hasOptions()) require('internal/process/apply_options').applyOptions();
   if (getOption('--classic')) require('classic/index').install();
-  if (mode === 'worker') return require('internal/worker/main').run();
+  if (mode === 'worker') return runProgram();
 
   const channel = takeVariable('NODE_CHANNEL_FD');
   if (channel !== undefined) require('internal/process/ipc').setUpChildChannel(Number(channel));

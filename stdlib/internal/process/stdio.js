@@ -6,6 +6,14 @@ const core = binding('core');
 /** @type {any[]} By descriptor. */
 const streams = [undefined, undefined, undefined];
 
+/** A worker's stdio goes through its parent. @type {{ create: (fd: number) => any, write: Function } | undefined} */
+let redirect;
+
+/** @param {typeof redirect} target */
+function redirectStdio(target) {
+  redirect = target;
+}
+
 /**
  * The descriptor stays open, and the stream can be used again.
  * @this {any}
@@ -70,18 +78,18 @@ function createInput() {
 }
 
 /** @type {() => any} */
-const getStdin = () => (streams[0] ??= createInput());
+const getStdin = () => (streams[0] ??= redirect?.create(0) ?? createInput());
 /** @type {() => any} */
-const getStdout = () => (streams[1] ??= createOutput(1));
+const getStdout = () => (streams[1] ??= redirect?.create(1) ?? createOutput(1));
 /** @type {() => any} */
-const getStderr = () => (streams[2] ??= createOutput(2));
+const getStderr = () => (streams[2] ??= redirect?.create(2) ?? createOutput(2));
 
 function ignore() {}
 
 /** @type {(fd: 1 | 2, text: string) => void} Writes as the console does: a failure is no error. */
 function writeStdio(fd, text) {
   const stream = streams[fd];
-  if (stream === undefined) return void core.writeAll(fd, text);
+  if (stream === undefined) return void (redirect?.write ?? core.writeAll)(fd, text);
   stream.write(text, swallowErrors[fd]);
 }
 
@@ -96,7 +104,7 @@ function stdioHasColors(fd) {
   const stream = streams[fd];
   if (process.env.FORCE_COLOR !== undefined) return require('internal/tty/colors').getColorDepth() > 2;
   if (stream !== undefined) return Boolean(stream.isTTY) && (stream.getColorDepth?.() ?? 4) > 2;
-  return core.isTerminal(fd) && require('internal/tty/colors').getColorDepth() > 2;
+  return redirect === undefined && core.isTerminal(fd) && require('internal/tty/colors').getColorDepth() > 2;
 }
 
-module.exports = { getStderr, getStdin, getStdout, stdioHasColors, writeStdio };
+module.exports = { getStderr, getStdin, getStdout, redirectStdio, stdioHasColors, writeStdio };

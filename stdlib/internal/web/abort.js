@@ -162,7 +162,7 @@ function transfer() {
     port1.postMessage(this.reason);
     port1.close();
   });
-  return { module: 'internal/web/abort', data: { port: port2 }, transfer: [port2] };
+  return { module: 'internal/web/abort', data: { port: port2 } };
 }
 
 /** @param {{ port?: any, reason?: unknown }} data */

@@ -20,7 +20,7 @@ const kTarget = Symbol('target');
 const kWeakOwner = Symbol('kWeakOwner');
 /** An option: the listener is given an emitted value itself, not an event around it. */
 const kTakesValue = Symbol('kTakesValue');
-/** A subclass's optional method (type, count), called when a listener comes or goes. */
+/** A subclass's optional method (type, count, wasAdded), called when a listener comes or goes. */
 const kListenersChanged = Symbol('kListenersChanged');
 /** A subclass's optional method (value, type), which makes the event for an emitted value. */
 const kCreateEvent = Symbol('kCreateEvent');
@@ -53,7 +53,7 @@ function remove(target, type, listener) {
   const records = recordsOf(target, type);
   records.splice(records.indexOf(listener), 1);
   if (records.length === 0) stateOf(target).listeners.delete(type);
-  target[kListenersChanged]?.(type, records.length);
+  target[kListenersChanged]?.(type, records.length, false);
 }
 
 /** @type {(target: WeakRef<object>, type: string, listener: Listener) => () => void} Apart, to hold no more than this. */
@@ -162,7 +162,7 @@ class EventTarget {
       state.warned = true;
       require('internal/events/reports').warnOfLeak(this, name, records.length, state.limit, 'EventTarget');
     }
-    this[kListenersChanged]?.(name, records.length);
+    this[kListenersChanged]?.(name, records.length, true);
   }
 
   /** @type {(type: string, callback: any, options?: any) => void} */

@@ -1,0 +1,40 @@
+// An endpoint on a thread's event loop.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "runtime/binding/handle.h"
+#include "runtime/worker/endpoint.h"
+
+namespace evpack {
+
+class Port final : public Native<Port, Handle> {
+ public:
+  // What the listener is told, with a value for the first two. The same as in stdlib/internal/worker/link.js.
+  enum class Event : uint8_t { kMessage, kUnreadable, kClosed };
+
+  // It starts unreferenced and not receiving.
+  explicit Port(std::unique_ptr<Endpoint> endpoint);
+
+  void listen(Callback listener) { listener_ = std::move(listener); }
+  void set_receiving(bool receiving);
+  // Delivers all that waits, now.
+  void drain();
+  // Closes the port, and leaves its endpoint open for another thread.
+  std::unique_ptr<Endpoint> detach();
+  void shut_down() override { detach(); }
+  // Null once closed.
+  Endpoint* endpoint() const { return endpoint_.get(); }
+
+ private:
+  void on_wake();
+  bool deliver_next();
+  void on_closed() override;
+
+  std::unique_ptr<Endpoint> endpoint_;
+  Callback listener_;
+  bool receiving_ = false;
+};
+
+}  // namespace evpack

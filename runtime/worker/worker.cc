@@ -1,0 +1,235 @@
+// A JavaScript thread, as its parent holds it.
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "runtime/binding/binding.h"
+#include "runtime/core/boot.h"
+#include "runtime/core/options.h"
+#include "runtime/process/environment.h"
+#include "runtime/worker/port.h"
+
+namespace evpack {
+namespace {
+
+using Object = v8::Local<v8::Object>;
+
+constexpr double kMegabyte = 1024 * 1024;
+constexpr double kDefaultStackMegabytes = 4;
+// Native code runs beyond JavaScript's limit.
+constexpr size_t kStackReserve = size_t{192} * 1024;
+
+constinit std::atomic<uint32_t> last_thread_id = 0;
+
+// In a worker's Env: its link to the parent, until the stdlib takes it.
+struct ParentLink {
+  std::unique_ptr<Endpoint> endpoint;
+};
+
+struct Limits {
+  // Sizes that are left out get V8's defaults for this machine.
+  explicit Limits(Object given) {
+    const auto bytes = [&](std::string_view name, double fallback) {
+      const double megabytes = property<std::optional<double>>(given, name).value_or(0);
+      return static_cast<size_t>(megabytes > 0 ? megabytes * kMegabyte : fallback);
+    };
+    const uint64_t container = uv_get_constrained_memory();
+    const uint64_t machine = uv_get_total_memory();
+    heap.ConfigureDefaults(container > 0 ? std::min(machine, container) : machine, 0);
+    if (const size_t young = bytes("maxYoungGenerationSizeMb", 0)) heap.set_max_young_generation_size_in_bytes(young);
+    if (const size_t old = bytes("maxOldGenerationSizeMb", 0)) heap.set_max_old_generation_size_in_bytes(old);
+    if (const size_t code = bytes("codeRangeSizeMb", 0)) heap.set_code_range_size_in_bytes(code);
+    stack = std::max(bytes("stackSizeMb", kDefaultStackMegabytes * kMegabyte), kStackReserve * 3 / 2);
+  }
+
+  Record describe() const {
+    const auto megabytes = [](size_t bytes) { return static_cast<double>(bytes) / kMegabyte; };
+    return Record()
+        .set("maxYoungGenerationSizeMb", megabytes(heap.max_young_generation_size_in_bytes()))
+        .set("maxOldGenerationSizeMb", megabytes(heap.max_old_generation_size_in_bytes()))
+        .set("codeRangeSizeMb", megabytes(heap.code_range_size_in_bytes()))
+        .set("stackSizeMb", megabytes(stack));
+  }
+
+  v8::ResourceConstraints heap;
+  size_t stack = 0;
+};
+
+// `source` names the words in an error, and is empty if V8's flags among them are to be passed over.
+void add_options(std::span<const std::string> words, std::string_view source, LaunchArguments& launch) {
+  const auto refuse = [&](std::string_view reason) {
+    return Error("ERR_WORKER_INVALID_EXEC_ARGV", absl::StrCat("Initiated Worker with invalid ", source, ": ", reason));
+  };
+  LaunchArguments added;
+  try {
+    parse_node_options(words, added);
+  } catch (const Error& error) {
+    throw refuse(error.message());
+  }
+  // These belong to the whole process.
+  for (const NodeOption& option : added.options) {
+    if (option.name == "--title") added.engine_flags.push_back(option.name + "=" + option.value);
+  }
+  if (!added.engine_flags.empty() && !source.empty()) throw refuse(absl::StrJoin(added.engine_flags, ", "));
+  launch.options.append_range(added.options);
+}
+
+LaunchArguments launch_arguments(Object settings) {
+  LaunchArguments launch = Env::current().state<LaunchArguments>();
+  launch.arguments = property<std::vector<std::string>>(settings, "argv");
+  const auto exec_arguments = property<std::optional<std::vector<std::string>>>(settings, "execArgv");
+  if (exec_arguments) launch.options.clear();
+  if (const auto text = property<std::optional<std::string>>(settings, "nodeOptions")) {
+    const bool is_inherited = text == Env::current().state<Environment>().get("NODE_OPTIONS");
+    if (exec_arguments || !is_inherited) {
+      add_options(split_option_words(*text), is_inherited ? "" : "NODE_OPTIONS env variable", launch);
+    }
+  }
+  if (exec_arguments) {
+    add_options(*exec_arguments, "execArgv flags", launch);
+    launch.exec_arguments = *exec_arguments;
+  }
+  return launch;
+}
+
+// The `env` setting is [name, value] pairs, or undefined to share the parent's.
+Environment environment_of(Object settings) {
+  const auto pairs = property<std::optional<std::vector<std::vector<std::string>>>>(settings, "env");
+  if (!pairs) return Env::current().state<Environment>();
+  Environment environment{std::make_shared<decltype(Environment::own)::element_type>()};
+  for (const std::vector<std::string>& pair : *pairs) environment.set(pair.at(0), pair.at(1));
+  return environment;
+}
+
+struct Plan {
+  LaunchArguments launch;
+  Environment environment;
+  Limits limits;
+};
+
+class Worker final : public Native<Worker, Handle> {
+ public:
+  explicit Worker(Plan plan) : Native("Worker"), plan_(std::move(plan)) {
+    uv_async_init(Env::current().loop(), as<uv_async_t>(),
+                  [](uv_async_t* ended) { owner_of<Worker>(ended).on_ended(); });
+  }
+
+  Record limits() const { return plan_.limits.describe(); }
+
+  // The thread gets the port. `on_exit` gets (exit code, whether it ran out of memory).
+  void start(Port& link, Callback on_exit) {
+    link_ = link.detach();
+    on_exit_ = std::move(on_exit);
+    const uv_thread_options_t options{.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = plan_.limits.stack};
+    const int status =
+        uv_thread_create_ex(&thread_, &options, [](void* self) { static_cast<Worker*>(self)->run(); }, this);
+    is_joinable_ = status == 0;
+    if (status < 0)
+      throw Error("ERR_WORKER_INIT_FAILED", absl::StrCat("Worker initialization failure: ", uv_err_name(status)));
+  }
+
+  // Any thread may call it.
+  void stop() {
+    const std::scoped_lock lock(mutex_);
+    is_stop_requested_ = true;
+    if (env_ == nullptr || !env_->can_call_js()) return;
+    was_stopped_ = true;
+    env_->stop();
+    uv_async_send(&stop_loop_);
+  }
+
+  void shut_down() override {
+    stop();
+    join();
+    Handle::shut_down();
+  }
+
+ private:
+  void join() {
+    if (std::exchange(is_joinable_, false)) uv_thread_join(&thread_);
+  }
+
+  void on_ended() {
+    join();
+    const Callback on_exit = std::move(on_exit_);
+    on_exit(was_stopped_ ? 1 : exit_code_, is_out_of_memory_);
+    close(std::nullopt);
+  }
+
+  // False if the thread has been asked to stop.
+  bool set_env(Env* env) {
+    const std::scoped_lock lock(mutex_);
+    env_ = env;
+    return !is_stop_requested_;
+  }
+
+  static size_t on_heap_full(void* data, size_t limit, size_t /*initial*/) {
+    auto& self = *static_cast<Worker*>(data);
+    self.is_out_of_memory_ = true;
+    self.stop();
+    // Room to get as far as the next check for termination.
+    return limit * 2;
+  }
+
+  void run_js() {
+    const auto stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    JsThread thread(base_snapshot(), false, &plan_.limits.heap);
+    Env& env = Env::current();
+    env.isolate()->SetStackLimit(stack_top - (plan_.limits.stack - kStackReserve));
+    env.isolate()->AddNearHeapLimitCallback(on_heap_full, this);
+    env.state<LaunchArguments>() = std::move(plan_.launch);
+    env.state<Environment>() = std::move(plan_.environment);
+    env.state<ParentLink>().endpoint = std::move(link_);
+    uv_async_init(env.loop(), &stop_loop_, [](uv_async_t* handle) { uv_stop(handle->loop); });
+    uv_unref(reinterpret_cast<uv_handle_t*>(&stop_loop_));
+    if (set_env(&env)) exit_code_ = thread.run("worker");
+    set_env(nullptr);
+  }
+
+  void run() {
+    try {
+      run_js();
+    } catch (const Error&) {
+      // There was no descriptor left for an event loop.
+      exit_code_ = 1;
+    }
+    uv_async_send(as<uv_async_t>());
+  }
+
+  Plan plan_;
+  std::unique_ptr<Endpoint> link_;
+  Callback on_exit_;
+  uv_thread_t thread_{};
+  bool is_joinable_ = false;
+
+  // The parent reads these after the join.
+  int exit_code_ = 0;
+  bool is_out_of_memory_ = false;
+
+  std::mutex mutex_;
+  Env* env_ = nullptr;
+  uv_async_t stop_loop_{};
+  bool is_stop_requested_ = false;
+  bool was_stopped_ = false;
+};
+
+std::unique_ptr<Worker> create(Object settings) {
+  return std::make_unique<Worker>(Plan{.launch = launch_arguments(settings),
+                                       .environment = environment_of(settings),
+                                       .limits = Limits(property<Object>(settings, "resourceLimits"))});
+}
+
+uint32_t next_thread_id() { return ++last_thread_id; }
+
+std::unique_ptr<Port> take_parent_link() {
+  return std::make_unique<Port>(std::move(Env::current().state<ParentLink>().endpoint));
+}
+
+EVPACK_BINDINGS(worker, effect<create>("create"), launch_state<&Worker::limits>("limits"),
+                effect<&Worker::start>("start"), effect<&Worker::stop>("stop"), effect<next_thread_id>("nextThreadId"),
+                effect<take_parent_link>("takeParentLink"));
+
+}  // namespace
+}  // namespace evpack

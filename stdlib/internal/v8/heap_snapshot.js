@@ -1,0 +1,44 @@
+'use strict';
+
+const { validateBoolean, validateObject } = require('internal/validators');
+
+/** @typedef {{ exposeInternals?: boolean, exposeNumericValues?: boolean }} Options */
+
+/** @type {(options?: Options) => Options} */
+function readOptions(options = {}) {
+  validateObject(options, 'options');
+  const { exposeInternals = false, exposeNumericValues = false } = options;
+  validateBoolean(exposeInternals, 'options.exposeInternals');
+  validateBoolean(exposeNumericValues, 'options.exposeNumericValues');
+  return { exposeInternals, exposeNumericValues };
+}
+
+/** @type {(options?: Options) => Uint8Array[]} */
+function takeHeapSnapshot(options) {
+  const { exposeInternals, exposeNumericValues } = readOptions(options);
+  return binding('profiler').heapSnapshot(exposeInternals, exposeNumericValues);
+}
+
+/** @param {Uint8Array[]} chunks */
+const streamOf = (chunks) => require('stream').Readable.from(chunks, { objectMode: false });
+
+/** @param {Options} [options] */
+const getHeapSnapshot = (options) => streamOf(takeHeapSnapshot(options));
+
+/** @type {(path?: any, options?: Options) => string} */
+function writeHeapSnapshot(
+  path = require('internal/v8/file_name').diagnosticFileName('Heap', 'heapsnapshot'),
+  options = {},
+) {
+  const { closeSync, openSync, writeFileSync } = require('fs');
+  readOptions(options);
+  const fd = openSync(path, 'w', 0o600);
+  try {
+    for (const chunk of takeHeapSnapshot(options)) writeFileSync(fd, chunk);
+  } finally {
+    closeSync(fd);
+  }
+  return require('internal/url').isURL(path) ? require('internal/url').fileURLToPath(path) : `${path}`;
+}
+
+module.exports = { getHeapSnapshot, readOptions, streamOf, takeHeapSnapshot, writeHeapSnapshot };

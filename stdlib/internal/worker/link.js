@@ -1,0 +1,80 @@
+'use strict';
+// One end of a channel between threads. MessagePort and BroadcastChannel are built on it.
+
+const { sendWith, takeReceivedPorts } = require('internal/worker/clone');
+
+const native = binding('messaging');
+const handles = binding('handle');
+
+/** As Port::Event in runtime/worker/port.h. */
+const LinkEvent = { MESSAGE: 0, UNREADABLE: 1, CLOSED: 2 };
+
+/** @typedef {(event: number, value: any, ports: object[] | undefined) => void} Listener */
+
+class Link {
+  /**
+   * It starts unreferenced and not receiving.
+   * @param {object} handle
+   * @param {Listener} listener
+   */
+  constructor(handle, listener) {
+    this.handle = handle;
+    native.listen(handle, (/** @type {number} */ event, /** @type {unknown} */ value) =>
+      listener(event, value, takeReceivedPorts()),
+    );
+  }
+
+  /** @type {(handle: object, onMessage: (message: any) => void) => Link} For the runtime's own traffic. */
+  static serve(handle, onMessage) {
+    const link = new Link(handle, (event, value) => {
+      if (event === LinkEvent.UNREADABLE) throw value;
+      if (event === LinkEvent.MESSAGE) onMessage(value);
+    });
+    link.setReceiving(true);
+    return link;
+  }
+
+  /** @returns {boolean} */
+  get isOpen() {
+    return native.isOpen(this.handle);
+  }
+
+  /** @type {(value: unknown, transferList?: unknown[]) => void} */
+  post(value, transferList) {
+    if (sendWith(native.post, this.handle, value, transferList, this)) return;
+    process.emitWarning('The target port was posted to itself, and the communication channel was lost');
+  }
+
+  /** @returns {{ message: any } | undefined} */
+  receive() {
+    const received = native.receive(this.handle);
+    takeReceivedPorts();
+    return received && { message: received[0] };
+  }
+
+  /** Delivers all that waits, now. */
+  drain() {
+    native.drain(this.handle);
+  }
+
+  /** @param {boolean} isReceiving */
+  setReceiving(isReceiving) {
+    native.setReceiving(this.handle, isReceiving);
+  }
+
+  /** @param {boolean} keepsAlive */
+  setRef(keepsAlive) {
+    (keepsAlive ? handles.ref : handles.unref)(this.handle);
+  }
+
+  /** @returns {boolean} */
+  hasRef() {
+    return handles.hasRef(this.handle);
+  }
+
+  close() {
+    native.close(this.handle);
+  }
+}
+
+module.exports = { Link, LinkEvent };

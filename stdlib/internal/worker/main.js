@@ -1,0 +1,104 @@
+'use strict';
+// A worker's start, and its side of the link to its parent. Messages on the link are [kind, ...details].
+
+const { ERR_WORKER_UNSUPPORTED_OPERATION } = require('internal/errors');
+const { redirectStdio } = require('internal/process/stdio');
+const { setFatalErrorSink } = require('internal/process/uncaught');
+const { Link } = require('internal/worker/link');
+const { openMailbox } = require('internal/worker/mailbox');
+const { thread } = require('internal/worker/thread');
+
+const PROCESS_WIDE = ['abort', 'chdir', 'initgroups', 'setgroups', 'setegid', 'seteuid', 'setgid', 'setuid'];
+
+/** @type {Link} */
+let parent;
+/** @type {any} */
+let runningProfile;
+
+/** What a parent may ask for. @type {Record<string, (argument: any) => unknown>} */
+const ANSWERS = {
+  heapSnapshot: (options) => require('internal/v8/heap_snapshot').takeHeapSnapshot(options),
+  heapStatistics: () => require('v8').getHeapStatistics(),
+  cpuUsage: (previous) => process.threadCpuUsage(previous),
+  startCpuProfile(options) {
+    runningProfile = require('v8').startCpuProfile(options);
+  },
+  stopCpuProfile: () => runningProfile.stop(),
+};
+
+/** @param {any[]} message */
+function onParentMessage([kind, ...details]) {
+  if (kind === 'stdin') {
+    if (details[0] === null) parent.setRef(false);
+    process.stdin.push(details[0]);
+    return;
+  }
+  const [id, question, argument] = details;
+  parent.post(['answer', id, ANSWERS[question](argument)]);
+}
+
+/** @type {(fd: number, chunk: string | Uint8Array) => void} A view may be of far more memory, so it is copied. */
+const writeToParent = (fd, chunk) =>
+  parent.post(['output', fd, typeof chunk === 'string' ? chunk : new Uint8Array(chunk)]);
+
+/** @type {(fd: number, hasInput: boolean) => object} */
+function createStdio(fd, hasInput) {
+  const { Readable, Writable } = require('stream');
+  if (fd === 0) {
+    return new Readable({
+      read() {
+        if (hasInput) parent.setRef(true);
+        else this.push(null);
+      },
+    });
+  }
+  return new Writable({
+    write(/** @type {Uint8Array} */ chunk, /** @type {string} */ _encoding, /** @type {Function} */ done) {
+      writeToParent(fd, chunk);
+      done();
+    },
+  });
+}
+
+/** @type {(name: string) => Function} */
+function unsupported(name) {
+  const refuse = () => {
+    throw ERR_WORKER_UNSUPPORTED_OPERATION(name);
+  };
+  return Object.assign(refuse, { disabled: true });
+}
+
+/** @param {boolean} hasChannel  Whether the process has one to its parent. */
+function restrictProcess(hasChannel) {
+  for (const name of PROCESS_WIDE) process[name] = unsupported(`process.${name}()`);
+  if (!hasChannel) return;
+  for (const name of ['send', 'disconnect']) process[name] = unsupported(`process.${name}()`);
+  for (const name of ['channel', 'connected']) {
+    Object.defineProperty(process, name, { get: /** @type {any} */ (unsupported(`process.${name}`)) });
+  }
+}
+
+/** @param {{ code?: string, url?: string, path?: string }} program */
+function runProgram({ code, url, path }) {
+  const modules = require('internal/modules/main');
+  modules.prepare();
+  parent.post(['online']);
+  if (code !== undefined) require('internal/modules/input').runSource(code, '[worker eval]');
+  else if (url !== undefined) require('internal/modules/esm/entry').runModuleFile(url);
+  else modules.runEntry(path);
+}
+
+function connect() {
+  parent = Link.serve(binding('worker').takeParentLink(), onParentMessage);
+  setFatalErrorSink((/** @type {unknown} */ error) =>
+    parent.post(['error', require('internal/worker/errors').packThrown(error)]),
+  );
+  const { identity, program, hasInput, hasChannel } = parent.receive().message;
+  Object.assign(thread, identity);
+  redirectStdio({ write: writeToParent, create: (/** @type {number} */ fd) => createStdio(fd, hasInput) });
+  restrictProcess(hasChannel);
+  openMailbox();
+  return () => runProgram(program);
+}
+
+module.exports = { connect };

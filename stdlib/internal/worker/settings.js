@@ -1,0 +1,60 @@
+'use strict';
+// Reads the arguments of `new Worker()`.
+
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, defineError } = require('internal/errors');
+const { validateArray, validateString } = require('internal/validators');
+const { SHARE_ENV } = require('internal/worker/thread');
+
+const LIMITS = ['maxYoungGenerationSizeMb', 'maxOldGenerationSizeMb', 'codeRangeSizeMb', 'stackSizeMb'];
+
+const ERR_WORKER_PATH = defineError('ERR_WORKER_PATH', TypeError, (path) => {
+  const scheme = /^(?:file:\/\/|data:(?=text\/javascript))/.exec(path)?.[0];
+  return (
+    "The worker script or module filename must be an absolute path or a relative path starting with './' or '../'." +
+    `${scheme ? ` Wrap ${scheme} URLs with \`new URL\`.` : ''} Received "${path}"`
+  );
+});
+
+/** @type {(source: any, isCode: unknown) => { code?: string, url?: string, path?: string }} */
+function programOf(source, isCode) {
+  if (typeof source === 'string') {
+    if (isCode) return { code: source };
+    if (!/^\.{0,2}\//.test(source)) throw ERR_WORKER_PATH(source);
+    return { path: require('path').resolve(source) };
+  }
+  if (isCode) throw ERR_INVALID_ARG_VALUE('options.eval', isCode, "must be false when 'filename' is not a string");
+  const { fileURLToPath, isURL } = require('internal/url');
+  if (!isURL(source)) throw ERR_INVALID_ARG_TYPE('filename', ['string', 'URL'], source);
+  return source.protocol === 'data:' ? { url: source.href } : { path: fileURLToPath(source) };
+}
+
+/** @type {(env: any) => string[][] | undefined} */
+function variablesOf(env) {
+  if (env === SHARE_ENV) return undefined;
+  if (env !== undefined && typeof env !== 'object') {
+    throw ERR_INVALID_ARG_TYPE('options.env', ['object', 'undefined', 'null', 'worker_threads.SHARE_ENV'], env);
+  }
+  return Object.entries(env ?? process.env).map(([name, value]) => [name, `${value}`]);
+}
+
+/** @type {(source: unknown, options: Record<string, any>) => { program: object, name: string, native: object }} */
+function readSettings(source, options) {
+  const { argv = [], execArgv, name = '', resourceLimits } = options;
+  if (execArgv) validateArray(execArgv, 'options.execArgv');
+  validateArray(argv ?? [], 'options.argv');
+  validateString(name, 'options.name');
+  const program = programOf(source, options.eval);
+  const env = variablesOf(options.env);
+  const script = program.code === undefined ? program.path : '[worker eval]';
+  const limits = LIMITS.filter((limit) => typeof resourceLimits?.[limit] === 'number');
+  const native = {
+    argv: [...(script === undefined ? [] : [script]), ...(argv ?? []).map(String)],
+    execArgv: execArgv ? execArgv.map(String) : undefined,
+    env,
+    nodeOptions: env?.find(([variable]) => variable === 'NODE_OPTIONS')?.[1],
+    resourceLimits: Object.fromEntries(limits.map((limit) => [limit, resourceLimits[limit]])),
+  };
+  return { program, name: name.trim() || 'WorkerThread', native };
+}
+
+module.exports = { readSettings };

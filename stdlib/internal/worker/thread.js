@@ -1,0 +1,16 @@
+'use strict';
+// What this thread knows of itself. A worker's start fills it in, before any program code runs.
+
+const thread = {
+  threadId: 0,
+  threadName: '',
+  /** @type {any} */
+  parentPort: null,
+  /** @type {unknown} */
+  workerData: null,
+  resourceLimits: {},
+  /** Copied to each new worker. @type {Map<unknown, unknown>} */
+  environmentData: new Map(),
+};
+
+module.exports = { SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'), thread };

@@ -1,0 +1,55 @@
+'use strict';
+
+const { defineLazy, defineLazyFrom } = require('internal/launch');
+const { unavailable } = require('internal/util/unavailable');
+const { validateFunction, validateObject, validateOneOf, validateString } = require('internal/validators');
+
+const heap = binding('heap');
+
+const v8 = {
+  cachedDataVersionTag: () => heap.cachedDataVersionTag(),
+  getHeapCodeStatistics: () => heap.codeStatistics(),
+  getHeapSpaceStatistics: () => heap.state()[1],
+  getHeapStatistics: () => heap.state()[0],
+
+  /** @param {string} text */
+  isStringOneByteRepresentation(text) {
+    validateString(text, 'content');
+    return heap.isOneByte(text);
+  },
+
+  /** @type {(Class: Function, options?: { format?: string }) => number | string[]} */
+  queryObjects(Class, options = {}) {
+    validateFunction(Class, 'constructor');
+    validateObject(options, 'options');
+    validateOneOf(options.format ?? 'count', 'options.format', ['count', 'summary']);
+    const objects = binding('profiler').queryObjects(Class.prototype);
+    if (options.format !== 'summary') return objects.length;
+    return objects.map((/** @type {object} */ object) =>
+      require('internal/util/inspect').inspect(object, { depth: 0 }),
+    );
+  },
+
+  /** @param {string} flags */
+  setFlagsFromString(flags) {
+    validateString(flags, 'flags');
+    heap.setFlags(flags);
+  },
+
+  ...unavailable(
+    'v8.',
+    'getCppHeapStatistics setHeapProfileNearHeapLimit setHeapSnapshotNearHeapLimit startHeapProfile stopCoverage takeCoverage',
+  ),
+};
+defineLazyFrom(
+  v8,
+  'internal/v8/serializer',
+  'DefaultDeserializer DefaultSerializer Deserializer Serializer deserialize serialize',
+);
+defineLazyFrom(v8, 'internal/v8/heap_snapshot', 'getHeapSnapshot writeHeapSnapshot');
+defineLazyFrom(v8, 'internal/v8/cpu_profile', 'startCpuProfile');
+defineLazyFrom(v8, 'internal/v8/gc_profiler', 'GCProfiler');
+defineLazyFrom(v8, 'internal/snapshot/startup_api', 'startupSnapshot');
+defineLazy(v8, 'promiseHooks', () => require('internal/async_hooks/promise_hooks'));
+
+module.exports = v8;
