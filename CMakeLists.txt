@@ -8,6 +8,7 @@ include(cmake/Engine.cmake)
 include(cmake/Flags.cmake)
 include(cmake/Libraries.cmake)
 include(cmake/Executables.cmake)
+include(cmake/Package.cmake)
 
 enable_testing()
 add_subdirectory(tests)

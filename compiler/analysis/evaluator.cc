@@ -12,6 +12,8 @@ constexpr int kDeepest = 1000;
 // A larger table is data, and searching it at each use would take quadratic time.
 constexpr size_t kLargestObject = 256;
 
+constexpr Value kMainModule = {.kind = Value::Kind::kModule, .root = Root::kEntry};
+
 Value with_kind(Value value, Value::Kind kind) {
   value.kind = kind;
   return value;
@@ -76,6 +78,7 @@ Values Evaluator::compute(NodeId id) {
     case Kind::kMember:
       return member(node);
     case Kind::kElement:
+      if (node.data == 1 && name_of(operands.front()) == "argv") return Value{.root = Root::kEntry};
       return elements_of(evaluate(operands.front()));
     case Kind::kCall:
       return call(node);
@@ -110,6 +113,7 @@ Values Evaluator::member(const Syntax::Node& node) {
   if (name_of(object) == "process") {
     if (name == "platform") return Value::of("linux");
     if (name == "arch") return Value::of("x64");
+    if (name == "mainModule") return kMainModule;
     if (name == "execPath") return Value{.root = Root::kElsewhere};
   }
   if (name == "sep") return Value::of("/");
@@ -126,12 +130,13 @@ Values Evaluator::member_of(const Value& object, const Syntax::Node& node) {
     if (name == "dir") return paths_.dirname(object);
   } else if (object.kind == Value::Kind::kRequire) {
     if (name == "resolve") return with_kind(object, Value::Kind::kRequireResolve);
-    if (name == "main") return Value{.kind = Value::Kind::kModule};
+    if (name == "main") return kMainModule;
   } else if (object.kind == Value::Kind::kModule) {
     if (name == "require") return with_kind(object, Value::Kind::kRequire);
     if (name == "parent") return Value{.kind = Value::Kind::kModule};
-    if (object.root == Root::kFolder && name == "filename") return own_file_;
-    if (object.root == Root::kFolder && name == "path") return global("__dirname");
+    const Value file = with_kind(object, Value::Kind::kText);
+    if (file.is_anchored() && name == "filename") return file;
+    if (file.is_anchored() && name == "path") return paths_.dirname(file);
   } else if (object.kind == Value::Kind::kLiteral && syntax_[object.node].kind == Kind::kImportMeta) {
     if (name == "url" || name == "filename") return own_file_;
     if (name == "dirname") return global("__dirname");

@@ -105,8 +105,9 @@ Values PathAlgebra::url(const Values& relative, const Values& base) {
     const std::string_view text = tail.is_plain() ? tail.text.substr(0, tail.text.find_first_of("?#")) : "*";
     if (head.is_plain() || text.starts_with('/') || text.contains(':')) return Value{.root = Root::kElsewhere};
     if (text.empty()) return head;
-    const bool is_folder = head.text.ends_with('/') || head.text.ends_with("/.") || head.text.ends_with("/..");
-    return append(head, is_folder ? "/" : "/../", Value::of(keep(percent_decode(text))));
+    // A folder's URL ends in a slash.
+    const char* end = is_one_of(text.substr(text.rfind('/') + 1), {".", ".."}) ? "/" : "";
+    return append(head, head.text.ends_with('/') ? "" : "/../", Value::of(keep(percent_decode(text) + end)));
   });
 }
 

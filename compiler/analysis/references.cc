@@ -15,11 +15,12 @@ using NodeId = Syntax::NodeId;
 // What a function of this name does with a path. Empty if it only looks at the text.
 std::optional<Use> use_by(std::string_view function) {
   if (function.ends_with("Sync")) function.remove_suffix(4);
-  if (is_one_of(function, {"log",      "info",     "warn",    "error",      "debug",      "trace",    "write",
-                           "relative", "basename", "extname", "isAbsolute", "startsWith", "endsWith", "includes",
-                           "indexOf",  "replace",  "test",    "Error",      "TypeError",  "deprecate"})) {
+  if (is_one_of(function, {"log", "info", "warn", "error", "debug", "trace", "write", "relative", "basename", "extname",
+                           "isAbsolute", "startsWith", "endsWith", "includes", "indexOf", "test", "Error", "TypeError",
+                           "deprecate"})) {
     return std::nullopt;
   }
+  if (function == "replace") return Use::kPass;
   if (is_one_of(function, {"readFile", "createReadStream", "sendFile"})) return Use::kRead;
   if (is_one_of(function, {"exists", "stat", "lstat", "access"})) return Use::kProbe;
   if (is_one_of(function, {"writeFile", "appendFile", "createWriteStream", "mkdir", "mkdtemp", "unlink", "rm"})) {
@@ -52,6 +53,9 @@ class Finder {
     for (const Syntax::Node& node : syntax_.nodes) {
       if (node.kind == Kind::kFunction) visit_results(node);
     }
+    for (const Syntax::StringId name : syntax_.assigned_properties) {
+      facts_.changes_resolution |= is_one_of(syntax_.strings[name], {"_resolveFilename", "_nodeModulePaths", "_load"});
+    }
     for (const Value& path : evaluator_.dropped_paths()) use_paths(Use::kPass, {}, path);
     return std::move(facts_);
   }
@@ -79,12 +83,23 @@ class Finder {
         is_word_[node.data] = true;
         return;
       case Kind::kMember:
-        facts_.changes_resolution |= is_one_of(
-            syntax_.text_of(node), {"_resolveFilename", "_nodeModulePaths", "_initPaths", "_load", "registerHooks"});
-        return;
+        return visit_member(node);
       default:
         return;
     }
+  }
+
+  void visit_member(const Syntax::Node& node) {
+    const std::string_view name = syntax_.text_of(node);
+    const auto object_is = [&](auto test) {
+      return std::ranges::any_of(evaluator_.evaluate(syntax_.operands_of(node).front()), test);
+    };
+    facts_.changes_resolution |=
+        is_one_of(name, {"_initPaths", "_extensions", "registerHooks"}) ||
+        (name == "extensions" && object_is([](const Value& it) { return it.kind == Value::Kind::kRequire; }));
+    facts_.uses_path_of_caller |= is_one_of(name, {"filename", "path"}) && object_is([](const Value& it) {
+                                    return it.kind == Value::Kind::kModule && it.root == Root::kNone;
+                                  });
   }
 
   void visit_results(const Syntax::Node& node) {
@@ -165,8 +180,29 @@ class Finder {
         facts_.hands_out_require |= value.kind == Value::Kind::kRequire && use != Use::kPass;
         if (use == Use::kRun && is_first && value.is_constant()) add({.use = use}, value, call);
         if (!is_first) join_to_options(value, call, arguments.front());
+        if (use == Use::kEscape) join_to_arguments(value, call, arguments);
         use_paths(is_first || use == Use::kPass ? use : Use::kEscape, call, value,
                   value.text.ends_with("/*") ? helper : "");
+      }
+    }
+  }
+
+  // As in register("./hooks.js", import.meta.url), read(__dirname, "a.txt") and requireAll(module, "./routes").
+  void join_to_arguments(const Value& place, const Syntax::Node& call, std::span<const NodeId> arguments) {
+    if (place.root != Root::kFolder || place.kind == Value::Kind::kRequire) return;
+    const auto names =
+        arguments | std::views::transform([&](NodeId id) { return syntax_[id]; }) |
+        std::views::filter([](const Syntax::Node& node) { return node.kind == Kind::kString; }) |
+        std::views::transform([&](const Syntax::Node& node) { return Value::of(syntax_.text_of(node)); }) |
+        std::ranges::to<std::vector>();
+    const bool is_module = place.kind == Value::Kind::kModule;
+    const Value folder = {.root = Root::kFolder, .text = is_module ? "" : place.text};
+    if (is_module && names.empty()) use_paths(Use::kPass, call, folder);
+    for (const Value& name : names) {
+      if (!could_name_file(name.text)) continue;
+      use_paths(Use::kPass, call, evaluator_.paths().join({{folder, name}}));
+      for (const Use use : {Use::kRequireResolve, Use::kImportResolve}) {
+        add({.use = use, .certainty = Certainty::kGuessed}, name, call);
       }
     }
   }

@@ -48,6 +48,7 @@ struct ModuleFacts {
   ClassicFacts classic;
   bool hands_out_require = false;
   bool changes_resolution = false;
+  bool uses_path_of_caller = false;  // Through module.parent.
 };
 
 ModuleFacts find_references(Syntax syntax, std::string_view file_name);

@@ -14,6 +14,7 @@ namespace evpack {
 enum class Root : uint8_t {
   kNone,       // Nothing: it is plain text.
   kFolder,     // The module's own folder.
+  kEntry,      // The entry of the app.
   kRequired,   // The file that require.resolve(base) gives.
   kImported,   // The file that import.meta.resolve(base) gives.
   kName,       // A property, import or global called `base`, which another module may have set.
@@ -26,7 +27,7 @@ struct Place {
   std::string base;
   std::string text;
 
-  bool is_anchored() const { return root == Root::kFolder || root == Root::kRequired || root == Root::kImported; }
+  bool is_anchored() const { return root >= Root::kFolder && root <= Root::kImported; }
   auto operator<=>(const Place&) const = default;
 };
 

@@ -69,7 +69,8 @@ void Follower::follow(Module& module) {
   for (const Reference& reference : module.scan.facts.references) {
     follow({&module, reference.position, reference.certainty}, reference);
   }
-  if (module.scan.facts.hands_out_require) loose_ends_.open_loads.push_back({.site = {&module}, .use = Use::kRequire});
+  if (module.scan.facts.hands_out_require || module.scan.facts.uses_path_of_caller)
+    loose_ends_.open_loads.push_back({.site = {&module}, .use = Use::kRequire});
 }
 
 void Follower::follow(const Site& site, const Reference& reference) {
@@ -77,6 +78,7 @@ void Follower::follow(const Site& site, const Reference& reference) {
   // The real path that an anchored place starts from.
   const auto start_of = [&](const Place& place) -> std::optional<std::string> {
     if (place.root == Root::kFolder) return std::string(module.folder());
+    if (place.root == Root::kEntry) return graph_.entry();
     const ResolveMode mode = place.root == Root::kImported ? ResolveMode::kImport : ResolveMode::kRequire;
     if (place.base.starts_with('/')) return std::nullopt;
     if (mode == ResolveMode::kImport && is_relative_specifier(place.base))

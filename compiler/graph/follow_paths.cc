@@ -31,6 +31,7 @@ void Follower::use_path(const Site& site, Use use, const std::string& folder, st
   const std::string path = resolve_path(folder, absl::StrCat(".", pattern.substr(0, fixed)));
   const FileKind kind = graph_.disk().kind(path);
 
+  if (path == graph_.entry()) return;
   if (use == Use::kWrite) return graph_.report(site, Problem::kUnfollowed, messages::write_beside_code(path));
   if (wildcard != std::string_view::npos) {
     if (kind != FileKind::kDirectory) return;
@@ -56,7 +57,7 @@ void Follower::use_path(const Site& site, Use use, const std::string& folder, st
   }
   if (kind == FileKind::kDirectory) {
     if (!is_within(folder, path)) graph_.files().layout().keep_way(folder, path);
-    if (use != Use::kProbe) return use_folder(site, use, path, "*", stored_as);
+    if (use != Use::kProbe && use != Use::kRead) return use_folder(site, use, path, "*", stored_as);
     if (!is_within(folder, path)) std::ignore = graph_.files().add_folder(path, Naming::kByCode);
     return;
   }

@@ -142,6 +142,7 @@ void Guesser::load_by_name() {
     const Use use = mode_of(load.use) == ResolveMode::kImport ? Use::kImportResolve : Use::kRequireResolve;
     open_units_[load.site.module->unit].insert(use);
     all_uses.insert(use);
+    loads_for_callers_ |= load.site.module->scan.facts.uses_path_of_caller;
   }
   if (all_uses.empty()) return;
   for (Module* module : graph_.scanned_modules()) {
@@ -168,6 +169,8 @@ void Guesser::load_words(Module& module, const Uses& uses) {
     if (!tried_.emplace(&module, use, is_open ? "" : " ").second) continue;
     for (const std::string& word : module.scan.facts.words) {
       if (is_relative_specifier(word)) {
+        if (unit.is_own && loads_for_callers_)
+          follower_.use_path({&module}, Use::kPass, std::string(module.folder()), "/" + word + "/*.js");
         const auto file = is_open ? graph_.resolver().resolve(word, module.path, ResolveMode::kRequire) : Resolved();
         if (file && is_code_path(file->path) && !graph_.has_module(file->path)) try_load(module, Use::kRequire, word);
         continue;

@@ -42,6 +42,7 @@ class Guesser {
   Carrier& carrier_;
   Follower& follower_;
   size_t learned_modules_ = 0;
+  bool loads_for_callers_ = false;  // Some package loads paths that are relative to the module that requires it.
   std::unordered_set<std::string_view> mentioned_names_;
   std::set<std::pair<const Unit*, std::string_view>> mentioned_extensions_;
   std::map<const Unit*, Uses> open_units_;

@@ -385,7 +385,8 @@ class Lowering : public ast::AstTraversalVisitor<Lowering> {
 
   NodeId member(NodeId object, ast::Expression* key) {
     const Syntax::StringId name = name_of(key);
-    return add(name == Syntax::kEmptyString ? Kind::kElement : Kind::kMember, key, {object}, name);
+    if (name != Syntax::kEmptyString) return add(Kind::kMember, key, {object}, name);
+    return add(Kind::kElement, key, {object}, key->IsSmiLiteral() ? key->AsLiteral()->AsSmiLiteral().value() : 0);
   }
 
   NodeId store(ast::Expression* key, NodeId value) { return store(name_of(key), key->position(), value); }

@@ -74,7 +74,7 @@ std::expected<std::string, SyntaxError> Parser::strip_types(std::string_view sou
   };
   return std::unexpected(SyntaxError{.message = utf8(property(caught.Exception(), "message")),
                                      .line = std::max(number("line"), 1),
-                                     .column = number("column") + 1});
+                                     .column = std::max(number("column"), 1)});
 }
 
 }  // namespace evpack

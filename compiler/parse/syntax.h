@@ -36,7 +36,7 @@ struct Syntax {
     kFunction,    // `data` indexes `functions`.
     kImportMeta,  //
     kMember,      // The property `data` of the operand.
-    kElement,     // Any property of the operand.
+    kElement,     // Any property of the operand. `data` is its index, if that is a literal.
     kCall,        // With or without `new`: the callee, then the arguments.
     kImportCall,  // import(operand).
     kConcat,      // The operands, joined as strings.

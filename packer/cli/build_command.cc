@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_join.h>
 
+#include "compiler/analysis/words.h"
 #include "compiler/json.h"
 
 namespace evpack {
@@ -36,6 +37,11 @@ Json json_report(const std::optional<BuildResult>& result, const std::vector<Dia
   return report;
 }
 
+bool is_part_of_glibc(std::string_view library) {
+  return is_one_of(library.substr(0, library.find('.')),
+                   {"ld-linux-x86-64", "libc", "libdl", "libm", "libpthread", "libresolv", "librt", "libutil"});
+}
+
 void print_summary(const Terminal& out, const BuildResult& result, milliseconds time) {
   out.write(absl::StrCat(out.styled(Style::kGreen, "Built "), out.styled(Style::kBold, display_path(result.output)),
                          ": ", format_count(result.modules, "module"), ", ", format_count(result.assets, "asset"), ", ",
@@ -45,8 +51,9 @@ void print_summary(const Terminal& out, const BuildResult& result, milliseconds 
   };
   for (const std::string& addon : result.addons) line("addon:", addon);
   if (!result.addons.empty()) {
-    line("needs:", absl::StrCat("glibc, to load its addons", result.system_libraries.empty() ? "" : ", which use ",
-                                absl::StrJoin(result.system_libraries, ", ")));
+    std::vector<std::string> needs = {"glibc"};
+    std::ranges::remove_copy_if(result.system_libraries, std::back_inserter(needs), is_part_of_glibc);
+    line("needs:", absl::StrCat(absl::StrJoin(needs, ", "), " where it runs, to load its addons"));
   }
   for (const std::string& key : result.private_keys) {
     line("private key:", absl::StrCat(display_path(key), ", which anyone who has the executable can read"));

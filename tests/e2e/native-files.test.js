@@ -1,0 +1,89 @@
+// Which addons and libraries a build takes, and the container images that it writes.
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { test } = require('node:test');
+const { build, exec, makeTree, pack } = require('./helpers');
+
+const workshop = makeTree();
+
+function library(name, source, ...flags) {
+  const output = path.join(workshop, name);
+  execFileSync('clang-22', ['-shared', '-fPIC', '-o', output, `-L${workshop}`, '-xc', '-', ...flags], {
+    input: source,
+  });
+  return fs.readFileSync(output);
+}
+
+const addonOf = (value) => `int napi_create_int32(void*, int, void**), answer(void);
+  void* napi_register_module_v1(void* env, void* exports) { napi_create_int32(env, ${value}, &exports); return exports; }`;
+const ANSWER = library('libanswer.so', 'int answer(void) { return 42; }');
+const ADDON = library('addon.node', addonOf('answer()'), '-lanswer', '-Wl,-rpath,$ORIGIN/../../lib');
+const V8_ADDON = library(
+  'v8.node',
+  'void _ZN2v87Isolate10GetCurrentEv(void); void f(void) { _ZN2v87Isolate10GetCurrentEv(); }',
+);
+
+const SEARCHED = {
+  'main.js': "console.log(require('native'));",
+  'node_modules/native/binding.gyp': '{}',
+  'node_modules/native/index.js': "module.exports = require('finder')(module);",
+  'node_modules/finder/index.js': "module.exports = (caller) => require(caller.path + '/build/Release/addon.node');",
+};
+const WITH_ADDON = {
+  ...SEARCHED,
+  'node_modules/native/build/Release/addon.node': ADDON,
+  'node_modules/native/lib/libanswer.so': ANSWER,
+};
+
+test('an addon that a loader searches for is packed with its library, and those of other platforms are not', async () => {
+  const app = await pack({
+    ...WITH_ADDON,
+    'node_modules/native/prebuilds/darwin/addon.node': 'not for Linux',
+    'node_modules/native/prebuilds/electron/addon.node': V8_ADDON,
+  });
+  assert.match(app.build.stdout, /needs: glibc/);
+  assert.doesNotMatch((await app.files()).join(), /prebuilds/);
+  assert.equal(await app.stdout(), '42\n');
+});
+
+test("an addon on V8's C++ API is an error that names it, or a warning if the code can do without", async () => {
+  const failed = await build({ ...SEARCHED, 'node_modules/native/build/Release/addon.node': V8_ADDON });
+  assert.match(
+    failed.stderr,
+    /error: the addon "node_modules\/native\/build\/Release\/addon.node" is built on V8's C\+\+ API/,
+  );
+  const app = await pack({
+    'main.js': "try { require('./a.node'); } catch { console.log('slow path'); }",
+    'a.node': V8_ADDON,
+  });
+  assert.match(app.build.stderr, /warning: the addon "a.node"/);
+  assert.equal(await app.stdout(), 'slow path\n');
+});
+
+async function unpackImage(files) {
+  const { output, stderr, code } = await build(files, { args: ['--format', 'oci'] });
+  assert.equal(code, 0, stderr);
+  const cwd = makeTree();
+  execFileSync('tar', ['-xf', output], { cwd });
+  execFileSync('umoci', ['raw', 'unpack', '--rootless', '--image', '.:latest', 'root'], { cwd });
+  const { config } = JSON.parse(execFileSync('skopeo', ['inspect', '--config', `oci-archive:${output}`]));
+  return { root: path.join(cwd, 'root'), config };
+}
+
+test('an image holds just the executable, and runs it as nobody', async () => {
+  const { root, config } = await unpackImage({ 'main.js': "console.log('in the image');" });
+  assert.deepEqual([config.Entrypoint, config.User], [['/app'], '65534:65534']);
+  assert.deepEqual(fs.readdirSync(root), ['app', 'tmp']);
+  assert.equal((await exec(path.join(root, 'app'))).stdout, 'in the image\n');
+});
+
+test('the image of an app with addons has the libraries that they need', async () => {
+  const { root } = await unpackImage(WITH_ADDON);
+  const libraries = path.join(root, 'lib64');
+  const loader = path.join(libraries, 'ld-linux-x86-64.so.2');
+  const { stdout } = await exec(loader, ['--library-path', libraries, '--list', path.join(root, 'app')]);
+  const found = stdout.match(/(?<=^\tlib\S+ => )\S+/gm);
+  assert.deepEqual(new Set(found.map((file) => path.dirname(file))), new Set([libraries]));
+});

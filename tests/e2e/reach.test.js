@@ -1,0 +1,220 @@
+// What the analysis follows. Each app runs without its sources.
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+const { pack } = require('./helpers');
+
+const READ = "const fs = require('fs'), path = require('path');\n";
+
+async function assertPrints(expected, files, launch) {
+  const app = await pack(files, { args: ['--strict', '--no-evaluate'] });
+  assert.equal(await app.stdout(launch), expected);
+  return app;
+}
+
+test('a path is folded through variables, templates, helpers and lists, and nothing else is packed', async () => {
+  const app = await assertPrints('a b c d e\n', {
+    'main.js': `${READ}
+      const { join: glue } = path, names = { third: 'c' };
+      const read = (name) => fs.readFileSync(glue(__dirname, name), 'utf8');
+      let fourth = __dirname;
+      fourth += '/d.txt';
+      console.log(...['a.txt', 'b.txt'].map((name) => read(name)), read(\`\${names.third}.txt\`),
+        fs.readFileSync(fourth, 'utf8'), fs.readFileSync(path.resolve(path.dirname(__filename), 'e.txt'), 'utf8'));`,
+    ...Object.fromEntries([...'abcdef'].map((name) => [`${name}.txt`, name])),
+  });
+  assert.deepEqual(await app.files(), ['a.txt', 'b.txt', 'c.txt', 'd.txt', 'e.txt', 'main.js']);
+});
+
+test('URLs are resolved and decoded', async () => {
+  await assertPrints('one two\n', {
+    'src/main.mjs': `import { readFileSync } from 'node:fs';
+      import { fileURLToPath as toPath } from 'node:url';
+      const root = toPath(new URL('..', import.meta.url));
+      console.log(readFileSync(new URL('caf%C3%A9 1.txt?v=1', import.meta.url), 'utf8'), readFileSync(root + 'two.txt', 'utf8'));`,
+    'src/café 1.txt': 'one',
+    'two.txt': 'two',
+  });
+});
+
+test('a local variable named require or __dirname is not mistaken for the real one', async () => {
+  const app = await assertPrints('./secret /elsewhere/secret.js\n', {
+    'main.js': `function show(__dirname) { const load = String; return [load('./secret'), __dirname + '/secret.js']; }
+      console.log(...show('/elsewhere'));`,
+    'secret.js': '',
+  });
+  assert.deepEqual(await app.files(), ['main.js']);
+});
+
+test("the app's folder is followed through exports, globals and helpers of other modules", async () => {
+  const app = await assertPrints('a b c\n', {
+    'main.js': `${READ}
+      const config = require('./config');
+      console.log(fs.readFileSync(path.join(config.root, 'a.txt'), 'utf8'), fs.readFileSync(appRoot + '/b.txt', 'utf8'), config.asset('c.txt'));`,
+    'config.js': `${READ}
+      global.appRoot = __dirname;
+      module.exports = { root: __dirname, asset: (name) => fs.readFileSync(path.join(__dirname, name), 'utf8') };`,
+    'a.txt': 'a',
+    'b.txt': 'b',
+    'c.txt': 'c',
+    'notes.txt': '',
+  });
+  assert.ok(!(await app.files()).includes('notes.txt'));
+});
+
+test('the output of compilers and bundlers is followed', async () => {
+  await assertPrints('dep text\n', {
+    'main.mjs': `import { createRequire } from 'node:module';
+      const require = createRequire(import.meta.url);
+      var __require = ((x) => typeof require !== 'undefined' ? require : x)(function () { throw Error('no require'); });
+      var __importDefault = (mod) => ({ default: mod });
+      const path_1 = __importDefault(__require('path')), fs_1 = __require('fs');
+      console.log(__require('dep'), (0, fs_1.readFileSync)((0, path_1.default.join)(import.meta.dirname, ''.concat('a', '.txt')), 'utf8'));`,
+    'node_modules/dep/index.js': "module.exports = 'dep';",
+    'a.txt': 'text',
+  });
+});
+
+test('a computed specifier brings the modules that match it, and what they need', async () => {
+  const files = {
+    'main.js': `const name = process.argv[2];
+      console.log(require('./plugins/' + name), require(\`kit/icons/\${name}\`), require(\`theme-\${name}\`), require(\`#say/\${name}\`));`,
+    'package.json': '{"imports": {"#say/*": "./say/*.js"}}',
+    'say/sun.js': "module.exports = 'said';",
+    'plugins/sun/index.js': "module.exports = require('helper');",
+    'plugins/notes.txt': '',
+    'node_modules/helper/index.js': "module.exports = 'plugin';",
+    'node_modules/kit/package.json': '{"exports": {"./icons/*": "./dist/*.icon.js"}}',
+    'node_modules/kit/dist/sun.icon.js': "module.exports = 'icon';",
+    'node_modules/kit/dist/other.js': '',
+    'node_modules/theme-sun/index.js': "module.exports = 'theme';",
+    'node_modules/unrelated/index.js': '',
+  };
+  const app = await assertPrints('plugin icon theme said\n', files, { args: ['sun'] });
+  assert.doesNotMatch((await app.files()).join(), /notes|other|unrelated/);
+});
+
+test('a package that loads by name finds what the app names, declares, or has views for', async () => {
+  const files = {
+    'main.js': `${READ}
+      const load = require('loader');
+      const [view] = fs.readdirSync(path.join(__dirname, 'views'));
+      console.log(load('named'), load(process.env.DRIVER), load(path.extname(view).slice(1)), load(require('./settings.json').log));`,
+    'package.json':
+      '{"dependencies": {"loader": "1", "declared": "1"}, "devDependencies": {"named": "1", "logger": "1", "linter": "1"}}',
+    'settings.json': '{"log": "logger"}',
+    'views/home.engine': '',
+    'node_modules/loader/index.js': 'module.exports = (name) => require(name);',
+  };
+  for (const name of ['named', 'declared', 'engine', 'logger', 'linter']) {
+    files[`node_modules/${name}/index.js`] = `module.exports = '${name}';`;
+  }
+  const app = await assertPrints('named declared engine logger\n', files, { env: { DRIVER: 'declared' } });
+  assert.doesNotMatch((await app.files()).join(), /linter/);
+});
+
+test('a package that gives out its folder keeps its data, but not its tests, maps and other builds', async () => {
+  const app = await assertPrints(
+    'data\n',
+    {
+      'main.js': `${READ}console.log(fs.readFileSync(require('kit').folder + process.argv[2], 'utf8'));`,
+      'node_modules/kit/index.js': 'exports.folder = __dirname;',
+      'node_modules/kit/tables/a.dat': 'data',
+      'node_modules/kit/index.js.map': '{}',
+      'node_modules/kit/test/all.js': '',
+      'node_modules/kit/browser.js': `//${'x'.repeat(300_000)}`,
+    },
+    { args: ['/tables/a.dat'] },
+  );
+  assert.deepEqual(await app.files(), ['main.js', 'node_modules/kit/index.js', 'node_modules/kit/tables/a.dat']);
+});
+
+test('a file that is found beside a resolved one is packed', async () => {
+  await assertPrints('css\n', {
+    'main.js': `${READ}
+      const folder = path.dirname(require.resolve('kit/package.json'));
+      console.log(fs.readFileSync(path.join(folder, 'dist', 'kit.css'), 'utf8'));`,
+    'node_modules/kit/package.json': '{}',
+    'node_modules/kit/dist/kit.css': 'css',
+  });
+});
+
+test('a forked script is packed with its own modules, even without its extension', async () => {
+  await assertPrints('child\n', {
+    'main.js': "require('child_process').fork(`${__dirname}/jobs/child`);",
+    'jobs/child.js': "console.log(require('../name'));",
+    'name.js': "module.exports = 'child';",
+  });
+});
+
+test('paths are followed from the main module, and from a place given beside a name', async () => {
+  await assertPrints('a b hooked route\n', {
+    'main.js': "require('./lib/read');",
+    'lib/read.js': `${READ}
+      const kit = require('kit'), read = (file) => fs.readFileSync(file, 'utf8');
+      console.log(read(path.join(require.main.path, 'a.txt')), read(path.dirname(process.argv[1]) + '/b.txt'),
+        kit.register('./hooks.js', __filename), ...kit.all('./routes'));`,
+    'node_modules/kit/index.js': `${READ}
+      exports.register = (name, from) => require(path.resolve(from, '..', name));
+      exports.all = (name) => {
+        const folder = path.resolve(path.dirname(module.parent.filename), name);
+        return fs.readdirSync(folder).map((file) => require(path.resolve(folder, file)));
+      };`,
+    'a.txt': 'a',
+    'b.txt': 'b',
+    'lib/hooks.js': "module.exports = 'hooked';",
+    'lib/routes/one.js': "module.exports = 'route';",
+  });
+});
+
+test('TypeScript loses its types and keeps its lines', async () => {
+  await assertPrints('fail.ts:3\n', {
+    'main.ts':
+      "import type { Gone } from './gone.ts';\nimport { fail } from './fail.ts';\nconsole.log(fail(1 as number));",
+    'fail.ts':
+      'type N = number;\nexport function fail(n: N): string {\n  return new Error().stack!.match(/fail.ts:\\d+/)![0];\n}',
+  });
+});
+
+test('an installed package can be the entry, and finds its neighbours', async () => {
+  const files = {
+    'node_modules/@acme/tool/package.json': '{"name": "@acme/tool", "bin": {"tool": "cli.js", "other": "other.js"}}',
+    'node_modules/@acme/tool/cli.js': "console.log(require('@acme/core'));",
+    'node_modules/@acme/core/index.js': "module.exports = 'core';",
+  };
+  assert.equal(await (await pack(files, { entry: 'node_modules/@acme/tool' })).stdout(), 'core\n');
+});
+
+test('data that refers to itself does not stall the analysis', async () => {
+  await assertPrints('done\n', {
+    'main.js': `let a = ['x'], o = { p: 'y' };
+      for (let i = 0; i < 0; i++) { a = [a[i], a[i], a[i] + a[i]]; o = { p: o.p + o.p, q: o.q || o.p }; console.count(a[i], o.q); }
+      console.log('done');`,
+  });
+});
+
+test('--asset, --exclude and the "evpack" key adjust the set', async () => {
+  const app = await pack(
+    {
+      'main.js': "module.exports = require('path').join(__dirname, 'public');",
+      'package.json': '{"evpack": {"assets": ["data/**/*.{csv,tsv}"], "exclude": ["*.map"]}}',
+      'public/site.css': '',
+      'public/site.css.map': '',
+      'public/drafts/new.css': '',
+      'data/a.csv': '',
+      'data/deep/b.tsv': '',
+      'data/c.txt': '',
+      'node_modules/driver/index.js': "require('wire');",
+      'node_modules/wire/index.js': '',
+    },
+    { args: ['--asset', 'node_modules/driver', '--exclude', 'public/drafts'] },
+  );
+  assert.deepEqual(await app.files(), [
+    'data/a.csv',
+    'data/deep/b.tsv',
+    'main.js',
+    'node_modules/driver/index.js',
+    'node_modules/wire/index.js',
+    'package.json',
+    'public/site.css',
+  ]);
+});

@@ -1,0 +1,80 @@
+#include <fnmatch.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "compiler/graph/glob.h"
+#include "compiler/graph/package_info.h"
+#include "compiler/graph/secrets.h"
+#include "compiler/graph/shared_object.h"
+#include "compiler/json.h"
+
+namespace evpack {
+namespace {
+
+std::string random_text(std::mt19937& random, std::string_view letters, size_t longest) {
+  std::string text(random() % (longest + 1), ' ');
+  for (char& letter : text) letter = letters[random() % letters.size()];
+  return text;
+}
+
+TEST(Patterns, AgreeWithFnmatch) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 20'000; i++) {
+    const std::string pattern = random_text(random, "ab/*", 6);
+    const std::string text = random_text(random, "ab/", 8);
+    ASSERT_EQ(matches_pattern(pattern, text), fnmatch(pattern.c_str(), text.c_str(), 0) == 0) << pattern << " " << text;
+  }
+}
+
+TEST(Globs, ExpandNestedBraces) {
+  const std::set<std::string> globs(std::from_range, expand_braces("a.{x,{y,z}1}"));
+  EXPECT_EQ(globs, (std::set<std::string>{"a.x", "a.y1", "a.z1"}));
+}
+
+TEST(Globs, TakeTheirFolderLiterally) {
+  const std::string glob = absolute_glob("/work/[a]*", "logs/**/*.txt");
+  EXPECT_TRUE(glob_covers(glob, "/work/[a]*/logs/a.txt"));
+  EXPECT_TRUE(glob_covers(glob, "/work/[a]*/logs/old/b.txt/inside"));
+  EXPECT_FALSE(glob_covers(glob, "/work/ab/logs/a.txt"));
+}
+
+TEST(InstalledPackages, AreTheInnermostOnes) {
+  EXPECT_EQ(installed_package_of("/p/node_modules/a/node_modules/@s/b/x.js"), "/p/node_modules/a/node_modules/@s/b");
+  EXPECT_EQ(installed_package_of("/p/node_modules/@s"), "");
+  EXPECT_EQ(installed_package_of("/p/node_modules/.cache/x"), "");
+}
+
+TEST(PrivateKeys, AreToldFromCodeThatReadsThem) {
+  EXPECT_FALSE(is_private_key("pem.js", "if (text.startsWith('-----BEGIN PRIVATE KEY-----')) parse(text);"));
+  EXPECT_TRUE(is_private_key("any", "-----BEGIN RSA PRIVATE KEY-----\r\n" + std::string(64, 'A')));
+}
+
+TEST(SharedObjects, SurviveDamage) {
+  const std::string library = DiskFileSystem().read("/lib/x86_64-linux-gnu/libdl.so.2").value();
+  ASSERT_TRUE(std::ranges::contains(read_shared_object(library).value().needed, "libc.so.6"));
+  std::mt19937 random(2);
+  for (int i = 0; i < 2000; i++) {
+    std::string damaged = library.substr(0, library.size() - random() % 64);
+    for (int j = 0; j < 200; j++) damaged[random() % damaged.size()] = static_cast<char>(random());
+    for (const std::string& name : read_shared_object(damaged).value_or(SharedObject()).needed) {
+      ASSERT_TRUE(damaged.contains(name));
+    }
+  }
+}
+
+TEST(JsonTrees, KeepAnyText) {
+  std::mt19937 random(3);
+  for (int i = 0; i < 2000; i++) {
+    const std::string text = random_text(random, std::string_view("a\"\\\n\0{", 6), 12);
+    ASSERT_EQ(parse_json("", Json::object({{text, text}}).to_text()).value()[text].text, text);
+  }
+}
+
+TEST(JsonTrees, AreCutOffBelowTheirDepth) {
+  const std::string deep = R"({"a": )" + std::string(1'000'000, '[') + std::string(1'000'000, ']') + R"(, "b": 1})";
+  EXPECT_EQ(parse_json("", deep).value()["b"].text, "1");
+}
+
+}  // namespace
+}  // namespace evpack
