@@ -28,7 +28,7 @@ const cluster = Object.assign(new EventEmitter(), {
 });
 
 // Not read at the top level, which may run at build time.
-const isPrimary = () => process.env.NODE_UNIQUE_ID === undefined;
+const isPrimary = () => !Object.hasOwn(process.env, 'NODE_UNIQUE_ID');
 defineLazy(cluster, 'isPrimary', isPrimary);
 defineLazy(cluster, 'isMaster', isPrimary);
 defineLazy(cluster, 'isWorker', () => !isPrimary());

@@ -24,6 +24,16 @@ function throwIfFailed(error) {
   if (error) throw error;
 }
 
+/** @type {(path: unknown, options?: unknown) => object} Programs call this and the next with `new` too. */
+function createReadStream(path, options) {
+  return new fs.ReadStream(path, options);
+}
+
+/** @type {(path: unknown, options?: unknown) => object} */
+function createWriteStream(path, options) {
+  return new fs.WriteStream(path, options);
+}
+
 /** @type {Record<string, any>} */
 const fs = {};
 for (const name in operations) {
@@ -51,10 +61,8 @@ Object.assign(fs, {
     return checked !== undefined && blocking.exists(checked);
   },
 
-  /** @type {(path: unknown, options?: unknown) => object} */
-  createReadStream: (path, options) => new fs.ReadStream(path, options),
-  /** @type {(path: unknown, options?: unknown) => object} */
-  createWriteStream: (path, options) => new fs.WriteStream(path, options),
+  createReadStream,
+  createWriteStream,
   /** @type {(prefix: unknown, options?: unknown) => object} */
   mkdtempDisposableSync: (prefix, options) => require('internal/fs/temporary').mkdtempDisposableSync(prefix, options),
   /** @type {(path: unknown, options?: object) => Promise<object>} */

@@ -5,12 +5,17 @@ const native = binding('url');
 
 const UNSAFE = /[^\w!'()*.~-]/;
 
+/** @param {string} units  A surrogate and what follows it, which Node takes for its other half whatever it is. */
+function forcePair(units) {
+  if (units.length < 2) throw require('internal/url/errors').ERR_INVALID_URI();
+  return String.fromCharCode(0xd800 | (units.charCodeAt(0) & 0x3ff), 0xdc00 | (units.charCodeAt(1) & 0x3ff));
+}
+
 /** @param {any} value */
 function escape(value) {
   const text = typeof value === 'object' ? String(value) : `${value}`;
   if (!UNSAFE.test(text)) return text;
-  if (!text.isWellFormed() && /[\ud800-\udfff]$/u.test(text)) throw require('internal/url/errors').ERR_INVALID_URI();
-  return encodeURIComponent(text.toWellFormed());
+  return encodeURIComponent(text.isWellFormed() ? text : text.replace(/[\ud800-\udfff].?/gs, forcePair));
 }
 
 /** @type {(text: string, decodeSpaces?: boolean) => Uint8Array} */

@@ -74,6 +74,14 @@ v8::Local<v8::Uint8Array> make_buffer(v8::Local<v8::ArrayBuffer> memory, size_t 
 }
 
 Utf8::Utf8(v8::Local<v8::String> string) {
+  // Short ASCII, such as a path or a URL, is copied faster than V8 converts it.
+  if (string->Length() < static_cast<int>(sizeof(small_))) {
+    if (const v8::String::ValueView view(isolate(), string); view.is_one_byte()) {
+      size_ = view.length();
+      *std::copy_n(view.data8(), size_, small_) = '\0';
+      if (simdutf::validate_ascii(small_, size_)) return;
+    }
+  }
   constexpr size_t kMaxBytesPerUnit = 3;
   char* out = small_;
   size_t capacity = sizeof(small_) - 1;

@@ -67,7 +67,7 @@ function execFile(file, ...rest) {
     if (!failure && code === 0 && signal === null) return callback(null, stdout(), stderr());
     const cmd = [file, ...args].join(' ');
     failure ??= Object.assign(new Error(`Command failed: ${cmd}\n${stderr()}`), {
-      code,
+      code: code < 0 ? binding('core').errorName(code) : code,
       killed: child.killed || wasStopped,
       signal,
     });

@@ -42,7 +42,7 @@ class Link {
     this.#peer.send({ cmd: 'NODE_CLUSTER', ...fields, seq }, handle, ignoreOutcome);
   }
 
-  /** @type {(request: { seq: number }, fields?: object, handle?: any) => void} */
+  /** @type {(request: Record<string, any>, fields?: object, handle?: any) => void} */
   reply(request, fields, handle) {
     this.send({ ...fields, ack: request.seq }, handle);
   }

@@ -132,7 +132,9 @@ function setUp() {
   delete process.env.NODE_UNIQUE_ID;
   for (const name of ['workers', 'settings', 'setupPrimary', 'setupMaster', 'fork', 'disconnect']) delete cluster[name];
   Object.assign(cluster, { isPrimary: false, isMaster: false, isWorker: true, worker });
-  clusterHook.getServer = getServer;
+  // Programs wrap it under this name.
+  cluster._getServer = getServer;
+  clusterHook.getServer = (...args) => cluster._getServer(...args);
   link = new Link(process, { newconn: onConnection, disconnect: () => closeServersAndDisconnect(true) });
   process.once('disconnect', () => {
     worker.emit('disconnect');

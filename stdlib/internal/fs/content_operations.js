@@ -4,7 +4,7 @@
 const { BUFFER, HEX, UTF8, encodingId, requireEncodingId } = require('internal/buffer/encodings');
 const { AbortError, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_OUT_OF_RANGE } = require('internal/errors');
 const { toDescriptor, toFlags, toOptions, toPathOrDescriptor } = require('internal/fs/arguments');
-const { run } = require('internal/fs/forms');
+const { checkOnly, run } = require('internal/fs/forms');
 const {
   parseFileMode,
   validateBoolean,
@@ -22,7 +22,8 @@ const CURRENT_POSITION = -1;
 const VIEWS = ['Buffer', 'TypedArray', 'DataView'];
 
 /** @type {(done: Done, source: unknown) => Done} These callbacks get the count and then what was read into or written. */
-const withSource = (done, source) => done && ((error, count) => done(error, count ?? 0, source));
+const withSource = (done, source) =>
+  done === undefined || done === checkOnly ? done : (error, count) => done(error, count ?? 0, source);
 
 /** @type {(position: unknown) => number} */
 const positionOrCurrent = (position) =>
@@ -62,7 +63,7 @@ function validateBuffers(buffers) {
 
 /** @type {(done: Done, signal: any, start: (done: Done) => any) => any} */
 function unlessAborted(done, signal, start) {
-  if (done === undefined || signal === undefined) return start(done);
+  if (done === undefined || done === checkOnly || signal === undefined) return start(done);
   const aborted = () => new AbortError(undefined, { cause: signal.reason });
   if (signal.aborted) return process.nextTick(done, aborted());
   start((...results) => (signal.aborted ? done(aborted()) : done(results[0], ...results.slice(1))));

@@ -125,8 +125,14 @@ class Copier {
   /** @type {(from: string, to: string, source: any, target: any) => Steps} */
   *copyFolder(from, to, source, target) {
     if (!target) yield this.step(operations.mkdir, to);
-    for (const name of yield this.step(operations.readdir, from))
-      yield* this.copy(join(from, name), join(to, name), false);
+    const { filter, mode, preserveTimestamps } = this.options;
+    // In a new folder nothing can clash, so a file needs no checks.
+    const isPlain = !target && filter === undefined && !preserveTimestamps;
+    for (const entry of yield this.step(operations.readdir, from, { withFileTypes: true })) {
+      const paths = [join(from, entry.name), join(to, entry.name)];
+      if (isPlain && entry.isFile()) yield this.step(operations.copyFile, ...paths, mode);
+      else yield* this.copy(paths[0], paths[1], false);
+    }
     if (!target) yield this.step(operations.chmod, to, Number(source.mode));
   }
 

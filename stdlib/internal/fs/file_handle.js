@@ -237,7 +237,7 @@ class FileHandle extends EventEmitter {
   }
 
   [Symbol.for('evpack.transfer')]() {
-    if (this.#users > 0 || this.#fd === -1) {
+    if (this.#users > 0 || this.#hasWebStream || this.#fd === -1) {
       const { DOMException } = require('internal/web/dom_exception');
       throw new DOMException('The FileHandle cannot be transferred while in use', 'DataCloneError');
     }

@@ -12,6 +12,9 @@ const blocking = binding('fs_blocking');
 /** @type {any} */
 let pooled;
 
+/** As `done`, makes an operation check its arguments and do nothing. */
+const checkOnly = () => {};
+
 /** @type {(done: Done) => Done} Reports the request to async_hooks. */
 function observed(done) {
   const { observer } = asyncTracking;
@@ -37,6 +40,7 @@ function run(done, name, args, convert) {
     const result = blocking[name](...args);
     return convert === undefined ? result : convert(result);
   }
+  if (done === checkOnly) return;
   const report = asyncTracking.observer === undefined ? done : observed(done);
   pooled ??= binding('fs_pooled');
   pooled[name](...args, (error, raw) => {
@@ -55,18 +59,22 @@ function run(done, name, args, convert) {
 /** @type {(name: string, operation: Operation) => (...args: any[]) => any} */
 const blockingForm = (name, operation) => ({ [name]: (...args) => operation(undefined, ...args) })[name];
 
-/** @type {(args: any[]) => Done} Removes the callback, and anything after it. */
-function takeCallback(args) {
+/** @type {(operation: Operation, args: any[]) => void} The callback is the last function among the arguments. */
+function callBack(operation, args) {
   let index = args.length - 1;
   while (index > 0 && typeof args[index] !== 'function') index--;
-  const callback = index > 0 ? args[index] : args.slice(1).at(-1);
-  validateFunction(callback, 'cb');
+  if (index <= 0) {
+    // A mistake in another argument is reported first.
+    operation(checkOnly, ...args);
+    validateFunction(args.slice(1).at(-1), 'cb');
+  }
+  const callback = args[index];
   args.length = index;
-  return callback;
+  operation(callback, ...args);
 }
 
 /** @type {(name: string, operation: Operation) => (...args: any[]) => void} */
-const callbackForm = (name, operation) => ({ [name]: (...args) => void operation(takeCallback(args), ...args) })[name];
+const callbackForm = (name, operation) => ({ [name]: (...args) => callBack(operation, args) })[name];
 
 /** @type {(operation: Operation, ...args: any[]) => Promise<any>} */
 function promised(operation, ...args) {
@@ -78,4 +86,4 @@ function promised(operation, ...args) {
 /** @type {(name: string, operation: Operation) => (...args: any[]) => Promise<any>} */
 const promiseForm = (name, operation) => ({ [name]: (...args) => promised(operation, ...args) })[name];
 
-module.exports = { blocking, blockingForm, callbackForm, promiseForm, promised, run };
+module.exports = { blocking, blockingForm, callbackForm, checkOnly, promiseForm, promised, run };

@@ -94,7 +94,7 @@ const operations = {
   lutimes: (done, path, atime, mtime) =>
     run(done, 'utimes', [toPath(path), toTimestamp(atime), toTimestamp(mtime), false]),
   futimes: (done, fd, atime, mtime) =>
-    run(done, 'utimes', [toDescriptor(fd), toTimestamp(atime, 'atime'), toTimestamp(mtime, 'mtime')]),
+    run(done, 'utimes', [toDescriptor(fd), toTimestamp(atime, 'atime'), toTimestamp(mtime, 'mtime'), true]),
 
   rename: (done, from, to) => run(done, 'rename', [toPath(from, 'oldPath'), toPath(to, 'newPath')]),
   link: (done, from, to) => run(done, 'link', [toPath(from, 'existingPath'), toPath(to, 'newPath')]),

@@ -1,14 +1,37 @@
 'use strict';
 // BigIntStats, StatFs, and times as Temporal instants.
 
-const { TIMES, deferTimes, fields, statsMethods } = require('internal/fs/stats');
+const { deferTimes, fields, statsMethods } = require('internal/fs/stats');
 
-const COUNTS = ['dev', 'mode', 'nlink', 'uid', 'gid', 'rdev', 'blksize', 'ino', 'size', 'blocks'];
 const FILE_SYSTEM = ['type', 'bsize', 'frsize', 'blocks', 'bfree', 'bavail', 'files', 'ffree'];
-const counts = new BigUint64Array(fields.buffer, 0, COUNTS.length);
+const counts = new BigUint64Array(fields.buffer, 0, 10);
 const times = new BigInt64Array(fields.buffer, counts.byteLength);
 
-class BigIntStats {}
+/** @type {(index: number) => bigint} */
+const milliseconds = (index) => times[index] * 1000n + times[index + 1] / 1000000n;
+/** @type {(index: number) => bigint} */
+const nanoseconds = (index) => times[index] * 1000000000n + times[index + 1];
+
+class BigIntStats {
+  dev = counts[0];
+  mode = counts[1];
+  nlink = counts[2];
+  uid = counts[3];
+  gid = counts[4];
+  rdev = counts[5];
+  blksize = counts[6];
+  ino = counts[7];
+  size = counts[8];
+  blocks = counts[9];
+  atimeMs = milliseconds(0);
+  mtimeMs = milliseconds(2);
+  ctimeMs = milliseconds(4);
+  birthtimeMs = milliseconds(6);
+  atimeNs = nanoseconds(0);
+  mtimeNs = nanoseconds(2);
+  ctimeNs = nanoseconds(4);
+  birthtimeNs = nanoseconds(6);
+}
 Object.setPrototypeOf(BigIntStats.prototype, statsMethods);
 
 class StatFs {}
@@ -17,9 +40,6 @@ class StatFs {}
 function takeBigIntStats(found) {
   if (!found) return undefined;
   const stats = new BigIntStats();
-  for (const [i, name] of COUNTS.entries()) stats[name] = counts[i];
-  for (const [i, time] of TIMES.entries()) stats[`${time}Ms`] = times[2 * i] * 1000n + times[2 * i + 1] / 1000000n;
-  for (const [i, time] of TIMES.entries()) stats[`${time}Ns`] = times[2 * i] * 1000000000n + times[2 * i + 1];
   if (times[1] < 0n) {
     deferTimes(stats, 'Ms', (seconds) => BigInt(seconds) * 1000n);
     deferTimes(stats, 'Ns', (seconds) => BigInt(seconds) * 1000000000n);
@@ -36,8 +56,8 @@ function toStatFs(values, asBigint) {
 
 /** @type {(stats: any, time: string) => object} */
 function instantOf(stats, time) {
-  const nanoseconds = stats[`${time}Ns`] ?? BigInt(Math.round(stats[`${time}Ms`] * 1000)) * 1000n;
-  return new (require('internal/web/temporal').Temporal.Instant)(nanoseconds);
+  const sinceEpoch = stats[`${time}Ns`] ?? BigInt(Math.round(stats[`${time}Ms`] * 1000)) * 1000n;
+  return new (require('internal/web/temporal').Temporal.Instant)(sinceEpoch);
 }
 
 module.exports = { instantOf, takeBigIntStats, toStatFs };

@@ -114,4 +114,4 @@ function takeStats(found) {
 /** @type {(asBigint: boolean) => (found: boolean | undefined) => any} */
 const statsTaker = (asBigint) => (asBigint ? require('internal/fs/rare_stats').takeBigIntStats : takeStats);
 
-module.exports = { Stats, TIMES, deferTimes, fields, statsMethods, statsTaker };
+module.exports = { Stats, deferTimes, fields, statsMethods, statsTaker };

@@ -2,7 +2,7 @@
 // Work of many operations is written once, as a generator that says `result = yield step(operation, ...arguments)`.
 // In the blocking form a step gives its result, and otherwise a promise of it.
 
-const { promised } = require('internal/fs/forms');
+const { checkOnly, promised } = require('internal/fs/forms');
 
 /** @typedef {(operation: import('internal/fs/forms').Operation, ...args: any[]) => any} Step */
 
@@ -31,6 +31,7 @@ function runSteps(done, steps) {
     while (!state.done) state = steps.next(state.value);
     return state.value;
   }
+  if (done === checkOnly) return;
   // On a tick, so that what the callback throws is no rejection.
   awaitSteps(steps).then(
     (result) => (result === undefined ? process.nextTick(done, null) : process.nextTick(done, null, result)),

@@ -116,9 +116,11 @@ function closeFile(stream, earlier, done) {
   const { fd } = stream;
   const { functions } = stream[kAccess];
   if (fd === null) return done(earlier);
-  stream.fd = null;
   /** @type {Done} */
-  const close = (syncError) => functions.close(fd, (error) => done(error || syncError || earlier));
+  const close = (syncError) => {
+    functions.close(fd, (error) => done(error || syncError || earlier));
+    stream.fd = null;
+  };
   if (stream.flush) functions.fsync(fd, close);
   else close();
 }

@@ -48,7 +48,8 @@ function createOutput(fd) {
 
 /** @returns {any} */
 function openInput() {
-  switch (core.descriptorKind(0)) {
+  // An IPC channel on descriptor 0 leaves no input.
+  switch (process.channel?.fd === 0 ? 'UNKNOWN' : core.descriptorKind(0)) {
     case 'TTY':
       return new (require('tty').ReadStream)(0);
     case 'FILE':
