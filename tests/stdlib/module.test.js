@@ -141,3 +141,16 @@ test('findPackageJSON finds the root of a package and the scope of a file', () =
   assert.equal(Module.findPackageJSON('p', `${directory}/lib/a.js`), `${directory}/node_modules/p/package.json`);
   assert.equal(Module.findPackageJSON('./a.js', `${directory}/lib/a.js`), `${directory}/package.json`);
 });
+
+test('asynchronous hooks get their data, and their errors keep their code', () => {
+  const { stdout, stderr } = project({
+    'hooks.mjs': `let answer;
+      export const initialize = async (data) => { answer = data; };
+      export const load = async (url, context, next) =>
+        url === 'v:a' ? { format: 'module', source: 'export default ' + answer, shortCircuit: true } : next(url);`,
+    'main.mjs': `import { register } from 'node:module';
+      register('./hooks.mjs', import.meta.url, { data: 42 });
+      console.log((await import('v:a')).default, await import('./absent.mjs').catch((error) => error.code));`,
+  }).run(['main.mjs']);
+  assert.equal(stdout, '42 ERR_MODULE_NOT_FOUND\n', stderr);
+});

@@ -6,6 +6,9 @@ const hooks = require('internal/modules/hooks');
 const { features } = require('internal/modules/shared');
 const { getOptions } = require('internal/options');
 
+/** @type {any} */
+const threads = require('worker_threads');
+
 /** @typedef {{ port: any, signal: Int32Array }} Link */
 
 /** @type {Link | undefined} */
@@ -61,9 +64,7 @@ function ask(method, subject, context, transferList) {
   Atomics.store(link.signal, 0, 0);
   link.port.postMessage({ method, subject, context }, transferList);
   Atomics.wait(link.signal, 0, 0);
-  const { details, error, exitCode, failed, result } = require('worker_threads').receiveMessageOnPort(
-    link.port,
-  ).message;
+  const { details, error, exitCode, failed, result } = threads.receiveMessageOnPort(link.port).message;
   if (exitCode !== undefined) process.exit(exitCode);
   if (!failed) return result;
   for (const [name, value] of Object.entries(details ?? {})) if (value !== undefined) error[name] = value;
@@ -71,7 +72,7 @@ function ask(method, subject, context, transferList) {
 }
 
 function startThread() {
-  const { MessageChannel, Worker } = require('worker_threads');
+  const { MessageChannel, Worker } = threads;
   const { port1, port2 } = new MessageChannel();
   const signal = new Int32Array(new SharedArrayBuffer(4));
   // Cloning is what lets a worker reach this private module.
