@@ -6,6 +6,8 @@ const { defineLazy } = require('internal/launch');
 /** @type {(path: string) => any} */
 function undici(path) {
   require('internal/web/fetch/substitutes');
+  // It defines the conversion of a body, which a Request takes hold of as its file loads.
+  if (path === FILES.Request || path === FILES.WebSocket) undici(FILES.Response);
   return require(`vendor/undici/lib/web/${path}.js`);
 }
 

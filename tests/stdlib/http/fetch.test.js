@@ -1,5 +1,6 @@
 'use strict';
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const { createHash } = require('node:crypto');
 const { once } = require('node:events');
 const http = require('node:http');
@@ -25,6 +26,13 @@ test('fetch follows a redirect, decodes gzip and keeps cookies apart', async (t)
   assert.deepEqual([response.url, response.redirected], [`${server.url}/next`, true]);
   assert.deepEqual(response.headers.getSetCookie(), ['a=1', 'b=2']);
   assert.deepEqual(await response.json(), { é: 1 });
+});
+
+test('a Request takes a body whichever class is touched first', () => {
+  for (const first of ['Request', 'WebSocket', 'Headers', 'FormData', 'CloseEvent']) {
+    const program = `${first}; new Request('http://a', { method: 'PUT', body: 'b' }).text().then(console.log)`;
+    assert.equal(execFileSync(process.execPath, ['-e', program], { encoding: 'utf8' }), 'b\n');
+  }
 });
 
 test('fetch uses a connection again', async (t) => {

@@ -36,4 +36,5 @@ substitutes.set('assert', Object.setPrototypeOf(assert, lazily('assert')));
 substitutes.set('zlib', lazily('zlib'));
 substitutes.set('worker_threads', Object.setPrototypeOf({ markAsUncloneable }, lazily('worker_threads')));
 substitutes.set(INTEGRITY, { bytesMatch: lazyFunction(INTEGRITY, 'bytesMatch') });
-substitutes.set('vendor/undici/lib/global.js', require('internal/web/fetch/global_dispatcher'));
+// This file is not shipped, so its id is as undici writes it.
+substitutes.set('vendor/undici/lib/global', require('internal/web/fetch/global_dispatcher'));
