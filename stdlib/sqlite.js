@@ -45,7 +45,7 @@ function functionTraits(option, arity) {
   return [option('varargs', 'a boolean') ? -1 : arity, flags, option('useBigIntArguments', 'a boolean', false)];
 }
 
-/** @type {(verdict: unknown) => unknown} */
+/** @type {(verdict: any) => number} */
 function checkedVerdict(verdict) {
   if (!Number.isInteger(verdict)) throw new TypeError('Authorizer callback must return an integer authorization code');
   if ([constants.SQLITE_OK, constants.SQLITE_DENY, constants.SQLITE_IGNORE].includes(verdict)) return verdict;
@@ -154,7 +154,7 @@ class DatabaseSync {
     native.exec(this.#live, expect(sql, 'sql', 'a string'));
   }
 
-  /** @type {(sql: string, options?: object) => StatementSync} */
+  /** @type {(sql: string, options?: object) => InstanceType<typeof StatementSync>} */
   prepare(sql, options) {
     const handle = this.#live;
     expect(sql, 'sql', 'a string');

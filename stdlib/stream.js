@@ -23,7 +23,7 @@ const helpers = {
   compose: (...stages) => require('internal/streams/compose').compose(...stages),
   destroy: (stream, error) => require('internal/streams/abort').destroyAny(stream, error),
   duplexPair: (options) => require('internal/streams/duplex_pair').duplexPair(options),
-  finished: (...args) => require('internal/streams/finished').finished(...args),
+  finished: (...args) => Reflect.apply(require('internal/streams/finished').finished, undefined, args),
   pipeline: (...args) => require('internal/streams/pipeline').pipeline(...args),
 };
 

@@ -46,6 +46,16 @@ inline constinit bool in_sandbox = false;
 // For a binding that is pure for some arguments only: call it on the other paths. It throws in the sandbox.
 void require_launch(std::string_view what);
 
+// An argument that is read with InputBytes. Unlike Local<Value>, it allows a fast call.
+struct StringOrBytes {
+  v8::Local<v8::Value> value;
+};
+
+template <>
+struct FromJs<StringOrBytes> {
+  static StringOrBytes read(v8::Local<v8::Value> value) { return {value}; }
+};
+
 namespace detail {
 
 // Tells the sandbox that app code reached a binding that it must not run.
@@ -65,6 +75,7 @@ concept FastScalar =
     std::same_as<T, bool> || std::same_as<T, int32_t> || std::same_as<T, uint32_t> || std::same_as<T, double>;
 template <class T>
 concept FastParameter = FastScalar<T> || std::same_as<T, Bytes> || std::same_as<T, std::string_view> ||
+                        std::same_as<T, v8::Local<v8::String>> || std::same_as<T, StringOrBytes> ||
                         std::derived_from<std::remove_cvref_t<T>, NativeObject>;
 template <class T>
 using FastType = std::conditional_t<FastScalar<T>, T, v8::Local<v8::Value>>;

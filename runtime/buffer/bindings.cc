@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "runtime/binding/binding.h"
+#include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
 #include "runtime/buffer/search.h"
 
@@ -84,9 +85,9 @@ double find(Bytes haystack, std::string_view needle, double from, double end, bo
   return found ? static_cast<double>(aligned + *found) : -1;
 }
 
-double find_bytes(Bytes haystack, v8::Local<v8::Value> needle, double from, double end, bool forward, uint32_t id) {
+double find_bytes(Bytes haystack, StringOrBytes needle, double from, double end, bool forward, uint32_t id) {
   const auto encoding = static_cast<Encoding>(id);
-  const InputBytes input(needle, encoding);
+  const InputBytes input(needle.value, encoding);
   return find(haystack, as_text(input.bytes()), from, end, forward, encoding == Encoding::kUtf16le ? 2 : 1);
 }
 
@@ -106,7 +107,7 @@ void swap_words(Bytes bytes) {
 }
 
 bool is_utf8(Bytes bytes) { return simdutf::validate_utf8_with_errors(bytes).error == simdutf::SUCCESS; }
-bool is_ascii(Bytes bytes) { return simdutf::validate_ascii_with_errors(bytes).error == simdutf::SUCCESS; }
+bool holds_ascii(Bytes bytes) { return is_ascii(bytes); }
 
 // Many Buffers share a pool, so none of them may transfer it.
 void prevent_detach(v8::Local<v8::ArrayBuffer> memory) { memory->SetDetachKey(v8::Null(isolate())); }
@@ -138,7 +139,7 @@ EVPACK_BINDINGS(buffer, pure<length_of>("byteLength"), pure<write_part>("write")
                 pure<encode>("encode"), pure<compare>("compare"), pure<compare_parts>("compareParts"),
                 pure<copy_part>("copy"), pure<fill_part>("fill"), pure<find_bytes>("findBytes"),
                 pure<find_byte>("findByte"), pure<swap_words<uint16_t>>("swap16"), pure<swap_words<uint32_t>>("swap32"),
-                pure<swap_words<uint64_t>>("swap64"), pure<is_utf8>("isUtf8"), pure<is_ascii>("isAscii"),
+                pure<swap_words<uint64_t>>("swap64"), pure<is_utf8>("isUtf8"), pure<holds_ascii>("isAscii"),
                 pure<prevent_detach>("preventDetach"), pure<padding_for>("paddingFor"), pure<binary_to_base64>("btoa"),
                 pure<base64_to_binary>("atob"));
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/binding/convert.h"
+#include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
 
 namespace evpack {
@@ -78,11 +79,6 @@ v8::Local<v8::String> build_string(size_t count, Fill fill) {
 v8::Local<v8::String> from_latin1(Input bytes) {
   if (bytes.size() < kExternalUnits) return copied_string(bytes.data(), bytes.size());
   return build_string<char>(bytes.size(), [bytes](char* out) { std::memcpy(out, bytes.data(), bytes.size()); });
-}
-
-bool is_ascii(Input bytes) {
-  if (bytes.size() > kShortText) return simdutf::validate_ascii_with_errors(bytes).error == simdutf::SUCCESS;
-  return std::ranges::all_of(bytes, [](uint8_t byte) { return byte < 0x80; });
 }
 
 // In valid UTF-8, only a character above U+00FF has a byte above 0xC3.

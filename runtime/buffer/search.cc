@@ -1,18 +1,35 @@
 #include "runtime/buffer/search.h"
 
+#include <emmintrin.h>
+
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <functional>
 
 namespace evpack {
 namespace {
 
-// Scanning for the needle's first byte is the quickest way while that byte is rare.
+// Scanning for a byte or two of the needle is the quickest way while they are rare.
 // Once its false starts have cost more than the distance covered, a search that skips takes over.
 bool scanning_pays(size_t false_starts, size_t needle_size, size_t distance) {
   constexpr size_t kCostOfAStart = 32;
   constexpr size_t kAllowance = 1024;
   return false_starts * (kCostOfAStart + needle_size) < distance + kAllowance;
+}
+
+// The first place that has the needle's first and last bytes, or null. The needle is no longer than the text.
+const void* find_candidate(std::string_view text, std::string_view needle) {
+  const size_t starts = text.size() - needle.size() + 1;
+  const auto matches = [text](size_t at, char byte) {
+    return _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&text[at])), _mm_set1_epi8(byte));
+  };
+  size_t at = 0;
+  for (; needle.size() > 1 && at + sizeof(__m128i) <= starts; at += sizeof(__m128i)) {
+    const __m128i both = _mm_and_si128(matches(at, needle.front()), matches(at + needle.size() - 1, needle.back()));
+    if (const unsigned found = _mm_movemask_epi8(both)) return &text[at + std::countr_zero(found)];
+  }
+  return std::memchr(text.data() + at, needle.front(), starts - at);
 }
 
 }  // namespace
@@ -22,7 +39,7 @@ std::optional<size_t> find_first(std::string_view haystack, std::string_view nee
   for (size_t at = 0; at + needle.size() <= haystack.size(); at++, false_starts++) {
     const std::string_view rest = haystack.substr(at);
     const void* found = scanning_pays(false_starts, needle.size(), at)
-                            ? std::memchr(rest.data(), needle[0], rest.size())
+                            ? find_candidate(rest, needle)
                             : memmem(rest.data(), rest.size(), needle.data(), needle.size());
     if (found == nullptr) break;
     at = static_cast<const char*>(found) - haystack.data();

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 
+#include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
 #include "runtime/core/env.h"
 
@@ -11,8 +13,6 @@ namespace evpack {
 namespace {
 
 constexpr size_t kMostBytesPerUnit = 3;
-// Below this, setting up SIMD costs more than it saves.
-constexpr size_t kShortText = 32;
 
 // Calls `use` with a span of the string's Latin-1 or UTF-16 units. It must not allocate on V8's heap.
 template <class Use>
@@ -22,10 +22,7 @@ size_t with_units(v8::Local<v8::String> string, Use use) {
   return use(std::span(reinterpret_cast<const char16_t*>(view.data16()), view.length()));
 }
 
-size_t utf8_length(std::span<const char> text) {
-  if (text.size() > kShortText) return simdutf::utf8_length_from_latin1(text.data(), text.size());
-  return text.size() + std::ranges::count_if(text, [](uint8_t unit) { return unit >= 0x80; });
-}
+size_t utf8_length(std::span<const char> text) { return simdutf::utf8_length_from_latin1(text.data(), text.size()); }
 
 size_t utf8_length(std::span<const char16_t> text) {
   return simdutf::utf8_length_from_utf16_with_replacement(text.data(), text.size()).count;
@@ -33,16 +30,12 @@ size_t utf8_length(std::span<const char16_t> text) {
 
 // These two return 0 for what they leave to V8: text that has to be cut, and lone surrogates.
 size_t write_whole_utf8(std::span<const char> text, Bytes out) {
-  const auto convert = [=] {
-    return simdutf::convert_latin1_to_utf8(text.data(), text.size(), reinterpret_cast<char*>(out.data()));
-  };
-  const bool surely_fits = out.size() >= text.size() * 2;
-  if (surely_fits && text.size() > kShortText) return convert();
-  const size_t length = utf8_length(text);
-  if (length > out.size()) return 0;
-  if (length != text.size()) return convert();
-  std::memcpy(out.data(), text.data(), length);
-  return length;
+  if (text.size() <= out.size() && is_ascii({reinterpret_cast<const uint8_t*>(text.data()), text.size()})) {
+    std::memcpy(out.data(), text.data(), text.size());
+    return text.size();
+  }
+  if (out.size() < text.size() * 2 && out.size() < utf8_length(text)) return 0;
+  return simdutf::convert_latin1_to_utf8(text.data(), text.size(), reinterpret_cast<char*>(out.data()));
 }
 
 size_t write_whole_utf8(std::span<const char16_t> text, Bytes out) {
@@ -72,25 +65,34 @@ size_t write_utf16(std::span<const char16_t> text, Bytes out) {
   return size;
 }
 
-constexpr uint8_t kNotHex = 0xff;
-constexpr auto kHexValues = [] {
-  std::array<uint8_t, 256> values{};
-  values.fill(kNotHex);
-  for (uint8_t i = 0; i < 10; i++) values['0' + i] = i;
-  for (uint8_t i = 0; i < 6; i++) values['a' + i] = values['A' + i] = 10 + i;
-  return values;
-}();
+// Above 15 for what is no digit. It is arithmetic, where a table would keep loops from being vectorised.
+uint8_t hex_value(uint8_t unit) {
+  const uint8_t digit = unit - '0';
+  const uint8_t letter = (unit | 0x20) - 'a';
+  const uint8_t as_letter = letter < 6 ? letter + 10 : 0xff;
+  return digit < 10 ? digit : as_letter;
+}
+
+// Writes nothing unless all are digits.
+template <size_t kSize, class Unit>
+bool write_hex_block(const Unit* text, uint8_t* out) {
+  std::array<uint8_t, kSize * 2> values;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled next
+  uint8_t seen = 0;
+  for (size_t i = 0; i < kSize * 2; i++) seen |= values[i] = hex_value(static_cast<uint8_t>(text[i]));
+  if (seen > 15) return false;
+  const auto pairs = std::bit_cast<std::array<uint16_t, kSize>>(values);
+  for (size_t i = 0; i < kSize; i++) out[i] = pairs[i] << 4 | pairs[i] >> 8;
+  return true;
+}
 
 template <class Unit>
 size_t write_hex(std::span<const Unit> text, Bytes out) {
+  constexpr size_t kBlock = 16;
   const size_t size = std::min(text.size() / 2, out.size());
-  for (size_t i = 0; i < size; i++) {
-    const uint8_t high = kHexValues[static_cast<uint8_t>(text[i * 2])];
-    const uint8_t low = kHexValues[static_cast<uint8_t>(text[i * 2 + 1])];
-    if ((high | low) == kNotHex) return i;
-    out[i] = high << 4 | low;
-  }
-  return size;
+  size_t at = 0;
+  while (at + kBlock <= size && write_hex_block<kBlock>(&text[at * 2], &out[at])) at += kBlock;
+  while (at < size && write_hex_block<1>(&text[at * 2], &out[at])) at++;
+  return at;
 }
 
 template <class Unit>
@@ -100,11 +102,14 @@ size_t base64_capacity(std::span<const Unit> text) {
 
 // Takes either alphabet, skips what is in neither, and stops at padding.
 template <class Unit>
-size_t write_base64(std::span<const Unit> text, Bytes out) {
-  const auto decode = [text](uint8_t* target) {
-    const auto result = simdutf::base64_to_binary(text.data(), text.size(), reinterpret_cast<char*>(target),
-                                                  simdutf::base64_default_or_url_accept_garbage);
-    return result.error == simdutf::SUCCESS ? result.count : 0;
+size_t write_base64(std::span<const Unit> text, Bytes out, simdutf::base64_options usual) {
+  const auto decode = [=](uint8_t* target) {
+    // The strict decoder is the quicker one, and most input is valid.
+    for (const auto rules : {usual, simdutf::base64_default_or_url_accept_garbage}) {
+      const auto result = simdutf::base64_to_binary(text.data(), text.size(), reinterpret_cast<char*>(target), rules);
+      if (result.error == simdutf::SUCCESS) return result.count;
+    }
+    return size_t{0};
   };
   const size_t capacity = base64_capacity(text);
   if (capacity <= out.size()) return decode(out.data());
@@ -151,8 +156,9 @@ size_t write_string(v8::Local<v8::String> string, Encoding encoding, Bytes out) 
       return size;
     }
     case Encoding::kBase64:
+      return with_units(string, [out](auto text) { return write_base64(text, out, simdutf::base64_default); });
     case Encoding::kBase64Url:
-      return with_units(string, [out](auto text) { return write_base64(text, out); });
+      return with_units(string, [out](auto text) { return write_base64(text, out, simdutf::base64_url); });
     case Encoding::kHex:
       return with_units(string, [out](auto text) { return write_hex(text, out); });
   }
@@ -162,8 +168,8 @@ size_t write_string(v8::Local<v8::String> string, Encoding encoding, Bytes out) 
 OwnedBytes string_to_bytes(v8::Local<v8::String> string, Encoding encoding) {
   OwnedBytes bytes(byte_length(string, encoding));
   // Where UTF-8 is as long as the string, all of it is ASCII, and a plain copy will do.
-  const bool is_ascii = encoding == Encoding::kUtf8 && std::cmp_equal(bytes.size(), string->Length());
-  const size_t written = write_string(string, is_ascii ? Encoding::kLatin1 : encoding, bytes.bytes());
+  const bool is_plain = encoding == Encoding::kUtf8 && std::cmp_equal(bytes.size(), string->Length());
+  const size_t written = write_string(string, is_plain ? Encoding::kLatin1 : encoding, bytes.bytes());
   if (written != bytes.size()) bytes.resize(written);
   return bytes;
 }

@@ -62,6 +62,7 @@ v8::Local<v8::Value> value_to_js(sqlite3_value* value, bool as_bigint) {
       constexpr int64_t kLargestExact = (int64_t{1} << 53) - 1;
       const int64_t integer = sqlite3_value_int64(value);
       if (as_bigint) return v8::BigInt::New(isolate(), integer);
+      if (std::in_range<int32_t>(integer)) return v8::Integer::New(isolate(), static_cast<int32_t>(integer));
       if (integer >= -kLargestExact && integer <= kLargestExact) return to_js(integer);
       throw Error(Error::Type::kRangeError, "ERR_OUT_OF_RANGE",
                   absl::StrCat("Value is too large to be represented as a JavaScript number: ", integer));

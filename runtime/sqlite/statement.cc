@@ -1,5 +1,7 @@
 // Prepared statements.
 #include <absl/cleanup/cleanup.h>
+#include <absl/container/inlined_vector.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 
 #include <vector>
@@ -14,6 +16,8 @@ namespace {
 // The bits of a call's `format`, as in internal/sqlite/statement.
 constexpr uint32_t kBigInts = 1;
 constexpr uint32_t kArrays = 2;
+
+constexpr size_t kUsualColumns = 16;
 
 class Statement final : public Native<Statement>, public Dependent {
  public:
@@ -172,27 +176,46 @@ class Statement final : public Native<Statement>, public Dependent {
     if (preparations == named_at_) return;
     named_at_ = preparations;
     names_.clear();
-    for (int i = 0; i < sqlite3_column_count(handle_); i++) {
-      names_.emplace_back(isolate(), key(sqlite3_column_name(handle_, i)));
-    }
+    for (int i = 0; i < sqlite3_column_count(handle_); i++) names_.emplace_back(sqlite3_column_name(handle_, i));
+    // A template gives all rows one shape, which is quicker to make and to read. It takes distinct ASCII names.
+    const std::vector<std::string_view> views(names_.begin(), names_.end());
+    const auto is_plain = [&](std::string_view name) {
+      return !name.empty() && !absl::ascii_isdigit(name[0]) && std::ranges::all_of(name, absl::ascii_isascii) &&
+             std::ranges::count(views, name) == 1;
+    };
+    shape_.Reset();
+    if (std::ranges::all_of(views, is_plain)) shape_.Reset(isolate(), v8::DictionaryTemplate::New(isolate(), views));
   }
 
   v8::Local<v8::Value> row(uint32_t format) {
     v8::EscapableHandleScope handles(isolate());
     refresh_names();
+    const auto column = [&](size_t index) {
+      return value_to_js(sqlite3_column_value(handle_, static_cast<int>(index)), (format & kBigInts) != 0);
+    };
     const size_t count = names_.size();
-    v8::LocalVector<v8::Value> values(isolate(), count);
-    for (size_t i = 0; i < count; i++) {
-      values[i] = value_to_js(sqlite3_column_value(handle_, static_cast<int>(i)), (format & kBigInts) != 0);
+    if ((format & kArrays) != 0) {
+      absl::InlinedVector<v8::Local<v8::Value>, kUsualColumns> values(count);
+      for (size_t i = 0; i < count; i++) values[i] = column(i);
+      return handles.Escape(v8::Array::New(isolate(), values.data(), count));
     }
-    if ((format & kArrays) != 0) return handles.Escape(v8::Array::New(isolate(), values.data(), count));
-    v8::LocalVector<v8::Name> names(isolate(), count);
-    for (size_t i = 0; i < count; i++) names[i] = names_[i].Get(isolate());
-    return handles.Escape(v8::Object::New(isolate(), v8::Null(isolate()), names.data(), values.data(), count));
+    v8::Local<v8::Object> object;
+    if (shape_.IsEmpty()) {
+      Record record;
+      for (size_t i = 0; i < count; i++) record.set(names_[i], column(i));
+      object = record.to_js();
+    } else {
+      absl::InlinedVector<v8::MaybeLocal<v8::Value>, kUsualColumns> values(count);
+      for (size_t i = 0; i < count; i++) values[i] = column(i);
+      object = shape_.Get(isolate())->NewInstance(context(), {values.data(), count});
+    }
+    check(object->SetPrototype(context(), v8::Null(isolate())));
+    return handles.Escape(object);
   }
 
   sqlite3_stmt* handle_;
-  std::vector<v8::Global<v8::String>> names_;
+  std::vector<std::string> names_;
+  v8::Global<v8::DictionaryTemplate> shape_;
   int named_at_ = -1;
   bool is_stepping_ = false;
 };

@@ -1,6 +1,7 @@
 // Runs a codec over a whole input, or over a stream's next chunk.
 #include <algorithm>
 #include <exception>
+#include <map>
 
 #include "runtime/binding/binding.h"
 #include "runtime/binding/pooled.h"
@@ -65,9 +66,10 @@ void run(Codec& codec, CodecInput input, int flush, size_t limit, Progress& prog
 }
 
 Progress run_whole(const CodecSettings& settings, Bytes input, int flush, size_t limit) {
-  // Setting a codec up costs more than a small input does, so each thread keeps its last plain one.
+  // Setting a codec up costs more than a small input does, so each thread keeps its last one of each mode.
   constexpr size_t kLargestForReuse = size_t{64} << 10;
-  thread_local std::pair<CodecSettings, std::unique_ptr<Codec>> spare;
+  thread_local std::map<CodecMode, std::pair<CodecSettings, std::unique_ptr<Codec>>> spares;
+  auto& spare = spares[settings.mode];
   const bool is_reused = spare.second != nullptr && spare.first == settings;
   std::unique_ptr<Codec> codec = is_reused ? std::move(spare.second) : make_codec(settings);
   Progress progress;
@@ -124,8 +126,8 @@ class CodecStream : public Native<CodecStream> {
   std::exception_ptr error_;
 };
 
-uint32_t crc32_of(v8::Local<v8::Value> data, uint32_t crc) {
-  return continue_crc32(InputBytes(data, Encoding::kUtf8).bytes(), crc);
+uint32_t crc32_of(StringOrBytes data, uint32_t crc) {
+  return continue_crc32(InputBytes(data.value, Encoding::kUtf8).bytes(), crc);
 }
 
 EVPACK_BINDINGS(zlib, pure<run_whole>("runSync"), pooled<run_whole>("run"), pure<CodecStream::create>("create"),

@@ -54,7 +54,7 @@ function fromMemory(memory, offset, length) {
   if (available < 0) throw ERR_BUFFER_OUT_OF_BOUNDS('offset');
   if (length === undefined) return new RawBuffer(memory, start);
   if (+length > available) throw ERR_BUFFER_OUT_OF_BOUNDS('length');
-  return new RawBuffer(memory, start, +length > 0 ? +length : 0);
+  return new RawBuffer(memory, start, Math.max(+length || 0, 0));
 }
 
 /** @type {(items: ArrayLike<number>) => any} */

@@ -1,7 +1,7 @@
 'use strict';
 // Ends a stream of any kind from outside.
 
-const { addAbortListener } = require('events');
+const EventEmitter = require('events');
 const { AbortError, ERR_INVALID_ARG_TYPE } = require('internal/errors');
 const { nextTick } = require('internal/tasks');
 const { validateAbortSignal } = require('internal/validators');
@@ -52,7 +52,7 @@ function addAbortSignal(signal, stream) {
   if (signal.aborted) {
     abort();
   } else {
-    const listener = addAbortListener(signal, abort);
+    const listener = EventEmitter.addAbortListener(signal, abort);
     finished(stream, () => listener[Symbol.dispose]());
   }
   return stream;

@@ -10,7 +10,7 @@ const { WritableState } = require('internal/streams/writable_state');
 
 /** @type {any} */
 const Duplex = function Duplex(/** @type {any} */ given) {
-  if (!(this instanceof Duplex)) return new Duplex(given);
+  if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [given]);
   const options = given ?? NO_OPTIONS;
   // Naming the usual events gives every stream's table the same shape.
   this._events ??= {

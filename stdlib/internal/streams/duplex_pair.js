@@ -12,7 +12,6 @@ class DuplexSide extends Duplex {
 
   /** @type {(options?: object) => DuplexSide[]} */
   static pair(options) {
-    // @ts-expect-error Duplex is typed as any.
     const [one, other] = [new DuplexSide(options), new DuplexSide(options)];
     one.#peer = other;
     other.#peer = one;

@@ -36,16 +36,19 @@ function fromIterable(Kind, iterable, options) {
   const stream = new Kind({ objectMode: true, highWaterMark: 1, ...options });
   let isPumping = false;
 
-  // Up to its first await this runs at once, so a plain iterable never waits.
-  async function pump() {
-    isPumping = true;
+  /** @type {(chunk: unknown) => boolean} */
+  function push(chunk) {
+    if (chunk === null) throw ERR_STREAM_NULL_VALUES();
+    return stream.push(chunk);
+  }
+
+  /** @type {(pending?: PromiseLike<unknown>) => Promise<void>} Takes over from pumpNow() if that meets a promise. */
+  async function pumpLater(pending) {
     try {
-      for (let hasRoom = true; hasRoom; ) {
+      for (let hasRoom = pending === undefined || push(await pending); hasRoom; ) {
         const { value, done } = isAsync ? await iterator.next() : iterator.next();
         if (done) return void stream.push(null);
-        const chunk = !isAsync && isThenable(value) ? await value : value;
-        if (chunk === null) throw ERR_STREAM_NULL_VALUES();
-        hasRoom = stream.push(chunk);
+        hasRoom = push(!isAsync && isThenable(value) ? await value : value);
       }
       isPumping = false;
     } catch (error) {
@@ -53,7 +56,26 @@ function fromIterable(Kind, iterable, options) {
     }
   }
 
-  stream._read = () => isPumping || pump();
+  function pumpNow() {
+    try {
+      for (let hasRoom = true; hasRoom; ) {
+        const { value, done } = iterator.next();
+        if (done) return void stream.push(null);
+        if (isThenable(value)) return void pumpLater(value);
+        hasRoom = push(value);
+      }
+      isPumping = false;
+    } catch (error) {
+      stream.destroy(error);
+    }
+  }
+
+  stream._read = () => {
+    if (isPumping) return;
+    isPumping = true;
+    if (isAsync) pumpLater();
+    else pumpNow();
+  };
   const destroyFirst = stream._destroy;
   /** @type {(reason: unknown, callback: Function) => void} */
   stream._destroy = (reason, callback) => {

@@ -4,7 +4,7 @@
 const { AbortError, ERR_MULTIPLE_CALLBACK, combineErrors } = require('internal/errors');
 const { nextTick } = require('internal/tasks');
 
-/** @type {WeakMap<object, () => void>} The destruction that waits for a stream's _construct(). */
+/** @type {WeakMap<object, (failure: unknown) => void>} The destruction that waits for a stream's _construct(). */
 const deferredDestruction = new WeakMap();
 
 /** @type {(stream: any) => any} */

@@ -16,7 +16,7 @@ const emitter = Stream.prototype;
 
 /** @type {any} */
 const Readable = function Readable(/** @type {any} */ options) {
-  if (!(this instanceof Readable)) return new Readable(options);
+  if (!(this instanceof Readable)) return Reflect.construct(Readable, [options]);
   // Naming the usual events gives every stream's table the same shape.
   this._events ??= { close: undefined, error: undefined, data: undefined, end: undefined, readable: undefined };
   this._readableState = new ReadableState(options, this, false);

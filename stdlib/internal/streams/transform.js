@@ -10,7 +10,7 @@ const kHeldWrite = Symbol('heldWrite');
 
 /** @type {any} */
 const Transform = function Transform(/** @type {any} */ options) {
-  if (!(this instanceof Transform)) return new Transform(options);
+  if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
   // With no room on the readable side, the writable side has none either, unless it is given some.
   const isUnbuffered = (options?.highWaterMark ?? options?.readableHighWaterMark) === 0;
   const sides = isUnbuffered && { highWaterMark: null, readableHighWaterMark: 0 };
@@ -78,7 +78,7 @@ addMembers(Transform.prototype, {
 
 /** @type {any} */
 const PassThrough = function PassThrough(/** @type {any} */ options) {
-  if (!(this instanceof PassThrough)) return new PassThrough(options);
+  if (!(this instanceof PassThrough)) return Reflect.construct(PassThrough, [options]);
   Transform.call(this, options);
 };
 Object.setPrototypeOf(PassThrough.prototype, Transform.prototype);

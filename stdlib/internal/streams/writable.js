@@ -14,7 +14,7 @@ const { WritableState, noCallback } = require('internal/streams/writable_state')
 
 /** @type {any} */
 const Writable = function Writable(/** @type {any} */ options) {
-  if (!(this instanceof Writable)) return new Writable(options);
+  if (!(this instanceof Writable)) return Reflect.construct(Writable, [options]);
   // Naming the usual events gives every stream's table the same shape.
   this._events ??= { close: undefined, error: undefined, prefinish: undefined, finish: undefined, drain: undefined };
   this._writableState = new WritableState(options, this, false);
@@ -60,7 +60,7 @@ function submit(stream, chunk, given, callback) {
   return error;
 }
 
-/** @param {WritableState} state */
+/** @param {InstanceType<typeof WritableState>} state */
 const abandonQueue = (state) => state.abandonQueue();
 
 /** @type {Record<PropertyKey, any> & ThisType<any>} What Duplex takes from Writable. */

@@ -61,12 +61,12 @@ class Target {
 }
 
 class ByteController extends Puller {
-  /** @type {Queue<Uint8Array>} */
+  /** @type {InstanceType<typeof Queue<Uint8Array>>} */
   queue = new Queue();
   /** How much of the queue's first chunk has been read. */
   headOffset = 0;
   totalSize = 0;
-  /** @type {Queue<Target>} */
+  /** @type {InstanceType<typeof Queue<Target>>} */
   targets = new Queue();
   /** @type {any} */
   byobRequest = null;

@@ -45,7 +45,7 @@ function methodOf(owner, name, label) {
   const method = owner?.[name];
   if (method === undefined) return undefined;
   validateFunction(method, `${label}.${name}`);
-  return (...args) => Reflect.apply(method, owner, args);
+  return Function.prototype.bind.call(method, owner);
 }
 
 /** @type {(method: Function | undefined, ...args: unknown[]) => Promise<any>} Calls a method that may be missing. */

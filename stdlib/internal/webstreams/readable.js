@@ -14,16 +14,18 @@ const { ValueController } = require('internal/webstreams/default_controller');
 const { ReadableCore } = require('internal/webstreams/readable_core');
 const { ReadableStreamBYOBReader, ReadableStreamDefaultReader, ValueIterator } = require('internal/webstreams/readers');
 
+/** @typedef {InstanceType<typeof ReadableCore>} ReadableCoreType */
+
 const { attempt, countOne, ignore, kInternal, kState, methodOf, strategyOf, validateDictionary } = common;
 const coreOf = common.stateReader(ReadableCore, 'ReadableStream');
 
-/** @type {(core: ReadableCore, source: object, highWaterMark: number, autoAllocateSize?: number) => any} */
+/** @type {(core: ReadableCoreType, source: object, highWaterMark: number, autoAllocateSize?: number) => any} */
 function byteControllerFor(core, source, highWaterMark, autoAllocateSize) {
   const { ByteController } = require('internal/webstreams/byte_controller');
   return new ByteController(core, source, highWaterMark, autoAllocateSize);
 }
 
-/** @type {(core: ReadableCore, given: any, strategy: any) => any} */
+/** @type {(core: ReadableCoreType, given: any, strategy: any) => any} */
 function controllerFor(core, given, strategy) {
   validateDictionary(strategy, 'strategy');
   if (Object(given) !== given) throw ERR_INVALID_ARG_TYPE('source', 'Object', given);
@@ -176,7 +178,7 @@ Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
 /** @type {(value: any) => boolean} */
 const isReadableStream = (value) => value?.[kState] instanceof ReadableCore;
 
-/** @type {(source: object, strategy?: any) => ReadableCore} Without a strategy, it is a byte stream. */
+/** @type {(source: object, strategy?: any) => ReadableCoreType} Without a strategy, it is a byte stream. */
 function createReadable(source, strategy) {
   const core = new ReadableStream(kInternal)[kState];
   (strategy ? new ValueController(core, source, strategy) : byteControllerFor(core, source, 0)).start();

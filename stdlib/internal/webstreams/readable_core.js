@@ -53,7 +53,7 @@ class ReadableCore {
 }
 
 class ReaderCore {
-  /** @type {Queue<ReadRequest>} */
+  /** @type {InstanceType<typeof Queue<ReadRequest>>} */
   requests = new Queue();
   closed = new Outcome();
 

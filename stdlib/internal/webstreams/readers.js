@@ -7,20 +7,28 @@ const { validateBuffer, validateNumber } = require('internal/validators');
 const { attempt, describe, kState, validateDictionary } = require('internal/webstreams/common');
 const { ReadableCore, ReaderCore } = require('internal/webstreams/readable_core');
 
+/** @typedef {InstanceType<typeof ReadableCore>} ReadableCoreType */
+/** @typedef {InstanceType<typeof ReaderCore>} ReaderCoreType */
+
 /** A read whose result is a promise. That is made ready-resolved if the answer comes at once. */
 class PromisedRead {
   /** @type {Promise<unknown> | undefined} */
   #promise;
-  /** @type {PromiseWithResolvers<unknown> | undefined} */
-  #deferred;
+  /** @type {((result: object) => void) | undefined} */
+  #resolve;
+  /** @type {((reason: unknown) => void) | undefined} */
+  #reject;
 
   get promise() {
-    return (this.#promise ??= (this.#deferred = Promise.withResolvers()).promise);
+    return (this.#promise ??= new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      this.#reject = reject;
+    }));
   }
 
   /** @param {object} result */
   #settle(result) {
-    if (this.#deferred) this.#deferred.resolve(result);
+    if (this.#resolve) this.#resolve(result);
     else this.#promise = Promise.resolve(result);
   }
 
@@ -36,32 +44,32 @@ class PromisedRead {
 
   /** @param {unknown} reason */
   error(reason) {
-    if (this.#deferred) this.#deferred.reject(reason);
+    if (this.#reject) this.#reject(reason);
     else this.#promise = Promise.reject(reason);
   }
 }
 
-/** @type {(reader: ReaderCore) => Promise<any>} */
+/** @type {(reader: ReaderCoreType) => Promise<any>} */
 function readNext(reader) {
   const request = new PromisedRead();
   reader.read(request);
   return request.promise;
 }
 
-/** @type {(facade: any, bringsBuffers: boolean) => ReaderCore} */
+/** @type {(facade: any, bringsBuffers: boolean) => ReaderCoreType} */
 function readerOf(facade, bringsBuffers) {
   const reader = facade?.[kState];
   if (reader instanceof ReaderCore && reader.bringsBuffers === bringsBuffers) return reader;
   throw ERR_INVALID_THIS(bringsBuffers ? 'ReadableStreamBYOBReader' : 'ReadableStreamDefaultReader');
 }
 
-/** @type {(reader: ReaderCore) => ReaderCore} */
+/** @type {(reader: ReaderCoreType) => ReaderCoreType} */
 function attached(reader) {
   if (reader.stream === undefined) throw ERR_INVALID_STATE_TYPE('The reader is not attached to a stream');
   return reader;
 }
 
-/** @type {(stream: any) => ReadableCore} */
+/** @type {(stream: any) => ReadableCoreType} */
 function coreOfArgument(stream) {
   if (stream?.[kState] instanceof ReadableCore) return stream[kState];
   throw ERR_INVALID_ARG_TYPE('stream', 'ReadableStream', stream);
@@ -146,7 +154,7 @@ describe(ReadableStreamBYOBReader, readerFields('readIntoRequests', true));
 
 /** A read of an iterator, which unlocks the stream when that ends. */
 class IteratorRead extends PromisedRead {
-  /** @param {ReaderCore} reader */
+  /** @param {ReaderCoreType} reader */
   constructor(reader) {
     super();
     this.reader = reader;
@@ -172,7 +180,7 @@ class ValueIterator {
   #queuedCalls = 0;
 
   /**
-   * @param {ReadableCore} stream
+   * @param {ReadableCoreType} stream
    * @param {boolean} cancelsOnReturn
    */
   constructor(stream, cancelsOnReturn) {

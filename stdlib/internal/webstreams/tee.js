@@ -18,7 +18,7 @@ class Tee {
   reasons = [undefined, undefined];
   /** @type {PromiseWithResolvers<unknown>} */
   cancellation = Promise.withResolvers();
-  /** @type {ReaderCore | undefined} */
+  /** @type {InstanceType<typeof ReaderCore> | undefined} */
   reader;
 
   /**

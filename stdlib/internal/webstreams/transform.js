@@ -55,7 +55,7 @@ class TransformCore {
     started.resolve(start?.(this.controller));
   }
 
-  /** @type {(isFull: boolean) => Outcome} Returns the next change. */
+  /** @type {(isFull: boolean) => InstanceType<typeof Outcome>} Returns the next change. */
   setFull(isFull) {
     this.changed.resolve();
     this.isFull = isFull;

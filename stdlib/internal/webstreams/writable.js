@@ -7,9 +7,11 @@ const { adoptState, attempt, describe, kInternal, kState, methodOf, stateReader,
   require('internal/webstreams/common');
 const { WritableCore, WriterCore } = require('internal/webstreams/writable_core');
 
+/** @typedef {InstanceType<typeof WritableCore>} WritableCoreType */
+
 /** A controller's state. It is not the stream's own, so that one cannot pass for the other. */
 class Control {
-  /** @param {WritableCore} stream */
+  /** @param {WritableCoreType} stream */
   constructor(stream) {
     this.stream = stream;
   }
@@ -22,21 +24,21 @@ const controlOf = stateReader(Control, 'WritableStreamDefaultController');
 /** @type {(value: any) => boolean} */
 const isWritableStream = (value) => value?.[kState] instanceof WritableCore;
 
-/** @type {(stream: unknown) => WritableCore} */
+/** @type {(stream: unknown) => WritableCoreType} */
 function unlockedCoreOf(stream) {
   const core = coreOf(stream);
   if (core.writer !== undefined) throw ERR_INVALID_STATE_TYPE('WritableStream is locked');
   return core;
 }
 
-/** @type {(writer: unknown) => WritableCore} */
+/** @type {(writer: unknown) => WritableCoreType} */
 function streamOf(writer) {
   const { stream } = writerOf(writer);
   if (stream === undefined) throw ERR_INVALID_STATE_TYPE('Writer is not bound to a WritableStream');
   return stream;
 }
 
-/** @type {(sink: any, strategy: any) => WritableCore} */
+/** @type {(sink: any, strategy: any) => WritableCoreType} */
 function coreFor(sink, strategy) {
   if (Object(sink) !== sink) throw ERR_INVALID_ARG_TYPE('sink', 'Object', sink);
   const limits = strategyOf(strategy, 1);
@@ -160,7 +162,7 @@ describe(WritableStreamDefaultWriter, (writer) => {
   return { stream: stream?.facade, close: closed.promise, ready: ready.promise, desiredSize: stream?.desiredSize };
 });
 
-/** @type {(sink: object, strategy: any) => WritableCore} */
+/** @type {(sink: object, strategy: any) => WritableCoreType} */
 const createWritable = (sink, strategy) => new WritableStream(kInternal, new WritableCore(sink, strategy))[kState];
 
 module.exports = {

@@ -16,7 +16,7 @@ class WritableCore {
   writer;
   /** A chunk stays here while it is being written. */
   queue = new ChunkQueue();
-  /** @type {Queue<Request>} */
+  /** @type {InstanceType<typeof Queue<Request>>} */
   writes = new Queue();
   /** @type {Request | undefined} The write or the close that the sink is busy with. */
   inFlight;

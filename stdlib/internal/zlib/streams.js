@@ -17,7 +17,7 @@ const kResume = Symbol('resume');
 /** On an empty chunk: the flush that it stands for. */
 const kFlush = Symbol('flush');
 
-/** @type {(stream: any) => Handle} */
+/** @type {(stream: any) => InstanceType<typeof Handle>} */
 function handleOf(stream) {
   if (!stream._handle) throw ERR_INTERNAL_ASSERTION('zlib binding closed');
   return stream._handle;

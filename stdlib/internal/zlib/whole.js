@@ -11,13 +11,13 @@ const { MODES, Settings, errors, nameError } = require('internal/zlib/settings')
 
 const native = binding('zlib');
 
-/** @typedef {keyof typeof MODES} Kind */
+/** @typedef {string} Kind  A key of MODES. */
 /** @typedef {[output: Uint8Array, consumed: number, hasMore: boolean]} Progress */
 
 /** A little input can hold a great deal of output. Past this, the work moves to the thread pool. */
 const MOST_QUICK_OUTPUT = 64 * 1024;
 
-/** @type {Settings[]} */
+/** @type {InstanceType<typeof Settings>[]} */
 const defaults = [];
 
 class Job {

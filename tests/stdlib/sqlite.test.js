@@ -1,0 +1,112 @@
+const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+const { DatabaseSync, backup, constants } = require('node:sqlite');
+const { test } = require('node:test');
+
+function withTable() {
+  const database = new DatabaseSync(':memory:');
+  database.exec('CREATE TABLE t (id INTEGER PRIMARY KEY, v)');
+  return database;
+}
+
+const valuesOf = (database) => database.prepare('SELECT v FROM t', { returnArrays: true }).all().flat();
+
+function temporaryFile(t) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sqlite-'));
+  t.after(() => fs.rmSync(folder, { recursive: true }));
+  return path.join(folder, 'data.db');
+}
+
+test('each kind of value comes back as it went in', () => {
+  const database = withTable();
+  const values = [null, 1.5, '', 'é\0😀', new Uint8Array(0), Uint8Array.of(1, 2)];
+  for (const value of values) database.prepare('INSERT INTO t (v) VALUES (?)').run(value);
+  assert.deepEqual(valuesOf(database), values);
+});
+
+test('an integer that a number cannot hold needs BigInts', () => {
+  const statement = withTable().prepare('SELECT ? AS n');
+  assert.throws(() => statement.get(2n ** 60n), { code: 'ERR_OUT_OF_RANGE' });
+  statement.setReadBigInts(true);
+  assert.equal(statement.get(2n ** 60n).n, 2n ** 60n);
+});
+
+test('named and unnamed parameters mix, and a column may have any name', () => {
+  const row = withTable().prepare('SELECT ? AS "0", $a AS größe, ? AS __proto__').get({ a: 'A' }, 1, 2);
+  assert.deepEqual(Object.entries(row), [
+    ['0', 1],
+    ['größe', 'A'],
+    ['__proto__', 2],
+  ]);
+  assert.equal(Object.getPrototypeOf(row), null);
+});
+
+test('a statement follows a change of the schema', () => {
+  const database = withTable();
+  const statement = database.prepare('SELECT * FROM t');
+  database.exec('INSERT INTO t VALUES (1, 2)');
+  statement.get();
+  database.exec('ALTER TABLE t ADD w DEFAULT 3');
+  assert.deepEqual({ ...statement.get() }, { id: 1, v: 2, w: 3 });
+});
+
+test('SQL calls functions and aggregates, and what they throw reaches the caller', () => {
+  const database = withTable();
+  database.exec('INSERT INTO t (v) VALUES (1), (2), (3)');
+  database.function('twice', (n) => n * 2);
+  database.function('broken', () => assert.fail('from inside'));
+  database.aggregate('total_of', { start: 0, step: (sum, n) => sum + n, inverse: (sum, n) => sum - n });
+  const sums = database.prepare('SELECT total_of(twice(v)) OVER (ROWS 1 PRECEDING) AS s FROM t').iterate();
+  assert.deepEqual(
+    [...sums].map((row) => row.s),
+    [2, 6, 10],
+  );
+  assert.throws(() => database.exec('SELECT broken()'), /from inside/);
+});
+
+test('closing a database ends its statements, but not from inside one', () => {
+  const database = withTable();
+  const statement = database.prepare('SELECT 1');
+  database.function('leave', () => database.close());
+  assert.throws(() => database.exec('SELECT leave()'), { code: 'ERR_INVALID_STATE' });
+  database.close();
+  assert.throws(() => statement.get(), { code: 'ERR_INVALID_STATE' });
+});
+
+test('a session carries changes to another database', () => {
+  const [source, target] = [withTable(), withTable()];
+  const session = source.createSession();
+  source.exec("INSERT INTO t VALUES (1, 'new')");
+  target.exec("INSERT INTO t VALUES (1, 'old')");
+  assert.equal(target.applyChangeset(session.changeset()), false);
+  assert.equal(
+    target.applyChangeset(session.changeset(), { onConflict: () => constants.SQLITE_CHANGESET_REPLACE }),
+    true,
+  );
+  assert.deepEqual(valuesOf(target), ['new']);
+});
+
+test('a tagged template binds its values as text, not as SQL', () => {
+  const store = withTable().createTagStore();
+  assert.equal(store.get`SELECT ${"'; DROP TABLE t"} AS v`.v, "'; DROP TABLE t");
+});
+
+test('backup() and serialize() copy a database', async (t) => {
+  const [database, copy, file] = [withTable(), withTable(), temporaryFile(t)];
+  database.exec('INSERT INTO t (v) VALUES (7)');
+  await backup(database, file, { rate: 1 });
+  using saved = new DatabaseSync(file);
+  copy.deserialize(saved.serialize());
+  assert.deepEqual(valuesOf(copy), [7]);
+});
+
+test('a database that is left open is whole in its own file after exit', (t) => {
+  const file = temporaryFile(t);
+  const script = `globalThis.db = new (require('node:sqlite').DatabaseSync)(process.argv[1]);
+    db.exec('PRAGMA journal_mode = WAL; CREATE TABLE t (v)')`;
+  assert.equal(spawnSync(process.execPath, ['-e', script, file]).status, 0);
+  assert.deepEqual(fs.readdirSync(path.dirname(file)), ['data.db']);
+});
