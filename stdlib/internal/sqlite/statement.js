@@ -31,8 +31,7 @@ const holdsNames = (value) =>
 /** @type {(done: boolean, value: unknown) => any} */
 const iterationResult = (done, value) => ({ __proto__: null, done, value });
 
-/** @extends {Iterator<unknown>} */
-class StatementSyncIterator extends Iterator {
+class StatementSyncIterator extends /** @type {any} */ (Iterator) {
   #next;
   #end;
 

@@ -12,7 +12,7 @@ class DuplexSide extends Duplex {
 
   /** @type {(options?: object) => DuplexSide[]} */
   static pair(options) {
-    const [one, other] = [new DuplexSide(options), new DuplexSide(options)];
+    const [one, other] = [0, 1].map(() => Reflect.construct(DuplexSide, [options]));
     one.#peer = other;
     other.#peer = one;
     return [one, other];

@@ -113,6 +113,7 @@ function watchNodeStream(watch, options) {
     else watch.settle();
   };
   const onClose = () => conclude(true);
+  if (probes.isClosed(stream)) return nextTick(onClose);
 
   if (probes.isClientRequest(stream)) {
     watch.listen(stream, 'complete', onFinish);
@@ -135,9 +136,7 @@ function watchNodeStream(watch, options) {
   // It may all have happened already.
   const isReadOut = () => ended || probes.isReadable(stream) === false;
   const isWrittenOut = () => (finished || probes.isWritable(stream) === false) && !output?.pendingcb;
-  if (probes.isClosed(stream)) {
-    nextTick(onClose);
-  } else if (output?.errorEmitted || input?.errorEmitted) {
+  if (output?.errorEmitted || input?.errorEmitted) {
     if (!awaitsClose) nextTick(conclude, false);
   } else if (
     (!awaitsEnd && (!awaitsClose || probes.isReadable(stream)) && isWrittenOut()) ||

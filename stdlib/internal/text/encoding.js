@@ -155,7 +155,7 @@ class TextDecoder {
         String.fromCharCode(0xf700 + high.charCodeAt(0)),
       );
     }
-    this.#converter ??= native.open(encoding === 'gbk' ? 'gb18030' : encoding, this.#fatal);
+    this.#converter ??= native.open(encoding, this.#fatal);
     if (this.#converter === undefined) throw ERR_ENCODING_NOT_SUPPORTED(encoding);
     return native.decode(this.#converter, bytes, isLast);
   }

@@ -6,7 +6,8 @@ const { countOne, ignore, kState } = require('internal/webstreams/common');
 const { createReadable } = require('internal/webstreams/readable');
 const { TransformStream } = require('internal/webstreams/transform');
 const { createWritable } = require('internal/webstreams/writable');
-const { MessageChannel } = require('internal/worker/messaging');
+/** @type {any} */
+const messaging = require('internal/worker/messaging');
 
 /** @typedef {{ module: string, data: object, transfer: unknown[] }} Parcel */
 
@@ -92,12 +93,12 @@ function send(readable, writable) {
   /** @type {Record<string, unknown>} */
   const data = {};
   if (readable) {
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = new messaging.MessageChannel();
     readable.pipeTo(writableOver(port1, false)).catch(ignore);
     data.readable = port2;
   }
   if (writable) {
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = new messaging.MessageChannel();
     readableOver(port1, false).pipeTo(writable).catch(ignore);
     data.writable = port2;
   }
