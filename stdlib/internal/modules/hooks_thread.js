@@ -6,8 +6,8 @@ const hooks = require('internal/modules/hooks');
 const { features } = require('internal/modules/shared');
 const { getOptions } = require('internal/options');
 
-/** @type {any} */
-const threads = require('worker_threads');
+/** @type {() => any} Late, because a worker loads this module before its workerData exists. */
+const threads = () => require('worker_threads');
 
 /** @typedef {{ port: any, signal: Int32Array }} Link */
 
@@ -64,7 +64,7 @@ function ask(method, subject, context, transferList) {
   Atomics.store(link.signal, 0, 0);
   link.port.postMessage({ method, subject, context }, transferList);
   Atomics.wait(link.signal, 0, 0);
-  const { details, error, exitCode, failed, result } = threads.receiveMessageOnPort(link.port).message;
+  const { details, error, exitCode, failed, result } = threads().receiveMessageOnPort(link.port).message;
   if (exitCode !== undefined) process.exit(exitCode);
   if (!failed) return result;
   for (const [name, value] of Object.entries(details ?? {})) if (value !== undefined) error[name] = value;
@@ -72,7 +72,7 @@ function ask(method, subject, context, transferList) {
 }
 
 function startThread() {
-  const { MessageChannel, Worker } = threads;
+  const { MessageChannel, Worker } = threads();
   const { port1, port2 } = new MessageChannel();
   const signal = new Int32Array(new SharedArrayBuffer(4));
   // Cloning is what lets a worker reach this private module.
