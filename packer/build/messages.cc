@@ -8,7 +8,10 @@ namespace evpack::messages {
 namespace {
 
 Diagnostic about_output(std::string_view path, std::string why, std::string fix = "name another file with -o") {
-  return {.at = {.path = std::string(path)}, .what = "cannot write the output", .why = std::move(why), .fix = std::move(fix)};
+  return {.at = {.path = std::string(path)},
+          .what = "cannot write the output",
+          .why = std::move(why),
+          .fix = std::move(fix)};
 }
 
 }  // namespace
@@ -19,8 +22,9 @@ Diagnostic cannot_write(std::string_view path, int error) {
                         "create the folder, or name another file with -o");
   }
   const bool is_full = error == ENOSPC || error == EDQUOT || error == EFBIG;
-  return about_output(path, std::strerror(error),
-                      is_full ? "make room there, or name another place with -o" : "name a place that you can write with -o");
+  return about_output(
+      path, std::strerror(error),
+      is_full ? "make room there, or name another place with -o" : "name a place that you can write with -o");
 }
 
 Diagnostic output_is_no_file(std::string_view path) { return about_output(path, "it is a folder or a device"); }
@@ -54,7 +58,7 @@ Diagnostic cannot_inspect(std::string_view path, std::string_view reason) {
 
 Diagnostic out_of_memory() {
   return {.what = "out of memory",
-          .why = "a build holds all the embedded files in memory, about twice over",
+          .why = "a build holds all the embedded files in memory, up to three times over",
           .fix = "give it more memory, or leave large files out with --exclude"};
 }
 

@@ -1,6 +1,7 @@
 #include "packer/build/sections.h"
 
 #include <absl/strings/str_join.h>
+#include <malloc.h>
 
 #include "compiler/json.h"
 #include "packer/inspect/libraries.h"
@@ -45,14 +46,17 @@ std::vector<ArchiveItem> app_sections(App& app, std::span<const std::string> nod
   std::vector<ArchiveItem> sections;
   sections.push_back(nested(section::kStdlib, stdlib_archive().bytes()));
   sections.push_back({std::string(section::kBaseSnapshot), payload().read(payload().at(section::kBaseSnapshot))});
-  sections.push_back(nested(section::kFiles, app.files | std::views::transform(take_item) | std::ranges::to<std::vector>()));
+  sections.push_back(
+      nested(section::kFiles, app.files | std::views::transform(take_item) | std::ranges::to<std::vector>()));
+  malloc_trim(0);  // The allocator would keep the room of all those files.
   if (!stripped.empty()) sections.push_back(nested(section::kStrippedSources, std::move(stripped)));
   sections.push_back({.name = std::string(section::kEntry), .contents = virtual_path(app.entry), .compress = false});
   if (!node_options.empty()) sections.push_back({std::string(section::kOptions), absl::StrJoin(node_options, "\n")});
   return sections;
 }
 
-std::vector<ArchiveItem> description_sections(const App& app, std::string_view name, std::span<const std::string> guards) {
+std::vector<ArchiveItem> description_sections(const App& app, std::string_view name,
+                                              std::span<const std::string> guards) {
   const Json manifest = Json::object({
       {"name", name},
       {"evpack", EVPACK_VERSION},
@@ -67,7 +71,8 @@ std::vector<ArchiveItem> description_sections(const App& app, std::string_view n
   });
   std::vector<ArchiveItem> sections = {{std::string(section::kManifest), manifest.to_text()}};
   for (const AppPackage& package : app.packages) {
-    if (!package.notices.empty()) sections.push_back({absl::StrCat(section::kNotices, package.folder), package.notices});
+    if (!package.notices.empty())
+      sections.push_back({absl::StrCat(section::kNotices, package.folder), package.notices});
   }
   return sections;
 }
