@@ -30,6 +30,7 @@ std::string entry_path() { return payload().read(payload().at(section::kEntry));
 }  // namespace
 
 // `reads` are pure for embedded paths, and call require_disk() for others.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name templates.
 // clang-format off
 #define EVPACK_FILE_OPERATIONS(reads, inspects, changes)                                            \
   reads<fs::access>("access"), reads<fs::read_directory>("readdir"), reads<fs::read_file>("readFile"), \
@@ -46,6 +47,7 @@ std::string entry_path() { return payload().read(payload().at(section::kEntry));
   changes<fs::OpenDirectory::open>("opendir"), changes<&fs::OpenDirectory::read>("readEntries"),    \
   changes<&fs::OpenDirectory::close>("closedir")
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 EVPACK_BINDINGS(fs_blocking, EVPACK_FILE_OPERATIONS(pure, launch_state, effect), pure<fs::exists>("exists"),
                 launch_state<fs::embedded_time>("embeddedTime"), pure<virtual_root>("virtualRoot"),

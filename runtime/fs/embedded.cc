@@ -32,7 +32,8 @@ std::optional<std::string_view> part_under_root(std::string_view path) {
     const std::string_view component = take_component(path);
     if (component.empty() || component == ".") continue;
     if (component == "..") {
-      if (depth > 0 && --depth == 0) inside.reset();
+      if (depth > 0) depth--;
+      if (depth == 0) inside.reset();
     } else if (depth++ == 0 && component == kRootName) {
       inside = path;
     }

@@ -1,4 +1,5 @@
 // The WHATWG URL parser. JavaScript keeps only the serialised URL, and finds the components in that.
+#include <absl/strings/str_replace.h>
 #include <ada.h>
 
 #include "runtime/binding/binding.h"
@@ -7,6 +8,14 @@ namespace evpack {
 namespace {
 
 using Url = ada::url_aggregator;
+
+// The standard has escaped "^" in paths since this version of ada.
+std::string_view serialize(Url& url) {
+  if (!url.has_opaque_path && url.get_pathname().contains('^')) {
+    url.set_pathname(absl::StrReplaceAll(url.get_pathname(), {{"^", "%5E"}}));
+  }
+  return url.get_href();
+}
 
 ada::result<Url> parse_against(std::string_view input, v8::Local<v8::Value> base) {
   if (base->IsUndefined()) return ada::parse<Url>(input);
@@ -17,9 +26,10 @@ ada::result<Url> parse_against(std::string_view input, v8::Local<v8::Value> base
 // The serialised URL, or undefined. An input that is already in that form is returned itself, with no copy.
 v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> base) {
   const Utf8 text(input);
-  const ada::result<Url> url = parse_against(text, base);
+  ada::result<Url> url = parse_against(text, base);
   if (!url) return {};
-  return url->get_href() == std::string_view(text) ? input : latin1_string(url->get_href());
+  const std::string_view href = serialize(*url);
+  return href == std::string_view(text) ? input : latin1_string(href);
 }
 
 bool can_parse(std::string_view input) { return ada::can_parse(input); }
@@ -60,7 +70,7 @@ v8::Local<v8::String> with_component(std::string_view href, Component component,
       url->set_hash(value);
       break;
   }
-  return latin1_string(url->get_href());
+  return latin1_string(serialize(*url));
 }
 
 // Empty if the domain is not a valid host of a special URL.

@@ -26,6 +26,10 @@ test("a script without a shebang is found on the child's PATH", () => {
   assert.equal(`${spawnSync('greet', ['you'], { env: { PATH: folder.path } }).stdout}`, 'hello you\n');
 });
 
+test('spawn ignores options that only its relatives take', async () => {
+  assert.deepEqual(await once(spawn('true', { maxBuffer: [1], encoding: 5 }), 'close'), [0, null]);
+});
+
 test('a child gets default signal handling', () => {
   assert.equal(spawnSync('sh', ['-c', 'kill -PIPE $$']).signal, 'SIGPIPE');
 });

@@ -8,6 +8,7 @@ const partsOf = (u) => [u.protocol, u.username, u.password, u.hostname, u.port, 
 test('delimiters inside other components are not taken for syntax', () => {
   assert.equal(partsOf(new URL('http://u:p@[::1]:81/a:b@c?d/e#f?g')), 'http: u p [::1] 81 /a:b@c ?d/e #f?g');
   assert.equal(partsOf(new URL('mailto:a@b#c?d')), 'mailto:     a@b  #c?d');
+  assert.equal(new URL('http://a.example/^?^').href, 'http://a.example/%5E?^');
   assert.equal(new URL('web+x:/.//p').pathname, '//p');
   assert.equal(new URL('blob:https://a.example:1/id').origin, 'https://a.example:1');
 });

@@ -46,14 +46,19 @@ function signalNumber(signal = 'SIGTERM') {
 }
 
 /** @param {Record<string, any>} options */
-function validateLimits({ killSignal, maxBuffer, timeout }) {
+function validateLimits({ killSignal, timeout }) {
   if (isGiven(timeout)) validateInteger(timeout, 'timeout', 0);
-  if (isGiven(maxBuffer)) validateNumber(maxBuffer, 'options.maxBuffer', 0);
   if (!isGiven(killSignal)) return;
   if (typeof killSignal !== 'string' && typeof killSignal !== 'number') {
     throw ERR_INVALID_ARG_TYPE('options.killSignal', ['string', 'number'], killSignal);
   }
   signalNumber(killSignal);
+}
+
+/** @type {(options: Record<string, any>) => number} spawn() ignores this option, and packages put other things in it. */
+function maxBufferOf({ maxBuffer = MAX_BUFFER }) {
+  validateNumber(maxBuffer ?? 0, 'options.maxBuffer', 0);
+  return maxBuffer ?? Infinity;
 }
 
 /** @param {Record<string, any>} env  Inherited properties count. */
@@ -139,4 +144,4 @@ function withShell(command, options) {
   return own;
 }
 
-module.exports = { MAX_BUFFER, signalName, signalNumber, sortExecArguments, toSpawnOptions, validateText, withShell };
+module.exports = { maxBufferOf, signalName, signalNumber, sortExecArguments, toSpawnOptions, validateText, withShell };

@@ -2,7 +2,7 @@
 
 const { Buffer } = require('buffer');
 const {
-  MAX_BUFFER,
+  maxBufferOf,
   signalName,
   signalNumber,
   sortExecArguments,
@@ -25,7 +25,8 @@ function toInput(input, index, encoding) {
 /** @type {(file: string, args?: any, given?: any) => Record<string, any>} */
 function spawnSync(file, args, given) {
   const options = toSpawnOptions(file, args, given);
-  const { input, killSignal, maxBuffer = MAX_BUFFER, timeout } = options;
+  const { input, killSignal, timeout } = options;
+  const maxBuffer = maxBufferOf(options);
   const encoding = options.encoding === 'buffer' ? undefined : options.encoding;
   const slots = toSlots(options.stdio, true);
   if (input) slots[0] = { source: PIPE, input };
@@ -33,7 +34,7 @@ function spawnSync(file, args, given) {
 
   const command = toCommand(options, slots);
   inputs.length = command.stdio.length;
-  const outcome = native.run(command, inputs, timeout ?? 0, maxBuffer ?? 0, signalNumber(killSignal ?? undefined));
+  const outcome = native.run(command, inputs, timeout ?? 0, maxBuffer, signalNumber(killSignal ?? undefined));
   command.afterStart?.();
   command.afterExit?.();
 

@@ -58,6 +58,9 @@ class Channel {
     target.channel = Object.defineProperty(new (require('events'))(), 'fd', { get: () => this.#pipe?.fd });
     target.channel.ref = () => this.#chooseRef('ref');
     target.channel.unref = () => this.#chooseRef('unref');
+    // Undocumented, but packages call them.
+    target.channel.refCounted = () => this.countInterest(1);
+    target.channel.unrefCounted = () => this.countInterest(-1);
     target.on(
       'newListener',
       (name) => name === 'message' && this.#unheard.length > 0 && nextTick(() => this.#replay()),

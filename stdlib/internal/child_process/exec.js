@@ -2,7 +2,7 @@
 // execFile(): a child whose output is gathered for a callback.
 
 const { Buffer } = require('buffer');
-const { MAX_BUFFER, sortExecArguments } = require('internal/child_process/arguments');
+const { maxBufferOf, sortExecArguments } = require('internal/child_process/arguments');
 const { spawn } = require('internal/child_process/process');
 const { validateInteger } = require('internal/validators');
 
@@ -26,7 +26,8 @@ function gather(stream, encoding, limit, onOverflow) {
 /** @type {(file: string, args?: any, options?: any, callback?: any) => any} */
 function execFile(file, ...rest) {
   const { args, options, callback } = sortExecArguments(rest[0], rest[1], rest[2]);
-  const { killSignal, maxBuffer = MAX_BUFFER, timeout } = options;
+  const { killSignal, timeout } = options;
+  const maxBuffer = maxBufferOf(options);
   const requested = 'encoding' in options ? options.encoding : 'utf8';
   const encoding = Buffer.isEncoding(requested) ? requested : undefined;
   validateInteger(timeout ?? 0, 'timeout', 0);
@@ -51,7 +52,7 @@ function execFile(file, ...rest) {
   };
   const timer = timeout > 0 ? require('timers').setTimeout(stop, timeout) : undefined;
   const [stdout, stderr] = ['stdout', 'stderr'].map((name) =>
-    gather(child[name], encoding, maxBuffer ?? Infinity, () => {
+    gather(child[name], encoding, maxBuffer, () => {
       failure = require('internal/child_process/errors').ERR_CHILD_PROCESS_STDIO_MAXBUFFER(name);
       stop();
     }),

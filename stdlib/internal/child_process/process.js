@@ -23,6 +23,7 @@ const { errorName } = binding('core');
 /** These come as an "error" event. Others are thrown. */
 const ROUTINE_FAILURES = ['EACCES', 'EAGAIN', 'EMFILE', 'ENFILE', 'ENOENT'];
 const created = channel('child_process');
+/** @type {any} */
 const spawning = tracingChannel('child_process.spawn');
 /** @type {WeakSet<object>} Output that another child reads, so that this process must not. */
 const lentStreams = new WeakSet();

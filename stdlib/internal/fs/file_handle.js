@@ -221,19 +221,40 @@ class FileHandle extends EventEmitter {
     }
     this.#hasWebStream = true;
 
-    const finish = () => (autoClose ? this.close() : undefined);
+    let isOver = false;
+    const finish = () => {
+      isOver = true;
+      return autoClose ? this.close() : undefined;
+    };
+    /** @param {any} controller */
+    const end = (controller) => {
+      controller.close();
+      controller.byobRequest?.respond(0);
+    };
+    /** @param {any} controller */
+    const start = (controller) => {
+      this.once('close', () => {
+        if (!isOver) end(controller);
+        isOver = true;
+      });
+    };
     /** @param {any} controller */
     const pull = async (controller) => {
-      const request = controller.byobRequest;
-      const { bytesRead } = this.#fd === -1 ? { bytesRead: 0 } : await this.read(request.view);
-      if (bytesRead === 0) {
-        await finish();
-        controller.close();
-      }
-      request.respond(bytesRead);
+      const { bytesRead } = await this.read(controller.byobRequest.view);
+      if (isOver) return;
+      if (bytesRead > 0) return controller.byobRequest.respond(bytesRead);
+      await finish();
+      end(controller);
     };
-    const { ReadableStream } = require('stream/web');
-    return new ReadableStream({ type: 'bytes', autoAllocateChunkSize: WEB_CHUNK_SIZE, pull, cancel: finish });
+    /** @type {any} */
+    const web = require('stream/web');
+    return new web.ReadableStream({
+      type: 'bytes',
+      autoAllocateChunkSize: WEB_CHUNK_SIZE,
+      start,
+      pull,
+      cancel: finish,
+    });
   }
 
   [Symbol.for('evpack.transfer')]() {

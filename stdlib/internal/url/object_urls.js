@@ -16,7 +16,9 @@ function idOf(url) {
 /** @param {any} blob */
 function createObjectURL(blob) {
   if (!(blob instanceof require('buffer').Blob)) throw ERR_INVALID_ARG_TYPE('obj', 'Blob', blob);
-  const id = `nodedata:${require('crypto').randomUUID()}`;
+  /** @type {any} */
+  const crypto = require('crypto');
+  const id = `nodedata:${crypto.randomUUID()}`;
   blobs.set(id, blob);
   return `blob:${id}`;
 }
