@@ -2,22 +2,22 @@
 // The process object. It is in every snapshot, so nearly all of it is defined lazily.
 
 const EventEmitter = require('events');
-const { defineLazy, defineLazyFrom, setHook } = require('internal/launch');
+const { defineLazy, defineLazyConstant, defineLazyFrom, setHook } = require('internal/launch');
 const { exit, getExitCode, reallyExit, setExitCode } = require('internal/process/exit');
 const { nextTick, runTicks } = require('internal/tasks');
 
 module.exports = process;
 
 Object.setPrototypeOf(Object.getPrototypeOf(process), EventEmitter.prototype);
-Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true, configurable: true });
+Object.defineProperty(process, Symbol.toStringTag, { value: 'process', writable: true });
 Reflect.apply(EventEmitter, process, []);
 
+for (const [name, value] of Object.entries({ version: 'v26.10.0', arch: 'x64', platform: 'linux' })) {
+  Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
+}
+
 Object.assign(process, {
-  version: 'v26.10.0',
-  arch: 'x64',
-  platform: 'linux',
   env: binding('environment').createObject(),
-  debugPort: 9229,
   domain: null,
   _exiting: false,
   exit,
@@ -40,13 +40,21 @@ defineAccessor(
   () => binding('process').title(),
   (text) => binding('process').setTitle(`${text}`),
 );
+defineAccessor(
+  'debugPort',
+  () => require('internal/process/methods').getDebugPort(),
+  (port) => require('internal/process/methods').setDebugPort(port),
+);
 
-defineLazy(process, 'pid', () => binding('process').pid());
+defineLazyConstant(process, 'pid', () => binding('process').pid());
 defineLazy(process, 'execPath', () => binding('process').execPath());
-defineLazy(process, 'argv0', () => binding('options').program());
+defineLazyConstant(process, 'argv0', () => binding('options').program());
 defineLazy(process, 'execArgv', () => binding('options').execArguments());
 defineLazy(process, 'argv', () => require('internal/process/arguments').makeArgv());
-defineLazyFrom(process, 'internal/process/about', 'versions release config features allowedNodeEnvironmentFlags');
+const fromAbout = (/** @type {string} */ name) => require('internal/process/about')[name];
+for (const name of ['versions', 'release', 'config', 'features']) defineLazyConstant(process, name, fromAbout);
+defineLazyConstant(process, '_preload_modules', () => require('internal/options').getOptions('--require'));
+defineLazyFrom(process, 'internal/process/allowed_flags', 'allowedNodeEnvironmentFlags');
 defineLazyFrom(process, 'internal/process/directory', 'cwd chdir umask');
 defineLazyFrom(process, 'internal/process/warnings', 'emitWarning');
 defineLazyFrom(process, 'internal/process/signals', 'kill _kill');
@@ -57,7 +65,7 @@ defineLazyFrom(
   process,
   'internal/process/usage',
   'hrtime uptime memoryUsage constrainedMemory availableMemory cpuUsage threadCpuUsage resourceUsage ' +
-    'getActiveResourcesInfo',
+    'getActiveResourcesInfo _getActiveHandles _getActiveRequests',
 );
 defineLazyFrom(
   process,
@@ -73,7 +81,7 @@ defineLazyFrom(
 defineLazyFrom(
   process,
   'internal/process/methods',
-  'abort binding execve getBuiltinModule loadEnvFile openStdin ref unref setSourceMapsEnabled _rawDebug',
+  'abort binding execve getBuiltinModule loadEnvFile openStdin ref unref setSourceMapsEnabled _rawDebug _linkedBinding',
 );
 defineAccessor('sourceMapsEnabled', () => require('module').getSourceMapsSupport().enabled);
 

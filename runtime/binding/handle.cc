@@ -31,17 +31,18 @@ bool Handle::has_ref() const { return !closing_ && uv_has_ref(&handle_.handle) !
 
 namespace {
 
-std::vector<const char*> active_resource_names() {
-  std::vector<const char*> names;
+// [name, wrapper] for each handle that keeps the loop alive.
+std::vector<v8::Local<v8::Array>> active_handles() {
+  std::vector<v8::Local<v8::Array>> handles;
   NativeObjects::for_each([&](NativeObject& native) {
     const Handle* handle = Handle::from(native.object());
-    if (handle != nullptr && handle->has_ref()) names.push_back(handle->resource_name());
+    if (handle != nullptr && handle->has_ref()) handles.push_back(array_of(handle->resource_name(), native.object()));
   });
-  return names;
+  return handles;
 }
 
 EVPACK_BINDINGS(handle, effect<&Handle::close>("close"), effect<&Handle::ref>("ref"), effect<&Handle::unref>("unref"),
-                launch_state<&Handle::has_ref>("hasRef"), launch_state<active_resource_names>("activeNames"));
+                launch_state<&Handle::has_ref>("hasRef"), launch_state<active_handles>("active"));
 
 }  // namespace
 }  // namespace evpack

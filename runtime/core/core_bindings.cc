@@ -42,12 +42,13 @@ void make_lazy_value(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8
 }
 EVPACK_REFERENCE(lazy_value, make_lazy_value);
 
-void define_lazy(v8::Local<v8::Object> target, v8::Local<v8::Value> name, v8::Local<v8::Function> make,
-                 bool enumerable) {
+void define_lazy(v8::Local<v8::Object> target, v8::Local<v8::Value> name, v8::Local<v8::Function> make, bool enumerable,
+                 std::optional<bool> read_only) {
   if (!name->IsName()) throw_wrong_type("a property name");
   check(lazy_makers(target)->CreateDataProperty(context(), name.As<v8::Name>(), make));
+  const int attributes = (enumerable ? v8::None : v8::DontEnum) | (read_only.value_or(false) ? v8::ReadOnly : v8::None);
   check(target->SetLazyDataProperty(context(), name.As<v8::Name>(), make_lazy_value, {},
-                                    enumerable ? v8::None : v8::DontEnum));
+                                    static_cast<v8::PropertyAttribute>(attributes)));
 }
 
 // True for a getter too.

@@ -58,6 +58,9 @@ v8::Local<v8::Value> error_location(v8::Local<v8::Value> error) {
                   message->GetStartColumn(), message->GetEndColumn());
 }
 
+// Calls none of the value's own code.
+v8::Local<v8::String> describe_safely(v8::Local<v8::Value> value) { return check(value->ToDetailString(context())); }
+
 void run_microtasks() { context()->GetMicrotaskQueue()->PerformCheckpoint(isolate()); }
 
 // Not a fast call, because it runs JavaScript.
@@ -71,7 +74,7 @@ void enqueue_microtask(v8::Local<v8::Function> task) {
 }
 
 EVPACK_BINDINGS(jobs, pure<run_microtasks_from_js>("runMicrotasks"), pure<enqueue_microtask>("enqueueMicrotask"),
-                pure<error_location>("errorLocation"));
+                pure<error_location>("errorLocation"), pure<describe_safely>("describeSafely"));
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 #include "runtime/core/options.h"
 
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
@@ -13,22 +14,35 @@ namespace evpack {
 namespace {
 
 constexpr std::string_view kWithValue =
-    " --conditions --cpu-prof-dir --cpu-prof-interval --cpu-prof-name --diagnostic-dir --disable-proto "
-    "--disable-warning"
-    " --dns-result-order --env-file --env-file-if-exists --eval --experimental-loader --heapsnapshot-signal --import"
-    " --input-type --localstorage-file --max-http-header-size --network-family-autoselection-attempt-timeout"
-    " --openssl-config --redirect-warnings --require --secure-heap --test-reporter --title --tls-cipher-list"
-    " --tls-keylog --unhandled-rejections --v8-pool-size ";
+    " --conditions --cpu-prof-dir --cpu-prof-interval --cpu-prof-name --debug-port --diagnostic-dir --disable-proto"
+    " --disable-warning --dns-result-order --env-file --env-file-if-exists --eval --experimental-loader"
+    " --heap-prof-dir --heap-prof-interval --heap-prof-name --heapsnapshot-near-heap-limit --heapsnapshot-signal"
+    " --http-parser --icu-data-dir --import --input-type --inspect-port --inspect-publish-uid --localstorage-file"
+    " --max-http-header-size --max-old-space-size-percentage --network-family-autoselection-attempt-timeout"
+    " --openssl-config --redirect-warnings --report-dir --report-directory --report-filename --report-signal"
+    " --require --secure-heap --secure-heap-min --test-reporter --test-reporter-destination --title --tls-cipher-list"
+    " --tls-keylog --trace-event-categories --trace-event-file-pattern --trace-require-module --unhandled-rejections"
+    " --use-largepages --v8-pool-size ";
 
 // Each may also be written with "--no-". So may anything that starts with "--experimental-".
 constexpr std::string_view kSwitches =
     " --abort-on-uncaught-exception --addons --async-context-frame --check --classic --cpu-prof --deprecation"
-    " --enable-source-maps --expose-internals --extra-info-on-fatal-exception --force-async-hooks-checks"
-    " --global-search-paths --insecure-http-parser --interactive --network-family-autoselection --pending-deprecation"
-    " --preserve-symlinks --preserve-symlinks-main --print --require-module --strip-types --throw-deprecation"
-    " --tls-max-v1.2 --tls-max-v1.3 --tls-min-v1.0 --tls-min-v1.1 --tls-min-v1.2 --tls-min-v1.3 --trace-deprecation"
-    " --trace-exit --trace-tls --trace-uncaught --trace-warnings --use-bundled-ca --use-env-proxy --use-openssl-ca"
-    " --use-system-ca --version --warnings --zero-fill-buffers ";
+    " --disable-sigusr1 --disable-wasm-trap-handler --enable-network-family-autoselection --enable-source-maps"
+    " --expose-internals --extra-info-on-fatal-exception --force-async-hooks-checks --force-context-aware"
+    " --force-node-api-uncaught-exceptions-policy --global-search-paths --heap-prof --insecure-http-parser --inspect"
+    " --inspect-brk --inspect-wait --interactive --napi-modules --network-family-autoselection --node-snapshot"
+    " --openssl-legacy-provider --openssl-shared-config --pending-deprecation --preserve-symlinks"
+    " --preserve-symlinks-main --print --report-compact --report-exclude-env --report-exclude-network"
+    " --report-on-fatalerror --report-on-signal --report-uncaught-exception --require-module --strip-types"
+    " --throw-deprecation --tls-max-v1.2 --tls-max-v1.3 --tls-min-v1.0 --tls-min-v1.1 --tls-min-v1.2 --tls-min-v1.3"
+    " --trace-deprecation --trace-env --trace-events-enabled --trace-exit --trace-promises --trace-sigint"
+    " --trace-sync-io --trace-tls --trace-uncaught --trace-warnings --track-heap-objects --use-bundled-ca"
+    " --use-env-proxy --use-openssl-ca --use-system-ca --version --warnings --webstorage --zero-fill-buffers ";
+
+// Going on without one of these would drop a protection, or run something other than what was asked for.
+constexpr std::string_view kRefused =
+    " --build-snapshot --enable-fips --entry-url --experimental-permission --force-fips --frozen-intrinsics"
+    " --permission --run --snapshot-blob --test --watch --watch-path ";
 
 bool lists(std::string_view list, std::string_view name) { return list.contains(absl::StrCat(" ", name, " ")); }
 
@@ -46,7 +60,28 @@ std::string long_name(std::string name) {
 
 bool is_switch(const std::string& name) {
   const std::string positive = name.starts_with("--no-") ? "--" + name.substr(5) : name;
-  return lists(kSwitches, positive) || (positive.starts_with("--experimental-") && !positive.contains("wasm"));
+  return lists(kSwitches, positive) || (positive.starts_with("--experimental-") &&
+                                        (!positive.contains("wasm") || positive == "--experimental-wasm-modules"));
+}
+
+void check_value(const NodeOption& option) {
+  static constexpr std::pair<std::string_view, std::string_view> kChoices[] = {
+      {"--disable-proto", " delete throw "},
+      {"--dns-result-order", " ipv4first ipv6first verbatim "},
+      {"--unhandled-rejections", " none strict throw warn warn-with-error-code "}};
+  for (const auto& [name, choices] : kChoices) {
+    if (option.name == name && !lists(choices, option.value)) throw Error("", "invalid value for " + option.name);
+  }
+}
+
+std::string old_space_flag(const std::string& percentage) {
+  double share = 0;
+  if (!absl::SimpleAtod(percentage, &share) || !(share > 0 && share <= 100)) {
+    throw Error("", "--max-old-space-size-percentage must be greater than 0 and up to 100");
+  }
+  const uint64_t limit = uv_get_constrained_memory();
+  const uint64_t megabytes = std::min(uv_get_total_memory(), limit > 0 ? limit : UINT64_MAX) >> 20;
+  return absl::StrCat("--max-old-space-size=", static_cast<uint64_t>(static_cast<double>(megabytes) * share / 100));
 }
 
 bool is_option(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
@@ -59,7 +94,7 @@ std::vector<v8::Local<v8::Array>> options() {
   return pairs;
 }
 
-std::string option_names() { return absl::StrCat(kWithValue, kSwitches); }
+v8::Local<v8::Array> option_names() { return array_of(kWithValue, kSwitches); }
 
 std::string program() { return Env::current().state<LaunchArguments>().program; }
 
@@ -85,6 +120,8 @@ size_t parse_node_options(std::span<const std::string> words, LaunchArguments& l
     NodeOption option{long_name(word.substr(0, equals)), "", equals != std::string::npos};
     if (option.has_value) option.value = word.substr(equals + 1);
 
+    if (lists(kRefused, option.name)) throw Error("", option.name + " is not available in evpack");
+
     const bool value_follows = next < words.size() && !is_option(words[next]);
     if (option.name == "--print" && (option.has_value || value_follows)) {
       launch.options.push_back({"--print", "", false});
@@ -96,6 +133,8 @@ size_t parse_node_options(std::span<const std::string> words, LaunchArguments& l
     } else if (!is_switch(option.name)) {
       launch.engine_flags.push_back(word);
     }
+    check_value(option);
+    if (option.name == "--max-old-space-size-percentage") launch.engine_flags.push_back(old_space_flag(option.value));
     launch.options.push_back(std::move(option));
   }
   return next;

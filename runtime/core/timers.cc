@@ -9,10 +9,10 @@ void set_ref(Uv& handle, bool keeps_alive) {
   (keeps_alive ? uv_ref : uv_unref)(reinterpret_cast<uv_handle_t*>(&handle));
 }
 
-// After a callback has thrown, the runner is called again for the rest.
+// After a callback has thrown, the runner is called again for the rest. As in Node, no ticks run in between.
 void run_to_end(const Callback& runner) {
+  const CallbackScope scope;
   for (bool done = false; !done && Env::current().can_call_js();) {
-    const CallbackScope scope;
     done = !runner.call().IsEmpty();
   }
 }

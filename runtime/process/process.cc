@@ -5,10 +5,12 @@
 
 #include <cerrno>
 #include <climits>
+#include <system_error>
 
 #include "runtime/binding/binding.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/fs/working_directory.h"
+#include "runtime/net/stdio_state.h"
 #include "runtime/process/setup.h"
 
 namespace evpack {
@@ -95,7 +97,8 @@ Record resource_usage(bool this_thread_only) {
   return record.set("involuntaryContextSwitches", usage.ru_nivcsw);
 }
 
-void replace_process(const std::string& path, std::vector<std::string> arguments, std::vector<std::string> variables) {
+// Returns only if it fails, with the errno.
+int replace_process(const std::string& path, std::vector<std::string> arguments, std::vector<std::string> variables) {
   const auto pointers = [](std::vector<std::string>& strings) {
     std::vector<char*> list;
     list.reserve(strings.size() + 1);
@@ -104,9 +107,14 @@ void replace_process(const std::string& path, std::vector<std::string> arguments
     return list;
   };
   for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) fcntl(descriptor, F_SETFD, 0);
+  restore_stdio();
   execve(path.c_str(), pointers(arguments).data(), pointers(variables).data());
-  throw SystemError(-errno, "execve", path);
+  return errno;
 }
+
+std::string error_text(int number) { return std::generic_category().message(number); }
+
+uint32_t pending_requests() { return Env::current().has_loop() ? Env::current().loop()->active_reqs.count : 0; }
 
 EVPACK_BINDINGS(process, pure<working_directory>("cwd"), pure<working_directory_is_stable>("cwdIsStable"),
                 effect<change_directory>("chdir"), effect<change_umask>("umask"), launch_state<exec_path>("execPath"),
@@ -115,7 +123,8 @@ EVPACK_BINDINGS(process, pure<working_directory>("cwd"), pure<working_directory_
                 launch_state<hrtime_bigint>("hrtimeBigInt"), launch_state<resident_memory>("rss"),
                 launch_state<memory_usage>("memoryUsage"), launch_state<resource_usage>("resourceUsage"),
                 launch_state<uv_get_constrained_memory>("constrainedMemory"),
-                launch_state<uv_get_available_memory>("availableMemory"), effect<replace_process>("execve"));
+                launch_state<uv_get_available_memory>("availableMemory"), effect<replace_process>("execve"),
+                pure<error_text>("errorText"), launch_state<pending_requests>("pendingRequests"));
 
 }  // namespace
 }  // namespace evpack

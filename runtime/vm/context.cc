@@ -37,6 +37,7 @@ Local<v8::Object> create_context(Local<v8::Value> given, bool allow_eval, bool a
   if (realm.IsEmpty()) throw Error(Error::Type::kRangeError, "", "Maximum call stack size exceeded");
   realm->SetSecurityToken(context()->GetSecurityToken());
   realm->AllowCodeGenerationFromStrings(allow_eval);
+  check(check(realm->Global()->Get(realm, key("Intl"))).As<v8::Object>()->Delete(realm, key("v8BreakIterator")));
   if (forwarding) forwarding->start(realm);
 
   // An object of the context that no script can reach.

@@ -11,11 +11,8 @@ require('internal/errors/stack');
 require('internal/globals');
 require('process');
 
-const hidden = { writable: true, configurable: true };
 Object.defineProperties(globalThis, {
-  global: { value: globalThis, enumerable: true, ...hidden },
-  process: { value: process, ...hidden },
-  console: { value: require('console'), ...hidden },
+  console: { value: require('console'), writable: true, configurable: true },
   [Symbol.toStringTag]: { value: 'global', configurable: true },
 });
 

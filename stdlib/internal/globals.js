@@ -1,35 +1,69 @@
 'use strict';
 // Node's globals. Each is loaded when a program first reads it.
 
-const { defineLazy } = require('internal/launch');
+const { defineLazy, defineLazyFrom } = require('internal/launch');
 
 /** The module that exports each name. A name that starts with "+" is enumerable. */
 const GLOBALS = {
-  buffer: 'Buffer Blob File +atob +btoa',
   timers: '+clearImmediate +setImmediate +clearInterval +clearTimeout +setInterval +setTimeout',
   'internal/tasks': '+queueMicrotask',
+  'internal/worker/messaging': 'MessageChannel MessagePort MessageEvent BroadcastChannel +structuredClone',
+  buffer: 'Blob File +atob +btoa',
   'internal/url': 'URL URLSearchParams',
   'internal/url/pattern': 'URLPattern',
   'internal/web/dom_exception': 'DOMException QuotaExceededError',
   'internal/web/event_target': 'Event EventTarget CustomEvent',
   'internal/web/abort': 'AbortController AbortSignal',
-  'internal/web/navigator': 'Navigator +navigator',
   'internal/text/encoding': 'TextEncoder TextDecoder',
-  'internal/worker/messaging': 'MessageChannel MessagePort MessageEvent BroadcastChannel +structuredClone',
   perf_hooks:
     'Performance PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver ' +
-    'PerformanceObserverEntryList PerformanceResourceTiming +performance',
+    'PerformanceObserverEntryList PerformanceResourceTiming',
   'stream/web':
     'ReadableStream ReadableStreamDefaultReader ReadableStreamBYOBReader ReadableStreamBYOBRequest ' +
     'ReadableByteStreamController ReadableStreamDefaultController TransformStream TransformStreamDefaultController ' +
     'WritableStream WritableStreamDefaultWriter WritableStreamDefaultController ByteLengthQueuingStrategy ' +
     'CountQueuingStrategy TextEncoderStream TextDecoderStream CompressionStream DecompressionStream',
-  'internal/crypto/webcrypto': 'Crypto CryptoKey SubtleCrypto +crypto',
   'internal/web/fetch': '+fetch Headers Request Response FormData WebSocket CloseEvent ErrorEvent',
+  'internal/crypto/webcrypto': 'Crypto CryptoKey SubtleCrypto',
+  'internal/web/navigator': 'Navigator',
+  'internal/web/storage': 'Storage',
   'internal/web/temporal': 'Temporal',
 };
+
+/**
+ * The globals that Node defines with a getter. Programs can tell: assigning to one without a setter does nothing.
+ * @type {(name: string, make: () => unknown, options?: { enumerable?: boolean, readOnly?: boolean }) => void}
+ */
+function defineAccessor(name, make, { enumerable = false, readOnly = false } = {}) {
+  /** @type {unknown} */
+  let value;
+  let isKnown = false;
+  const set = (/** @type {unknown} */ replacement) => {
+    value = replacement;
+    isKnown = true;
+  };
+  const get = () => {
+    if (!isKnown) set(make());
+    return value;
+  };
+  Object.defineProperty(globalThis, name, { get, set: readOnly ? undefined : set, enumerable, configurable: true });
+}
+
+globalThis.global = globalThis;
 
 for (const [id, names] of Object.entries(GLOBALS)) {
   const make = (/** @type {string} */ name) => require(id)[name];
   for (const word of names.split(' ')) defineLazy(globalThis, word.replace('+', ''), make, word[0] === '+');
 }
+
+defineAccessor('process', () => process);
+defineAccessor('Buffer', () => require('buffer').Buffer);
+defineAccessor('performance', () => require('perf_hooks').performance, { enumerable: true });
+defineAccessor('crypto', () => require('internal/crypto/webcrypto').crypto, { enumerable: true, readOnly: true });
+defineAccessor('navigator', () => require('internal/web/navigator').navigator, { enumerable: true, readOnly: true });
+defineAccessor('sessionStorage', () => require('internal/web/storage').openSessionStorage(), { enumerable: true });
+defineAccessor('localStorage', () => require('internal/web/storage').openLocalStorage());
+
+defineLazyFrom(WebAssembly, 'internal/web/wasm_streaming', 'compileStreaming instantiateStreaming');
+defineLazyFrom(Date.prototype, 'internal/web/temporal', 'toTemporalInstant', false);
+Reflect.deleteProperty(Intl, 'v8BreakIterator');

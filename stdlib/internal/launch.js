@@ -53,6 +53,11 @@ function defineLazy(target, name, make, enumerable = true) {
   core.defineLazy(target, name, make, enumerable);
 }
 
+/** @type {(target: object, name: string, make: (name: any) => unknown) => void} */
+function defineLazyConstant(target, name, make) {
+  core.defineLazy(target, name, make, true, true);
+}
+
 /**
  * Defines lazy properties that all come from one module.
  * @param {object} target
@@ -68,6 +73,7 @@ function defineLazyFrom(target, id, names, enumerable = true) {
 module.exports = {
   beforeSnapshot,
   defineLazy,
+  defineLazyConstant,
   defineLazyFrom,
   forgetLaunchState,
   perLaunch,

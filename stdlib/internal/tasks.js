@@ -6,6 +6,9 @@ const { setHook } = require('internal/launch');
 
 const { enqueueMicrotask, runMicrotasks } = binding('jobs');
 
+/** Works for a function whose own `call` has been replaced. @type {(callback: Function, receiver: unknown) => void} */
+const callFunction = Function.prototype.call.bind(Function.prototype.call);
+
 /** C++ reads this after each callback, and calls runTicks() only if it is set. */
 const ticksPending = new Uint8Array(new ArrayBuffer(1));
 
@@ -43,7 +46,7 @@ let rejections;
  */
 function invoke(token, callback, receiver, args) {
   if (token !== undefined) asyncTracking.observer?.before(token);
-  if (args === undefined) callback.call(receiver);
+  if (args === undefined) callFunction(callback, receiver);
   else Reflect.apply(callback, receiver, args);
   if (token !== undefined) asyncTracking.observer?.after(token);
 }

@@ -4,12 +4,22 @@
 /** Errors whose stack starts with "Name [CODE]". @type {WeakSet<object>} */
 const codedErrors = new WeakSet();
 
-/** @this {Error & { code: string }} */
-function codedToString() {
-  return `${this.name} [${this.code}]: ${this.message}`;
-}
+/** @typedef {new (message?: string) => any} ErrorClass */
 
-const toStringProperty = { value: codedToString, writable: true, configurable: true };
+/** @type {Map<ErrorClass, ErrorClass>} */
+const codedClasses = new Map();
+
+/** @type {(Base: ErrorClass) => ErrorClass} Its errors pass for Base's own, but show their code. */
+function codedClass(Base) {
+  class Coded extends Base {
+    toString() {
+      return `${this.name} [${this.code}]: ${this.message}`;
+    }
+  }
+  Reflect.deleteProperty(Coded.prototype, 'constructor');
+  codedClasses.set(Base, Coded);
+  return Coded;
+}
 
 /**
  * Returns a function that makes the error; call it without `new`.
@@ -20,11 +30,10 @@ const toStringProperty = { value: codedToString, writable: true, configurable: t
  */
 function defineError(code, Base, message) {
   return function makeError(...details) {
-    /** @type {any} */
-    const error = new Base(typeof message === 'string' ? message : '');
-    Object.defineProperty(error, 'toString', toStringProperty);
+    const error = new (codedClasses.get(Base) ?? codedClass(Base))();
     error.code = code;
-    if (typeof message !== 'string') error.message = Reflect.apply(message, error, details);
+    const value = typeof message === 'string' ? message : Reflect.apply(message, error, details);
+    Object.defineProperty(error, 'message', { value, writable: true, configurable: true });
     codedErrors.add(error);
     return error;
   };

@@ -43,11 +43,13 @@ function copyAddress(result, out) {
 /** The part that every libuv handle has. */
 class Handle {
   /**
-   * @param {object} native
+   * @param {any} native
    * @param {string} asyncType  What async_hooks calls it.
    */
   constructor(native, asyncType) {
     this.native = native;
+    // process._getActiveHandles() finds sockets through this.
+    native.handle = this;
     /** @type {any} */
     this.owner = null;
     this.asyncToken = asyncTracking.observer?.init(asyncType, this);

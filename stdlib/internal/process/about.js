@@ -1,11 +1,19 @@
 'use strict';
 // The process object's description of the runtime.
 
-const { defineLazy } = require('internal/launch');
+const { getOption } = require('internal/options');
 
-const versions = { node: process.version.slice(1), modules: '147', napi: '10', ...binding('versions').libraries() };
+/** @type {(values: Record<string, string>) => Record<string, string>} They can still be redefined. */
+function readOnly(values) {
+  for (const name in values) Object.defineProperty(values, name, { writable: false });
+  return values;
+}
 
-const release = { name: 'node' };
+const libraries = Object.entries({ modules: '147', napi: '10', ...binding('versions').libraries() });
+libraries.sort(([a], [b]) => (a < b ? -1 : 1));
+const versions = readOnly({ node: process.version.slice(1), ...Object.fromEntries(libraries) });
+
+const release = readOnly({ name: 'node' });
 
 const config = Object.freeze({
   target_defaults: Object.freeze({ default_configuration: 'Release' }),
@@ -15,8 +23,10 @@ const config = Object.freeze({
     napi_build_version: versions.napi,
     node_module_version: Number(versions.modules),
     node_shared: false,
+    node_shared_openssl: false,
     node_use_amaro: true,
     node_use_openssl: true,
+    node_use_sqlite: true,
     target_arch: 'x64',
     v8_enable_i18n_support: 1,
     v8_enable_inspector: 0,
@@ -35,33 +45,10 @@ const features = {
   tls: true,
   openssl_is_boringssl: false,
   cached_builtins: true,
-  require_module: true,
+  require_module: !getOption('--no-require-module') && !getOption('--no-experimental-require-module'),
+  dtls: false,
   quic: false,
-  typescript: 'strip',
+  typescript: !getOption('--no-strip-types') && !getOption('--no-experimental-strip-types') && 'strip',
 };
 
-function makeAllowedFlags() {
-  const names = [...binding('options').names().trim().split(/ +/), '--max-old-space-size', '--stack-trace-limit', '-r'];
-
-  /** Read-only, and lenient about dashes, underscores and values. */
-  class NodeEnvironmentFlagsSet extends Set {
-    add() {
-      return this;
-    }
-    delete() {
-      return false;
-    }
-    clear() {}
-    /** @param {unknown} flag */
-    has(flag) {
-      if (typeof flag !== 'string') return false;
-      const name = flag.replaceAll('_', '-');
-      if (name[0] !== '-') return names.includes(`--${name}`) || names.includes(`-${name}`);
-      return names.includes(name.replace(/=.*/, '').replace(/^--no-/, '--'));
-    }
-  }
-  return Object.freeze(Object.setPrototypeOf(new Set(names), NodeEnvironmentFlagsSet.prototype));
-}
-
 module.exports = { config, features, release, versions };
-defineLazy(module.exports, 'allowedNodeEnvironmentFlags', makeAllowedFlags);

@@ -1,6 +1,7 @@
 'use strict';
 // The effects of Node's options that belong to no one module.
 
+const { defineLazyFrom } = require('internal/launch');
 const { getOption, getOptions } = require('internal/options');
 
 const PROCESS_FLAGS = {
@@ -11,18 +12,64 @@ const PROCESS_FLAGS = {
   '--trace-warnings': 'traceProcessWarnings',
 };
 
+const GLOBALS_BY_FEATURE = {
+  'experimental-global-navigator': 'Navigator navigator',
+  'experimental-websocket': 'CloseEvent WebSocket',
+  'experimental-webstorage': 'Storage localStorage sessionStorage',
+  webstorage: 'Storage localStorage sessionStorage',
+};
+
+/** The program can run without these aids. */
+const UNAVAILABLE_DIAGNOSTICS =
+  '--heap-prof --heapsnapshot-near-heap-limit --inspect --inspect-brk --inspect-wait --report-on-fatalerror ' +
+  '--trace-env --trace-event-categories --trace-events-enabled --trace-promises --trace-require-module ' +
+  '--trace-sigint --trace-sync-io';
+
+const EXIT_BAD_OPTION = 9;
+
+/** @param {string} line */
+const complain = (line) => binding('core').writeAll(2, `${line}\n`);
+
 function loadEnvFiles() {
   const { existsSync } = require('fs');
-  const optional = getOptions('--env-file-if-exists').filter((path) => existsSync(path));
+  const isThere = (/** @type {string} */ path) => existsSync(path);
+  const [required, optional] = [getOptions('--env-file'), getOptions('--env-file-if-exists')];
+  if (!required.every(isThere)) {
+    complain(`${process.argv0}: ${required.find((path) => !isThere(path))}: not found`);
+    process.reallyExit(EXIT_BAD_OPTION);
+  }
+  for (const path of optional) if (!isThere(path)) complain(`${path} not found. Continuing without it.`);
   // A later file wins, and loading never overwrites.
-  for (const path of [...getOptions('--env-file'), ...optional].reverse()) process.loadEnvFile(path);
+  for (const path of [...required, ...optional.filter(isThere)].reverse()) process.loadEnvFile(path);
+}
+
+/** @param {'delete' | 'throw'} mode */
+function disableProto(mode) {
+  if (mode === 'delete') return void Reflect.deleteProperty(Object.prototype, '__proto__');
+  const refuse = () => {
+    const message = 'Accessing Object.prototype.__proto__ has been disallowed with --disable-proto=throw';
+    throw Object.assign(new Error(message), { code: 'ERR_PROTO_ACCESS' });
+  };
+  Object.defineProperty(Object.prototype, '__proto__', { get: refuse, set: refuse });
+}
+
+function adjustGlobals() {
+  for (const [feature, names] of Object.entries(GLOBALS_BY_FEATURE)) {
+    if (getOption(`--no-${feature}`)) for (const name of names.split(' ')) delete globalThis[name];
+  }
+  if (getOption('--localstorage-file') && 'localStorage' in globalThis) {
+    Object.defineProperty(globalThis, 'localStorage', { enumerable: true });
+  }
+  if (getOption('--experimental-eventsource')) defineLazyFrom(globalThis, 'internal/web/fetch', 'EventSource', false);
+  if (getOption('--stack-trace-limit')) Error.stackTraceLimit = Number(getOption('--stack-trace-limit'));
+  if (getOption('--disable-proto')) disableProto(getOption('--disable-proto'));
 }
 
 function applyOptions() {
   for (const [option, property] of Object.entries(PROCESS_FLAGS)) {
     if (getOption(option)) process[property] = true;
   }
-  if (getOption('--disable-proto')) Reflect.deleteProperty(Object.prototype, '__proto__');
+  adjustGlobals();
   if (!binding('core').isMainThread()) return;
 
   if (getOption('--version')) {
@@ -33,6 +80,11 @@ function applyOptions() {
   if (getOption('--env-file') || getOption('--env-file-if-exists')) loadEnvFiles();
   if (getOption('--heapsnapshot-signal')) {
     process.on(getOption('--heapsnapshot-signal'), () => require('v8').writeHeapSnapshot());
+  }
+  if (getOption('--report-on-signal')) process.report.reportOnSignal = true;
+  if (getOption('--report-uncaught-exception')) process.report.reportOnUncaughtException = true;
+  for (const option of UNAVAILABLE_DIAGNOSTICS.split(' ')) {
+    if (getOption(option)) process.emitWarning(`${option} is not available in evpack`);
   }
   if (getOption('--cpu-prof')) require('internal/v8/cpu_profile').profileUntilExit();
 }

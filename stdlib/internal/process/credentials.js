@@ -3,6 +3,7 @@
 
 const { defineError, ERR_INVALID_ARG_TYPE } = require('internal/errors');
 const { requireMainThread } = require('internal/process/directory');
+const { systemCallError } = require('internal/process/system_call_error');
 const { validateArray, validateUint32 } = require('internal/validators');
 
 const native = binding('credentials');
@@ -31,11 +32,8 @@ function numericId(kind, id, name) {
 /** @type {(syscall: string, ...args: unknown[]) => void} */
 function change(syscall, ...args) {
   requireMainThread(`process.${syscall}()`);
-  const errno = native[syscall](...args);
-  if (errno === 0) return;
-  const code = binding('core').errorName(errno);
-  const message = errno === -1 ? 'Operation not permitted' : binding('core').errorMessage(errno);
-  throw Object.assign(new Error(`${code}, ${message}`), { errno: -errno, code, syscall });
+  const status = native[syscall](...args);
+  if (status < 0) throw systemCallError(-status, syscall);
 }
 
 /** @param {Array<number | string>} groups */

@@ -2,6 +2,7 @@
 // The exit code, and the events with which a thread ends.
 
 const { setHook } = require('internal/launch');
+const { getOption } = require('internal/options');
 
 const native = binding('exit');
 
@@ -14,7 +15,8 @@ let exitCode;
 /** @param {any} code */
 function setExitCode(code) {
   const number = typeof code === 'string' && code !== '' && !Number.isNaN(+code) ? +code : (code ?? undefined);
-  if (number !== undefined && !Number.isInteger(number)) require('internal/validators').validateInteger(number, 'code');
+  if (number !== undefined && !Number.isSafeInteger(number))
+    require('internal/validators').validateInteger(number, 'code');
   exitCode = number === undefined ? undefined : number | 0;
 }
 
@@ -30,6 +32,7 @@ function exit(code) {
 
 /** @param {number} [code] */
 function reallyExit(code) {
+  if (getOption('--trace-exit')) require('internal/process/warnings').traceExit(code ?? 0);
   native.exit(code ?? 0);
 }
 
@@ -39,7 +42,7 @@ setHook('finish', () => {
   process._exiting = true;
   process.emit('exit', exitCode ?? 0);
 });
-setHook('leave', () => reallyExit(exitCode));
+setHook('leave', () => native.exit(exitCode ?? 0));
 setHook('checkInterrupts', () => {
   for (;;);
 });

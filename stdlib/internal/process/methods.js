@@ -2,12 +2,37 @@
 // The process object's rarely used methods.
 
 const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { getOption } = require('internal/options');
 const { requireMainThread } = require('internal/process/directory');
+const { systemCallError } = require('internal/process/system_call_error');
 const { validateArray, validateBoolean, validateObject, validateString } = require('internal/validators');
 
-function abort() {
+const abort = () => {
   requireMainThread('process.abort()');
   binding('exit').abort();
+};
+
+/** @type {number | undefined} */
+let debugPort;
+
+/** @returns {number} */
+function getDebugPort() {
+  return debugPort ?? Number(/\d*$/.exec(getOption('--inspect-port') ?? getOption('--debug-port') ?? '9229')[0]);
+}
+
+/** @param {any} value */
+function setDebugPort(value) {
+  const port = value | 0;
+  if (port !== 0 && (port < 1024 || port > 65535)) {
+    const message = 'process.debugPort must be 0 or in range 1024 to 65535';
+    throw Object.assign(new RangeError(message), { code: 'ERR_OUT_OF_RANGE' });
+  }
+  debugPort = port;
+}
+
+/** Only a program that embeds Node can link a binding. @param {string} name */
+function _linkedBinding(name) {
+  throw Object.assign(new Error(`No such binding was linked: ${name}`), { code: 'ERR_INVALID_MODULE' });
 }
 
 /** What old packages still take from the deprecated process.binding(). */
@@ -28,6 +53,13 @@ const LEGACY_BINDINGS = {
 
 /** @param {string} name */
 function legacyBinding(name) {
+  if (getOption('--pending-deprecation')) {
+    process.emitWarning(
+      'process.binding() is deprecated. Please use public APIs instead.',
+      'DeprecationWarning',
+      'DEP0111',
+    );
+  }
   if (!Object.hasOwn(LEGACY_BINDINGS, name)) throw new Error(`No such module: ${name}`);
   return LEGACY_BINDINGS[name]();
 }
@@ -50,11 +82,9 @@ function execve(path, args = [], env = process.env) {
     throw ERR_INVALID_ARG_VALUE('env', env, 'must be an object with string keys and values without null bytes');
   }
   if (path === process.execPath) variables.push(['EVPACK_AS_NODE', '1']);
-  binding('process').execve(
-    path,
-    args,
-    variables.map((pair) => pair.join('=')),
-  );
+  const lines = variables.map((pair) => pair.join('='));
+  require('diagnostics_channel').channel('process.execve').publish({ execPath: path, args, env: lines });
+  throw Object.assign(systemCallError(binding('process').execve(path, args, lines), 'execve', path), { path });
 }
 
 /** @param {string} id */
@@ -64,9 +94,12 @@ function getBuiltinModule(id) {
 }
 
 /** @param {string | URL} [path] */
-function loadEnvFile(path = '.env') {
-  const variables = require('util').parseEnv(require('fs').readFileSync(path, 'utf8'));
-  for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
+function loadEnvFile(path) {
+  const file = require('internal/fs/arguments').toPath(path ?? '.env');
+  const variables = require('util').parseEnv(require('fs').readFileSync(file, 'utf8'));
+  for (const [name, value] of Object.entries(variables)) {
+    if (!Object.hasOwn(process.env, name)) process.env[name] = value;
+  }
 }
 
 function openStdin() {
@@ -92,14 +125,17 @@ function _rawDebug(...values) {
 }
 
 module.exports = {
+  _linkedBinding,
   _rawDebug,
   abort,
   binding: legacyBinding,
   execve,
   getBuiltinModule,
+  getDebugPort,
   loadEnvFile,
   openStdin,
   ref: forward('ref'),
+  setDebugPort,
   setSourceMapsEnabled,
   unref: forward('unref'),
 };

@@ -18,13 +18,8 @@ let lastId = 0;
 /** @param {any} reason */
 const isErrorLike = (reason) => typeof reason === 'object' && reason !== null && Object.hasOwn(reason, 'stack');
 
-/** Calls none of the reason's own code. @param {any} reason */
-function describe(reason) {
-  if (Object(reason) !== reason) return String(reason);
-  return Array.isArray(reason)
-    ? '[object Array]'
-    : `#<${Object.getPrototypeOf(reason)?.constructor?.name ?? 'Object'}>`;
-}
+/** @type {(reason: unknown) => string} */
+const describe = binding('jobs').describeSafely;
 
 /** @param {unknown} reason */
 function throwUncaught(reason) {
@@ -41,7 +36,8 @@ function warn(reason, id) {
   const name = 'UnhandledPromiseRejectionWarning';
   process.emitWarning(isErrorLike(reason) ? String(reason.stack) : describe(reason), name);
   const advice =
-    'To terminate the node process on unhandled promise rejection, use the CLI flag `--unhandled-rejections=strict`.';
+    'To terminate the node process on unhandled promise rejection, use the CLI flag `--unhandled-rejections=strict` ' +
+    '(see https://nodejs.org/api/cli.html#cli_unhandled_rejections_mode).';
   process.emitWarning(`Unhandled promise rejection. ${EXPLANATION} ${advice} (rejection id: ${id})`, name);
 }
 

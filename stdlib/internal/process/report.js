@@ -2,64 +2,176 @@
 // process.report. Packages read its header to learn which C library their addon must match.
 
 const os = require('os');
+const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_UNKNOWN_SIGNAL } = require('internal/errors');
+const { getOption } = require('internal/options');
+const { validateBoolean, validateObject, validateString } = require('internal/validators');
+
+const settings = {
+  directory: getOption('--report-dir') ?? getOption('--report-directory') ?? getOption('--diagnostic-dir') ?? '',
+  filename: getOption('--report-filename') ?? '',
+  compact: Boolean(getOption('--report-compact')),
+  excludeNetwork: Boolean(getOption('--report-exclude-network')),
+  signal: getOption('--report-signal') ?? 'SIGUSR2',
+  reportOnFatalError: false,
+  reportOnSignal: false,
+  reportOnUncaughtException: false,
+  excludeEnv: Boolean(getOption('--report-exclude-env')),
+};
 
 let sequence = 0;
 
-/** @param {Error} [error] */
-function getReport(error = new Error('JavaScript Callstack')) {
-  const [message, ...stack] = String(error.stack).split('\n');
+/** @typedef {{ event: string, trigger: string, filename?: string }} Occasion */
+
+const threadId = () => (binding('core').isMainThread() ? 0 : require('worker_threads').threadId);
+
+const describeInterfaces = () =>
+  Object.entries(os.networkInterfaces()).flatMap(([name, addresses]) =>
+    addresses.map((/** @type {object} */ address) => ({ name, ...address })),
+  );
+
+/** @param {Occasion} occasion */
+function describeProcess({ event, trigger, filename = null }) {
   const glibc = binding('versions').glibc();
   return {
-    header: {
-      reportVersion: 5,
-      event: 'JavaScript API',
-      dumpEventTime: new Date().toISOString(),
-      processId: process.pid,
-      cwd: process.cwd(),
-      commandLine: process.argv,
-      nodejsVersion: process.version,
-      glibcVersionRuntime: glibc,
-      glibcVersionCompiler: glibc,
-      wordSize: 64,
-      arch: process.arch,
-      platform: process.platform,
-      componentVersions: process.versions,
-      release: process.release,
-      osName: os.type(),
-      osRelease: os.release(),
-      osVersion: os.version(),
-      osMachine: os.machine(),
-      host: os.hostname(),
-    },
-    javascriptStack: { message, stack: stack.map((line) => line.trim()) },
-    javascriptHeap: process.memoryUsage(),
-    resourceUsage: process.resourceUsage(),
-    ...(!report.excludeEnv && { environmentVariables: { ...process.env } }),
-    sharedObjects: [],
+    reportVersion: 5,
+    event,
+    trigger,
+    filename,
+    dumpEventTime: new Date().toISOString().replace(/\.\d+/, ''),
+    dumpEventTimeStamp: String(Date.now()),
+    processId: process.pid,
+    threadId: threadId(),
+    cwd: process.cwd(),
+    commandLine: [process.argv0, ...process.execArgv, ...process.argv.slice(1)],
+    nodejsVersion: process.version,
+    glibcVersionRuntime: glibc,
+    glibcVersionCompiler: glibc,
+    wordSize: 64,
+    arch: process.arch,
+    platform: process.platform,
+    componentVersions: { ...process.versions },
+    release: { ...process.release },
+    osName: os.type(),
+    osRelease: os.release(),
+    osVersion: os.version(),
+    osMachine: os.machine(),
+    cpus: os.cpus().map(({ model, speed, times }) => ({ model, speed, ...times })),
+    ...(!settings.excludeNetwork && { networkInterfaces: describeInterfaces() }),
+    host: os.hostname(),
   };
 }
 
-/**
- * @param {string | Error} [file]
- * @param {Error} [error]
- */
-function writeReport(file, error) {
-  const name = (typeof file === 'string' && file) || report.filename || `report.${process.pid}.${++sequence}.json`;
-  const text = JSON.stringify(getReport(typeof file === 'object' ? file : error), null, report.compact ? 0 : 2);
-  require('fs').writeFileSync(require('path').resolve(report.directory, name), text);
-  return name;
+/** @param {any} error */
+function describeError(error) {
+  const [message, ...frames] = String(error?.stack ?? error).split('\n');
+  const properties = Object.entries(Object(error) === error ? error : {});
+  return {
+    message,
+    stack: frames.map((line) => line.trim()),
+    errorProperties: Object.fromEntries(properties.map(([key, value]) => [key, binding('jobs').describeSafely(value)])),
+  };
 }
 
-const report = { compact: false, directory: '', excludeEnv: false, filename: '', getReport, writeReport };
+function describeHeap() {
+  const heap = require('v8').getHeapStatistics();
+  return {
+    totalMemory: heap.total_heap_size,
+    totalCommittedMemory: heap.total_physical_size,
+    availableMemory: heap.total_available_size,
+    usedMemory: heap.used_heap_size,
+    memoryLimit: heap.heap_size_limit,
+    mallocedMemory: heap.malloced_memory,
+    externalMemory: heap.external_memory,
+  };
+}
 
-for (const name of ['reportOnFatalError', 'reportOnSignal', 'reportOnUncaughtException']) {
-  Object.defineProperty(report, name, {
-    enumerable: true,
-    get: () => false,
-    set(value) {
-      if (value) throw require('internal/errors').ERR_FEATURE_UNAVAILABLE_ON_PLATFORM(`process.report.${name}`);
-    },
-  });
+function describeUsage() {
+  const usage = process.resourceUsage();
+  return {
+    free_memory: os.freemem(),
+    total_memory: os.totalmem(),
+    rss: process.memoryUsage.rss(),
+    available_memory: process.availableMemory(),
+    userCpuSeconds: usage.userCPUTime / 1e6,
+    kernelCpuSeconds: usage.systemCPUTime / 1e6,
+    cpuConsumptionPercent: (usage.userCPUTime + usage.systemCPUTime) / 1e4 / process.uptime(),
+    maxRss: usage.maxRSS * 1024,
+    pageFaults: { IORequired: usage.majorPageFault, IONotRequired: usage.minorPageFault },
+    fsActivity: { reads: usage.fsRead, writes: usage.fsWrite },
+  };
+}
+
+/** @type {(occasion: Occasion, error: unknown) => object} */
+const compose = (occasion, error) => ({
+  header: describeProcess(occasion),
+  javascriptStack: describeError(error),
+  javascriptHeap: describeHeap(),
+  nativeStack: [],
+  resourceUsage: describeUsage(),
+  libuv: [],
+  workers: [],
+  ...(!settings.excludeEnv && { environmentVariables: { ...process.env } }),
+  sharedObjects: [],
+});
+
+function nextFileName() {
+  const localTime = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString();
+  const stamp = localTime.slice(0, 19).replace(/[-:]/g, '').replace('T', '.');
+  return `report.${stamp}.${process.pid}.${threadId()}.${String(++sequence).padStart(3, '0')}.json`;
+}
+
+/** @type {(occasion: Occasion, error: unknown) => string} Returns the file's name. */
+function write(occasion, error) {
+  const { writeAll } = binding('core');
+  const filename = occasion.filename || settings.filename || nextFileName();
+  const text = `${JSON.stringify(compose({ ...occasion, filename }, error), null, settings.compact ? 0 : 2)}\n`;
+  if (filename === 'stdout' || filename === 'stderr') {
+    writeAll(filename === 'stdout' ? 1 : 2, text);
+  } else {
+    require('fs').writeFileSync(require('path').resolve(settings.directory, filename), text);
+    writeAll(2, `\nWriting Node.js report to file: ${filename}\nNode.js report completed\n`);
+  }
+  return filename;
+}
+
+/** @type {(error: unknown) => unknown} */
+function checkedError(error = new Error('JavaScript Callstack')) {
+  validateObject(error, 'err');
+  return error;
+}
+
+const report = {
+  /** @type {(file?: any, error?: unknown) => string} */
+  writeReport(file, error) {
+    if (typeof file === 'object' && file !== null) return report.writeReport(undefined, file);
+    if (file !== undefined) validateString(file, 'file');
+    return write({ event: 'JavaScript API', trigger: 'API', filename: file }, checkedError(error));
+  },
+
+  /** @param {unknown} [error] */
+  getReport: (error) => compose({ event: 'JavaScript API', trigger: 'GetReport' }, checkedError(error)),
+};
+
+/** @param {string} signal */
+const onSignal = (signal) => write({ event: signal, trigger: 'Signal' }, 'No stack.');
+/** @param {any} error */
+const onUncaught = (error) => write({ event: String(error?.message ?? error), trigger: 'Exception' }, error);
+
+/** @type {(name: string, value: any) => void} */
+function change(name, value) {
+  const validate = typeof settings[name] === 'string' ? validateString : validateBoolean;
+  validate(value, name.startsWith('reportOn') ? 'trigger' : name);
+  if (name === 'signal' && !Object.hasOwn(os.constants.signals, value)) throw ERR_UNKNOWN_SIGNAL(value);
+  if (name === 'reportOnFatalError' && value) throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM(`process.report.${name}`);
+  process.off(settings.signal, onSignal);
+  settings[name] = value;
+  if (settings.reportOnSignal) process.on(settings.signal, onSignal);
+  require('internal/process/uncaught').setFatalErrorReporter(settings.reportOnUncaughtException ? onUncaught : null);
+}
+
+for (const name of Object.keys(settings)) {
+  const set = (/** @type {unknown} */ value) => change(name, value);
+  Object.defineProperty(report, name, { get: () => settings[name], set, enumerable: true, configurable: true });
 }
 
 module.exports = { report };

@@ -29,7 +29,7 @@ function describePlace(error) {
   const from = start > MAX_SHOWN / 2 && text.length > MAX_SHOWN ? start - 80 : 0;
   const indent = text.slice(from, start).replace(/[^\t]/g, ' ');
   const mark = '^'.repeat(Math.max(1, Math.min(end, text.length, from + MAX_SHOWN) - start));
-  return `${file}:${line}\n${text.slice(from, from + MAX_SHOWN)}\n${indent}${mark}\n\n`;
+  return `${file}:${line}\n${text.slice(from, from + MAX_SHOWN)}\n${indent}${mark}\n`;
 }
 
 /** @param {any} error */
@@ -43,16 +43,31 @@ function describe(error) {
   }
 }
 
+/** What stands in for the stack of a value that has none. @param {unknown} error */
+function describeOrigin(error) {
+  if (!getOption('--trace-uncaught')) {
+    return Object(error) === error ? '' : '(Use `node --trace-uncaught ...` to show where the exception was thrown)\n';
+  }
+  const [file, line, , column] = binding('jobs').errorLocation(error) ?? [];
+  return file === undefined ? '' : `Thrown at:\n    at ${file}:${line}:${column + 1}\n`;
+}
+
 /** @type {(error: unknown) => void} */
 let showFatal = (error) => {
-  binding('core').writeAll(2, `${describePlace(error)}${describe(error)}\n\nNode.js ${process.version}\n`);
+  const place = require('util/types').isNativeError(error) ? `${describePlace(error)}\n` : `\n${describePlace(error)}`;
+  const version = getOption('--no-extra-info-on-fatal-exception') ? '' : `\nNode.js ${process.version}\n`;
+  binding('core').writeAll(2, `${place === '\n' ? '' : place}${describe(error)}\n${describeOrigin(error)}${version}`);
 };
+
+/** @type {((error: unknown) => void) | null} */
+let reportFatal = null;
 
 /**
  * @param {unknown} error
  * @param {number} code
  */
 function endWith(error, code) {
+  reportFatal?.(error);
   showFatal(error);
   if (getOption('--abort-on-uncaught-exception') && binding('core').isMainThread()) binding('exit').abort();
   binding('exit').exit(code);
@@ -120,6 +135,10 @@ module.exports = {
   hasUncaughtExceptionCaptureCallback: () => capture !== null,
   reportUncaught,
   setUncaughtExceptionCaptureCallback,
+  /** For process.report.reportOnUncaughtException. @param {typeof reportFatal} report */
+  setFatalErrorReporter(report) {
+    reportFatal = report;
+  },
   /** A worker sends its fatal error to its parent instead of printing it. @param {typeof showFatal} show */
   setFatalErrorSink(show) {
     showFatal = show;

@@ -38,16 +38,27 @@ function cpuTime(thisThreadOnly, since) {
   return { user: userCPUTime - (since?.user ?? 0), system: systemCPUTime - (since?.system ?? 0) };
 }
 
+/** @type {() => Array<[string, { handle?: { owner: object } }]>} */
+const activeHandles = binding('handle').active;
+
+/** libuv counts its requests, but does not say what they are for. */
+const _getActiveRequests = () => Array.from({ length: native.pendingRequests() }, () => ({}));
+
+const _getActiveHandles = () => activeHandles().map(([, wrapper]) => wrapper.handle?.owner ?? wrapper);
+
 /** @returns {string[]} */
 function getActiveResourcesInfo() {
   return [
-    ...binding('handle').activeNames(),
+    ...Array(native.pendingRequests()).fill('FSReqCallback'),
+    ...activeHandles().map(([name]) => name),
     ...Array(require('internal/timers').referencedCount()).fill('Timeout'),
     ...Array(require('internal/timers/immediates').referencedCount()).fill('Immediate'),
   ];
 }
 
 module.exports = {
+  _getActiveHandles,
+  _getActiveRequests,
   availableMemory: () => native.availableMemory(),
   constrainedMemory: () => native.constrainedMemory(),
   cpuUsage: (/** @type {any} */ since) => cpuTime(false, since),

@@ -67,4 +67,12 @@ function printWarning(warning) {
   else require('console').error(text);
 }
 
-module.exports = { emitWarning, printWarning };
+/** For --trace-exit. @param {number} code */
+function traceExit(code) {
+  const frames = new Error().stack.split('\n').slice(3).join('\n');
+  const thread = binding('core').isMainThread() ? '' : `, thread:${require('worker_threads').threadId}`;
+  const heading = `(node:${process.pid}${thread}) WARNING: Exited the environment with code ${code}`;
+  binding('core').writeAll(2, `${heading}\n${frames}\n`);
+}
+
+module.exports = { emitWarning, printWarning, traceExit };

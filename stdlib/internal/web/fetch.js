@@ -33,6 +33,7 @@ const FILES = {
   Request: 'fetch/request',
   Response: 'fetch/response',
   FormData: 'fetch/formdata',
+  EventSource: 'eventsource/eventsource',
   WebSocket: 'websocket/websocket',
   CloseEvent: 'websocket/events',
   ErrorEvent: 'websocket/events',

@@ -4,4 +4,7 @@
 Object.defineProperty(globalThis, 'Temporal', { value: undefined, writable: true, configurable: true });
 require('vendor/temporal-polyfill/global.js');
 
-module.exports = { Temporal: Reflect.get(globalThis, 'Temporal') };
+module.exports = {
+  Temporal: Reflect.get(globalThis, 'Temporal'),
+  toTemporalInstant: Reflect.get(Date.prototype, 'toTemporalInstant'),
+};

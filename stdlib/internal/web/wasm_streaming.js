@@ -1,0 +1,37 @@
+'use strict';
+// Compiles WebAssembly from a fetch response, once all of it has arrived.
+
+const { defineError, ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const web = require('internal/web/fetch');
+
+const ERR_WEBASSEMBLY_RESPONSE = defineError(
+  'ERR_WEBASSEMBLY_RESPONSE',
+  TypeError,
+  (why) => `WebAssembly response ${why}`,
+);
+
+/** @type {(source: unknown) => Promise<ArrayBuffer>} */
+async function bytesOf(source) {
+  /** @type {any} */
+  const response = await source;
+  if (!(response instanceof web['Response'])) {
+    throw ERR_INVALID_ARG_TYPE('source', ['Response', 'Promise resolving to Response'], response);
+  }
+  const type = response.headers.get('content-type');
+  if (type !== 'application/wasm') throw ERR_WEBASSEMBLY_RESPONSE(`has unsupported MIME type '${type}'`);
+  if (!response.ok) throw ERR_WEBASSEMBLY_RESPONSE(`has status code ${response.status}`);
+  if (response.bodyUsed) throw ERR_WEBASSEMBLY_RESPONSE('body has already been used');
+  return response.arrayBuffer();
+}
+
+/** @type {(source: unknown, ...rest: any[]) => Promise<WebAssembly.Module>} */
+async function compileStreaming(source, ...rest) {
+  return Reflect.apply(WebAssembly.compile, WebAssembly, [await bytesOf(source), ...rest]);
+}
+
+/** @type {(source: unknown, ...rest: any[]) => Promise<object>} */
+async function instantiateStreaming(source, ...rest) {
+  return Reflect.apply(WebAssembly.instantiate, WebAssembly, [await bytesOf(source), ...rest]);
+}
+
+module.exports = { compileStreaming, instantiateStreaming };
