@@ -16,6 +16,11 @@ const interrupted = defineError(
 
 /** @typedef {(error: unknown, result?: unknown) => void} Done */
 
+/** @type {(stream: any) => void} An interrupt inside _write() would leave all later output waiting for that write. */
+function endInterruptedWrite({ _writableState: state }) {
+  if (state?.writing && state.sync) state.onwrite();
+}
+
 /** @type {<T>(server: any, run: () => T) => T} Ctrl-C is a signal only while the terminal is not raw. */
 function allowingSigint(server, run) {
   const isRaw = server.breakEvalOnSigint && server.input.isRaw;
@@ -67,6 +72,7 @@ function defaultEval(input, context, filename, done) {
       return sandbox === undefined ? script.runInThisContext(options) : script.runInContext(sandbox, options);
     });
   } catch (error) {
+    if (error?.code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED') endInterruptedWrite(this.output);
     // A domain that the code entered has the first claim on its errors.
     if (process.domain) {
       const { domain } = process;
