@@ -99,8 +99,9 @@ function position(value, size) {
 /** @type {(parts: Part[]) => Generator<Part>} */
 function* piecesOf(parts) {
   for (const part of parts) {
-    const step = part instanceof SourcePart ? STREAM_CHUNK : part.length;
-    for (let at = 0; at < part.length; at += step) yield part.subarray(at, at + step);
+    // Even an empty source is read, so that it can report that it has changed.
+    const step = part instanceof SourcePart ? STREAM_CHUNK : Infinity;
+    for (let at = 0; at < Math.max(part.length, 1); at += step) yield part.subarray(at, at + step);
   }
 }
 
@@ -165,8 +166,10 @@ class Blob {
     const pieces = piecesOf(contentsOf(this).parts);
     /** @param {any} controller */
     async function pull(controller) {
-      const { value, done } = pieces.next();
-      if (!done) return controller.enqueue(new Uint8Array(value instanceof SourcePart ? await value.read() : value));
+      for (let piece = pieces.next().value; piece !== undefined; piece = pieces.next().value) {
+        const bytes = piece instanceof SourcePart ? await piece.read() : piece;
+        if (bytes.length > 0) return controller.enqueue(new Uint8Array(bytes));
+      }
       controller.close();
       controller.byobRequest?.respond(0);
     }

@@ -113,7 +113,11 @@ function watchNodeStream(watch, options) {
     else watch.settle();
   };
   const onClose = () => conclude(true);
-  if (probes.isClosed(stream)) return nextTick(onClose);
+  if (probes.isClosed(stream)) {
+    // An "error" that is still to come is reported here, so it counts as handled.
+    if (options.error !== false && probes.errorOf(stream)) watch.listen(stream, 'error', () => {});
+    return nextTick(onClose);
+  }
 
   if (probes.isClientRequest(stream)) {
     watch.listen(stream, 'complete', onFinish);

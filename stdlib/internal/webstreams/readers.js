@@ -34,12 +34,12 @@ class PromisedRead {
 
   /** @param {unknown} value */
   chunk(value) {
-    this.#settle({ value, done: false });
+    this.#settle({ done: false, value });
   }
 
   /** @param {unknown} [value] */
   close(value) {
-    this.#settle({ value, done: true });
+    this.#settle({ done: true, value });
   }
 
   /** @param {unknown} reason */
@@ -200,13 +200,13 @@ class ValueIterator {
       const cancelled = this.#cancelsOnReturn && stream?.cancel(value);
       if (stream !== undefined) this.#reader.detach();
       await cancelled;
-      return { value, done: true };
+      return { done: true, value };
     };
     return (this.#last = this.#last ? this.#afterLast(finish) : finish());
   }
 
   #read() {
-    if (this.#reader.stream === undefined) return Promise.resolve({ value: undefined, done: true });
+    if (this.#reader.stream === undefined) return Promise.resolve({ done: true, value: undefined });
     const request = new IteratorRead(this.#reader);
     this.#reader.read(request);
     return request.promise;
