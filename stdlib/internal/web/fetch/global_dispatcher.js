@@ -10,7 +10,7 @@ let overruled;
 
 /** @param {() => any} proxies */
 function createDispatcher(proxies) {
-  require('internal/web/fetch/substitutes');
+  require('internal/web/fetch/substitutes').startLogging();
   return new (require('internal/web/fetch/dispatcher').Dispatcher)(proxies);
 }
 

@@ -1,6 +1,8 @@
 'use strict';
 // What undici is given in place of some modules. It requires at once much that few requests use.
 
+const { debuglog } = require('internal/util/debuglog');
+
 /** @type {Map<string, object>} */
 const substitutes = /** @type {any} */ (require).substitutes;
 
@@ -30,11 +32,28 @@ function markAsUncloneable(object) {
   if (!(kClone in object)) Object.defineProperty(Object.getPrototypeOf(object), kClone, { value: refuseClone });
 }
 
+/** @type {(id: string, members: object) => any} The module, but for these. */
+const except = (id, members) => Object.setPrototypeOf(members, lazily(id));
+
+// undici reads NODE_DEBUG as it loads, which may be at build time. It is told that logging is off until a launch.
+const util = except('util', { debuglog: () => ({ enabled: false }) });
+
+/** Runs the file that subscribes the loggers again, if the environment asks for them. */
+function startLogging() {
+  if (!['undici', 'fetch', 'websocket'].some((section) => debuglog(section).enabled)) return;
+  util.debuglog = debuglog;
+  /** @type {any} */ (require).loader.load('vendor/undici/lib/core/diagnostics.js');
+}
+
 const INTEGRITY = 'vendor/undici/lib/web/subresource-integrity/subresource-integrity.js';
 
-substitutes.set('assert', Object.setPrototypeOf(assert, lazily('assert')));
+substitutes.set('assert', except('assert', assert));
+substitutes.set('crypto', except('crypto', { randomInt: lazyFunction('crypto', 'randomInt') }));
+substitutes.set('util', util);
 substitutes.set('zlib', lazily('zlib'));
-substitutes.set('worker_threads', Object.setPrototypeOf({ markAsUncloneable }, lazily('worker_threads')));
+substitutes.set('worker_threads', except('worker_threads', { markAsUncloneable }));
 substitutes.set(INTEGRITY, { bytesMatch: lazyFunction(INTEGRITY, 'bytesMatch') });
 // This file is not shipped, so its id is as undici writes it.
 substitutes.set('vendor/undici/lib/global', require('internal/web/fetch/global_dispatcher'));
+
+module.exports = { startLogging: require('internal/launch').perLaunch(startLogging) };
