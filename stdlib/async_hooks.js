@@ -1,5 +1,6 @@
 'use strict';
 
+const { asyncTracking } = require('internal/async_context');
 const { current } = require('internal/async_hooks/execution');
 const { AsyncResource } = require('internal/async_hooks/resource');
 const { AsyncLocalStorage } = require('internal/async_hooks/storage');
@@ -12,13 +13,18 @@ const PROVIDERS =
   'PROCESSWRAP PROMISE QUERYWRAP SHUTDOWNWRAP SIGNALWRAP STATWATCHER TCPCONNECTWRAP TCPSERVERWRAP TCPWRAP TTYWRAP ' +
   'UDPSENDWRAP UDPWRAP WORKER WRITEWRAP ZLIB TLSWRAP';
 
+function tracked() {
+  if (asyncTracking.observer === undefined) require('internal/async_hooks/hooks').trackIds();
+  return current();
+}
+
 module.exports = {
   AsyncLocalStorage,
   AsyncResource,
   createHook: (/** @type {object} */ options) => new (require('internal/async_hooks/hooks').AsyncHook)(options),
-  executionAsyncId: () => current().id,
-  executionAsyncResource: () => current().resource,
-  triggerAsyncId: () => current().triggerId,
+  executionAsyncId: () => tracked().id,
+  executionAsyncResource: () => tracked().resource,
+  triggerAsyncId: () => tracked().triggerId,
 };
 defineLazy(module.exports, 'asyncWrapProviders', () =>
   Object.freeze({ __proto__: null, ...Object.fromEntries(PROVIDERS.split(' ').map((name, i) => [name, i])) }),

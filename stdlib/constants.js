@@ -8,6 +8,6 @@ module.exports = Object.freeze({
   ...errno,
   ...priority,
   ...signals,
-  ...require('fs').constants,
-  ...require('crypto').constants,
+  ...require('internal/fs/constants'),
+  ...require('internal/crypto/constants'),
 });

@@ -14,6 +14,9 @@ const kShapeMode = Symbol('shapeMode');
 const errorMonitor = Symbol('events.errorMonitor');
 const reports = () => require('internal/events/reports');
 
+/** A list up to this long is copied when it changes, so that emit() need not copy it. Longer ones work the other way. */
+const SHORT_LIST = 16;
+
 let defaultMaxListeners = 10;
 
 /**
@@ -35,6 +38,16 @@ const limitOf = (emitter) => emitter._maxListeners ?? defaultMaxListeners;
 
 /** @type {(listener: Listener) => Function} */
 const unwrap = (listener) => listener.listener ?? listener;
+
+/** @type {(events: any, name: Name) => any} The name's list, safe to change. */
+function editableList(events, name) {
+  const list = events[name];
+  if (list.length > SHORT_LIST) return list;
+  const copy = list.slice();
+  if (list.warned) copy.warned = true;
+  events[name] = copy;
+  return copy;
+}
 
 /** @param {any} emitter */
 function clearEvents(emitter) {
@@ -60,9 +73,13 @@ function insert(emitter, name, listener, first) {
     emitter._eventsCount++;
     return emitter;
   }
-  if (typeof present === 'function') present = events[name] = first ? [listener, present] : [present, listener];
-  else if (first) present.unshift(listener);
-  else present.push(listener);
+  if (typeof present === 'function') {
+    present = events[name] = first ? [listener, present] : [present, listener];
+  } else {
+    present = editableList(events, name);
+    if (first) present.unshift(listener);
+    else present.push(listener);
+  }
 
   const limit = limitOf(emitter);
   if (present.length > limit && limit > 0 && !present.warned) {
@@ -140,8 +157,7 @@ prototype.emit = function emit(name, ...args) {
     if (result !== undefined && this[kCapture]) reports().captureRejection(this, result, name, args, kCapture);
     return true;
   }
-  // Listeners may come and go meanwhile. Two is by far the most common count, and a literal is the cheapest copy.
-  const listeners = present.length === 2 ? [present[0], present[1]] : present.slice();
+  const listeners = present.length > SHORT_LIST ? present.slice() : present;
   for (let i = 0; i < listeners.length; i++) {
     const result = listeners[i].apply(this, args);
     if (result !== undefined && this[kCapture]) reports().captureRejection(this, result, name, args, kCapture);
@@ -188,9 +204,13 @@ prototype.removeListener = function removeListener(name, listener) {
     let index = present.length - 1;
     while (index >= 0 && present[index] !== listener && present[index].listener !== listener) index--;
     if (index < 0) return this;
-    for (; index + 1 < present.length; index++) present[index] = present[index + 1];
-    present.pop();
-    if (present.length === 1) events[name] = present[0];
+    if (present.length === 2) {
+      events[name] = present[1 - index];
+    } else {
+      const list = editableList(events, name);
+      for (; index + 1 < list.length; index++) list[index] = list[index + 1];
+      list.pop();
+    }
   }
   if (events.removeListener !== undefined) this.emit('removeListener', name, removed);
   return this;

@@ -7,7 +7,7 @@ const { validateAbortSignal } = require('internal/validators');
 
 /** @type {any} Takes options, or (input, output, completer, terminal). */
 const Interface = function Interface(/** @type {unknown[]} */ ...args) {
-  if (!(this instanceof Interface)) return new Interface(...args);
+  if (!(this instanceof Interface)) return Reflect.construct(Interface, args);
   LineReader.apply(this, args);
   const { completer } = this;
   if (completer === undefined || completer.length === 2) return;

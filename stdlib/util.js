@@ -25,9 +25,10 @@ const LAZY_EXPORTS = {
   'internal/util/style_text': 'styleText',
   'internal/util/parse_args': 'parseArgs',
   'internal/util/parse_env': 'parseEnv',
+  'internal/util/rate_limit': 'debounce throttle',
   'internal/util/mime': 'MIMEType MIMEParams',
   'internal/util/miscellany':
-    '_errnoException _exceptionWithHostPort _extend aborted callbackify convertProcessSignalToExitCode debounce diff throttle ' +
+    '_errnoException _exceptionWithHostPort _extend aborted callbackify convertProcessSignalToExitCode  diff ' +
     'getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName isArray isDeepStrictEqual ' +
     'markPromiseAsHandled setTraceSigInt stripVTControlCharacters toUSVString transferableAbortController ' +
     'transferableAbortSignal',

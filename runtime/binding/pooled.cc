@@ -1,6 +1,7 @@
 #include "runtime/binding/pooled.h"
 
 #include "runtime/binding/pool_waiter.h"
+#include "runtime/util/job_observer.h"
 
 namespace evpack {
 
@@ -20,6 +21,7 @@ void PoolJob::keep(v8::Local<v8::Value> value) {
 void PoolJob::start(std::unique_ptr<PoolJob> job, Callback done) {
   job->done_ = std::move(done);
   job->request_.data = job.get();
+  Env::current().state<JobObserver>().job_started(job.get());
   job->waiter_ = Env::current().state<PoolWaiter>().watch();
   const auto work = [](uv_work_t* request) {
     auto* self = static_cast<PoolJob*>(request->data);
@@ -40,12 +42,14 @@ void PoolJob::start(std::unique_ptr<PoolJob> job, Callback done) {
 void PoolJob::finish() {
   if (!Env::current().can_call_js()) return;
   const CallbackScope scope;
-  try {
-    if (error_) std::rethrow_exception(error_);
-    done_.call(nullptr, result());
-  } catch (...) {
-    done_.call(caught_to_js());
-  }
+  Env::current().state<JobObserver>().job_ended(this, [&] {
+    try {
+      if (error_) std::rethrow_exception(error_);
+      done_.call(nullptr, result());
+    } catch (...) {
+      done_.call(caught_to_js());
+    }
+  });
 }
 
 }  // namespace evpack

@@ -98,8 +98,10 @@ struct JsThread::Parts {
   Env env;
 };
 
-JsThread::JsThread(const Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits)
-    : parts_(std::make_unique<Parts>(create_isolate(snapshot, limits), is_main_thread)) {
+JsThread::JsThread(const Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits) {
+  const double engine_started = milliseconds_since_start();
+  parts_ = std::make_unique<Parts>(create_isolate(snapshot, limits), is_main_thread);
+  parts_->env.state<LoopTimes>() = {.engine_started = engine_started, .environment_made = milliseconds_since_start()};
   trace_startup("context deserialised");
 }
 
@@ -107,6 +109,7 @@ JsThread::~JsThread() = default;
 
 int JsThread::run(std::string_view mode) {
   Env& env = parts_->env;
+  env.state<LoopTimes>().program_started = milliseconds_since_start();
   call_hook("start", mode);
   trace_startup("main module done");
   env.state<LoopTimes>().started = milliseconds_since_start();

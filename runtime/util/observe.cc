@@ -2,6 +2,7 @@
 #include <uv.h>
 
 #include "runtime/binding/binding.h"
+#include "runtime/util/job_observer.h"
 #include "runtime/util/loop_times.h"
 
 namespace evpack {
@@ -75,6 +76,10 @@ void watch_collections(std::optional<Callback> listener) {
   Env::current().state<Collections>().watch(std::move(listener));
 }
 
+void watch_jobs(std::optional<Callback> on_start) {
+  Env::current().state<JobObserver>().on_start = std::move(on_start).value_or(Callback());
+}
+
 // libuv counts idle time only once asked to, which spares other programs two clock reads in each turn.
 Record loop_metrics() {
   uv_loop_t* loop = Env::current().loop();
@@ -83,6 +88,9 @@ Record loop_metrics() {
   uv_metrics_info(loop, &metrics);
   const auto& times = Env::current().state<LoopTimes>();
   return Record()
+      .set("v8Start", times.engine_started)
+      .set("environment", times.environment_made)
+      .set("bootstrapComplete", times.program_started)
       .set("loopStart", times.started)
       .set("loopExit", times.ended)
       .set("idleTime", static_cast<double>(uv_metrics_idle_time(loop)) / kNanosecondsPerMillisecond)
@@ -94,6 +102,6 @@ Record loop_metrics() {
 }  // namespace
 
 EVPACK_BINDINGS(observe, effect<set_promise_hooks>("setPromiseHooks"), effect<watch_collections>("watchCollections"),
-                launch_state<loop_metrics>("loopMetrics"));
+                effect<watch_jobs>("watchJobs"), launch_state<loop_metrics>("loopMetrics"));
 
 }  // namespace evpack

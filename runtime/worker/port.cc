@@ -70,7 +70,7 @@ EVPACK_BINDINGS(messaging, pure<clone>("clone"), effect<post>("post"), effect<po
                 effect<receive>("receive"), effect<open_pair>("openPair"), effect<open_named>("openNamed"),
                 launch_state<is_open>("isOpen"), effect<&Port::listen>("listen"),
                 effect<&Port::set_receiving>("setReceiving"), effect<&Port::drain>("drain"),
-                effect<&Port::shut_down>("close"));
+                effect<&Port::close_after_batch>("close"));
 
 }  // namespace
 
@@ -123,9 +123,16 @@ void Port::on_wake() {
   // A listener that keeps posting to itself must not starve the loop. Each new message signals again.
   constexpr size_t kLeastBatch = 1000;
   size_t budget = std::max(endpoint_->waiting(), kLeastBatch);
+  is_in_batch_ = true;
   while (receiving_ && budget-- > 0 && deliver_next()) {
   }
-  if (endpoint_ != nullptr && endpoint_->has_ended()) detach();
+  is_in_batch_ = false;
+  if (endpoint_ != nullptr && (is_close_wanted_ || endpoint_->has_ended())) detach();
+}
+
+void Port::close_after_batch() {
+  is_close_wanted_ = true;
+  if (!is_in_batch_) detach();
 }
 
 void Port::on_closed() {

@@ -24,8 +24,10 @@ class Port final : public Native<Port, Handle> {
   // Closes the port, and leaves its endpoint open for another thread.
   std::unique_ptr<Endpoint> detach();
   void shut_down() override { detach(); }
+  // As in Node, a listener that closes its port still gets the messages that had come.
+  void close_after_batch();
   // Null once closed.
-  Endpoint* endpoint() const { return endpoint_.get(); }
+  Endpoint* endpoint() const { return is_close_wanted_ ? nullptr : endpoint_.get(); }
 
  private:
   void on_wake();
@@ -35,6 +37,8 @@ class Port final : public Native<Port, Handle> {
   std::unique_ptr<Endpoint> endpoint_;
   Callback listener_;
   bool receiving_ = false;
+  bool is_in_batch_ = false;
+  bool is_close_wanted_ = false;
 };
 
 }  // namespace evpack

@@ -7,6 +7,7 @@
 
 #include "runtime/binding/binding.h"
 #include "runtime/core/boot.h"
+#include "runtime/core/clock.h"
 #include "runtime/core/options.h"
 #include "runtime/process/environment.h"
 #include "runtime/worker/port.h"
@@ -23,9 +24,9 @@ constexpr size_t kStackReserve = size_t{192} * 1024;
 
 constinit std::atomic<uint32_t> last_thread_id = 0;
 
-// In a worker's Env: its link to the parent, until the stdlib takes it.
-struct ParentLink {
-  std::unique_ptr<Endpoint> endpoint;
+// In a worker's Env: the endpoints that its parent made for it, until the stdlib takes them.
+struct Inheritance {
+  std::vector<std::unique_ptr<Endpoint>> endpoints;
 };
 
 struct Limits {
@@ -118,9 +119,9 @@ class Worker final : public Native<Worker, Handle> {
 
   Record limits() const { return plan_.limits.describe(); }
 
-  // The thread gets the port. `on_exit` gets (exit code, whether it ran out of memory).
-  void start(Port& link, Callback on_exit) {
-    link_ = link.detach();
+  // The thread gets the ports. `on_exit` gets (exit code, whether it ran out of memory).
+  void start(const std::vector<Port*>& ports, Callback on_exit) {
+    for (Port* port : ports) inheritance_.endpoints.push_back(port->detach());
     on_exit_ = std::move(on_exit);
     const uv_thread_options_t options{.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = plan_.limits.stack};
     const int status =
@@ -128,6 +129,14 @@ class Worker final : public Native<Worker, Handle> {
     is_joinable_ = status == 0;
     if (status < 0)
       throw Error("ERR_WORKER_INIT_FAILED", absl::StrCat("Worker initialization failure: ", uv_err_name(status)));
+  }
+
+  Record loop_metrics() {
+    constexpr double kNanosecondsPerMillisecond = 1e6;
+    const std::scoped_lock lock(mutex_);
+    if (env_ == nullptr) return Record().set("loopStart", -1);
+    const auto idle = static_cast<double>(uv_metrics_idle_time(env_->loop()));
+    return Record().set("loopStart", loop_start_).set("idleTime", idle / kNanosecondsPerMillisecond);
   }
 
   // Any thread may call it.
@@ -162,6 +171,7 @@ class Worker final : public Native<Worker, Handle> {
   bool set_env(Env* env) {
     const std::scoped_lock lock(mutex_);
     env_ = env;
+    loop_start_ = milliseconds_since_start();
     return !is_stop_requested_;
   }
 
@@ -181,7 +191,9 @@ class Worker final : public Native<Worker, Handle> {
     env.isolate()->AddNearHeapLimitCallback(on_heap_full, this);
     env.state<LaunchArguments>() = std::move(plan_.launch);
     env.state<Environment>() = std::move(plan_.environment);
-    env.state<ParentLink>().endpoint = std::move(link_);
+    env.state<Inheritance>() = std::move(inheritance_);
+
+    uv_loop_configure(env.loop(), UV_METRICS_IDLE_TIME);
     uv_async_init(env.loop(), &stop_loop_, [](uv_async_t* handle) { uv_stop(handle->loop); });
     uv_unref(reinterpret_cast<uv_handle_t*>(&stop_loop_));
     if (set_env(&env)) exit_code_ = thread.run("worker");
@@ -199,7 +211,7 @@ class Worker final : public Native<Worker, Handle> {
   }
 
   Plan plan_;
-  std::unique_ptr<Endpoint> link_;
+  Inheritance inheritance_;
   Callback on_exit_;
   uv_thread_t thread_{};
   bool is_joinable_ = false;
@@ -210,6 +222,7 @@ class Worker final : public Native<Worker, Handle> {
 
   std::mutex mutex_;
   Env* env_ = nullptr;
+  double loop_start_ = 0;
   uv_async_t stop_loop_{};
   bool is_stop_requested_ = false;
   bool was_stopped_ = false;
@@ -223,13 +236,16 @@ std::unique_ptr<Worker> create(Object settings) {
 
 uint32_t next_thread_id() { return ++last_thread_id; }
 
-std::unique_ptr<Port> take_parent_link() {
-  return std::make_unique<Port>(std::move(Env::current().state<ParentLink>().endpoint));
+std::vector<std::unique_ptr<Port>> take_ports() {
+  std::vector<std::unique_ptr<Port>> ports;
+  for (auto& endpoint : std::exchange(Env::current().state<Inheritance>().endpoints, {}))
+    ports.push_back(std::make_unique<Port>(std::move(endpoint)));
+  return ports;
 }
 
 EVPACK_BINDINGS(worker, effect<create>("create"), launch_state<&Worker::limits>("limits"),
                 effect<&Worker::start>("start"), effect<&Worker::stop>("stop"), effect<next_thread_id>("nextThreadId"),
-                effect<take_parent_link>("takeParentLink"));
+                effect<take_ports>("takePorts"), launch_state<&Worker::loop_metrics>("loopMetrics"));
 
 }  // namespace
 }  // namespace evpack

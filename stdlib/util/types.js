@@ -5,7 +5,7 @@ const { Kind, kindOf, typedArrayName } = require('internal/util/kinds');
 const native = binding('util');
 
 /** @type {Record<string, (value: any) => boolean>} */
-module.exports = {
+const types = {
   isArgumentsObject: (value) => kindOf(value) === Kind.ARGUMENTS,
   isArrayBuffer: (value) => kindOf(value) === Kind.ARRAY_BUFFER,
   isBigIntObject: (value) => kindOf(value) === Kind.BIGINT,
@@ -51,7 +51,10 @@ module.exports = {
   isBigInt64Array: (value) => typedArrayName(value) === 'BigInt64Array',
   isBigUint64Array: (value) => typedArrayName(value) === 'BigUint64Array',
   // The tag is checked first so that other values do not load crypto.
-  isKeyObject: (value) => value?.[Symbol.toStringTag] === 'KeyObject' && value instanceof require('crypto').KeyObject,
+  isKeyObject: (value) =>
+    value?.[Symbol.toStringTag] === 'KeyObject' && value instanceof require('internal/crypto/key_object').KeyObject,
   isCryptoKey: (value) =>
     value?.[Symbol.toStringTag] === 'CryptoKey' && value instanceof require('internal/crypto/webcrypto').CryptoKey,
 };
+
+module.exports = types;

@@ -1,13 +1,13 @@
 'use strict';
 // Deep equality: loose, strict, and partial (all that is expected is in the actual value).
 
-const { Kind, kindOf, typedArrayName, unbox } = require('internal/util/kinds');
+const { Kind, Plain, kindOf, plainness, typedArrayName, unbox } = require('internal/util/kinds');
 
 const native = binding('util');
 const { propertyIsEnumerable, toString: tagOf } = Object.prototype;
 
-/** Cycles are looked for only below this depth, which few values reach. */
-const DEPTH_OF_CYCLE_CHECKS = 16;
+/** Cycles are looked for only below this depth, which spares flat data the bookkeeping. */
+const DEPTH_OF_CYCLE_CHECKS = 4;
 
 /** @param {unknown} value */
 const isObject = (value) => typeof value === 'object' && value !== null;
@@ -44,10 +44,15 @@ class Comparison {
     if (Object.is(a, b)) return true;
     // biome-ignore lint/suspicious/noDoubleEquals: that is what loose means.
     if (!isObject(a) || !isObject(b)) return this.loose && !isObject(a) && !isObject(b) && a == b;
+    const plain = plainness(a);
+    if (plain !== Plain.NO && plain === plainness(b)) {
+      if (plain === Plain.OBJECT) return this.#descend(a, b, Kind.OTHER, true);
+      return this.#sizeFits(a.length, b.length) && this.#descend(a, b, Kind.ARRAY, true);
+    }
     if (this.checksClass && !sameClass(a, b)) return false;
     const kind = comparedKindOf(a);
     if (kind !== comparedKindOf(b) || tagOf.call(a) !== tagOf.call(b)) return false;
-    return this.#sameState(a, b, kind) && this.#descend(a, b, kind);
+    return this.#sameState(a, b, kind) && this.#descend(a, b, kind, false);
   }
 
   /** @type {(a: number, b: number) => boolean} */
@@ -92,8 +97,8 @@ class Comparison {
     return a.length === 0 || require('buffer').Buffer.compare(bytesOf(a), bytesOf(b)) === 0;
   }
 
-  /** @type {(a: any, b: any, kind: number) => boolean} */
-  #descend(a, b, kind) {
+  /** @type {(a: any, b: any, kind: number, arePlain: boolean) => boolean} */
+  #descend(a, b, kind, arePlain) {
     const isWatched = this.#depth >= DEPTH_OF_CYCLE_CHECKS;
     if (isWatched) {
       this.#open ??= [new Map(), new Map()];
@@ -103,7 +108,10 @@ class Comparison {
       openB.set(b, this.#depth);
     }
     this.#depth++;
-    const result = this.#sameProperties(a, b, kind) && this.#sameContents(a, b, kind);
+    const result =
+      (arePlain
+        ? kind === Kind.ARRAY || this.#sameValues(a, b, Object.keys(a), Object.keys(b))
+        : this.#sameProperties(a, b, kind)) && this.#sameContents(a, b, kind);
     this.#depth--;
     if (isWatched) {
       this.#open[0].delete(a);
@@ -129,8 +137,11 @@ class Comparison {
 
   /** @type {(a: any, b: any, kind: number) => boolean} */
   #sameProperties(a, b, kind) {
-    const keys = this.#keysOf(b, kind);
-    const actualKeys = this.#keysOf(a, kind);
+    return this.#sameValues(a, b, this.#keysOf(a, kind), this.#keysOf(b, kind));
+  }
+
+  /** @type {(a: any, b: any, actualKeys: PropertyKey[], keys: PropertyKey[]) => boolean} */
+  #sameValues(a, b, actualKeys, keys) {
     if (!this.#sizeFits(actualKeys.length, keys.length)) return false;
     for (let i = 0; i < keys.length; i++) {
       const key = keys[i];
@@ -209,14 +220,16 @@ function sameHiddenState(a, b, comparison) {
   if (a[Symbol.toStringTag] === 'URL') return a.href === b.href;
   if (isKeyObject(a)) return isKeyObject(b) && a.equals(b);
   if (!isCryptoKey(a)) return true;
-  const { from } = require('crypto').KeyObject;
+  const { from } = require('internal/crypto/key_object').KeyObject;
   const sameUse = ['extractable', 'algorithm', 'usages'].every((key) => comparison.equal(a[key], b[key]));
   return isCryptoKey(b) && sameUse && from(a).equals(from(b));
 }
 
 /** @type {Record<string, (a: unknown, b: unknown, skipPrototype?: boolean) => boolean>} */
-module.exports = {
+const tests = {
   isLooselyEqual: (a, b) => new Comparison('loose').equal(a, b),
   isPartiallyEqual: (a, b) => new Comparison('partial').equal(a, b),
   isStrictlyEqual: (a, b, skipPrototype) => new Comparison('strict', skipPrototype).equal(a, b),
 };
+
+module.exports = tests;

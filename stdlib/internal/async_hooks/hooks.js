@@ -19,6 +19,7 @@ let enabled = [];
 let destroyed = [];
 /** @type {(() => void) | undefined} */
 let stopPromiseHooks;
+let areIdsWanted = false;
 /** @type {WeakMap<object, Token>} */
 const promiseTokens = new WeakMap();
 const collected = perLaunch(() => new FinalizationRegistry(queueDestroy));
@@ -58,7 +59,7 @@ function queueDestroy(id) {
   if (!isWanted('destroy') || destroyed.push(id) > 1) return;
   // This immediate is not the program's, so it goes unobserved.
   asyncTracking.observer = undefined;
-  require('timers').setImmediate(flushDestroyed).unref();
+  require('timers').setImmediate(flushDestroyed);
   asyncTracking.observer = observer;
 }
 
@@ -69,6 +70,12 @@ function announce(type, token, endsWhenCollected = false) {
   return token;
 }
 
+/** @param {Token} token */
+function end(token) {
+  emit('after', [token.id]);
+  leave(token);
+}
+
 /** @type {import('internal/async_context').AsyncObserver & { unwind: () => void }} */
 const observer = {
   init: (type, resource) => announce(type, makeToken(resource)),
@@ -77,9 +84,7 @@ const observer = {
     emit('before', [token.id]);
   },
   after(token) {
-    if (!stack.includes(token)) return;
-    emit('after', [token.id]);
-    leave(token);
+    if (stack.includes(token)) end(token);
   },
   unwind() {
     while (stack.length > 0) observer.after(stack.at(-1));
@@ -95,20 +100,24 @@ const observer = {
 /** @type {(promise: object, triggerId?: number) => Token} */
 const tokenOf = (promise, triggerId) => promiseTokens.getOrInsertComputed(promise, () => makeToken(promise, triggerId));
 
-/** @type {(action: (token: Token) => void) => (promise: object) => void} For promises made since hooks were enabled. */
-const ifTracked = (action) => (promise) => {
-  const token = promiseTokens.get(promise);
-  if (token !== undefined) action(token);
-};
+/** For a job on the thread pool. Returns what is told before and after its callback. */
+function onJobStart() {
+  const token = observer.init('THREADPOOLWORK', {});
+  return (/** @type {boolean} */ hasRun) => {
+    if (!hasRun) return observer.before(token);
+    observer.after(token);
+    observer.destroy(token);
+  };
+}
 
 const promiseHooks = {
   /** @type {(promise: object, parent?: object) => void} */
   init(promise, parent) {
     announce('PROMISE', tokenOf(promise, parent && tokenOf(parent).id), true);
   },
-  before: ifTracked(observer.before),
-  after: ifTracked(observer.after),
-  settled: ifTracked((token) => emit('promiseResolve', [token.id])),
+  before: (/** @type {object} */ promise) => observer.before(tokenOf(promise)),
+  after: (/** @type {object} */ promise) => end(tokenOf(promise)),
+  settled: (/** @type {object} */ promise) => emit('promiseResolve', [tokenOf(promise).id]),
 };
 
 const tracksPromises = () => enabled.some((hook) => hook[kCallbacks].trackPromises);
@@ -116,7 +125,8 @@ const tracksPromises = () => enabled.some((hook) => hook[kCallbacks].trackPromis
 /** @param {AsyncHook[]} hooks */
 function setEnabled(hooks) {
   enabled = hooks;
-  asyncTracking.observer = hooks.length > 0 ? observer : undefined;
+  asyncTracking.observer = hooks.length > 0 || areIdsWanted ? observer : undefined;
+  binding('observe').watchJobs(hooks.length > 0 ? onJobStart : undefined);
   if (tracksPromises()) {
     stopPromiseHooks ??= require('internal/async_hooks/promise_hooks').createHook(promiseHooks);
     return;
@@ -127,6 +137,12 @@ function setEnabled(hooks) {
     stopPromiseHooks?.();
     stopPromiseHooks = undefined;
   });
+}
+
+/** Callbacks get ids of their own from the first time that a program asks for one. */
+function trackIds() {
+  areIdsWanted = true;
+  asyncTracking.observer = observer;
 }
 
 class AsyncHook {
@@ -157,4 +173,4 @@ class AsyncHook {
   }
 }
 
-module.exports = { AsyncHook, announce };
+module.exports = { AsyncHook, announce, trackIds };

@@ -3,7 +3,7 @@
 const { dropFrame, findFrame, setFrame } = require('internal/async_hooks/frames');
 const { validateObject } = require('internal/validators');
 
-/** @param {unknown} action */
+/** @param {Function} action */
 const bindToContext = (action) => require('internal/async_hooks/resource').AsyncResource.bind(action);
 
 /** Puts back the store that was current when it was made. */

@@ -28,21 +28,21 @@ class Output {
     this.console = console;
   }
 
-  /** @param {number} fd */
+  /** @param {1 | 2} fd */
   #hasColors(fd) {
     if (this.colorMode !== 'auto') return this.colorMode;
     const stream = this.streams[fd];
     return stream === undefined ? stdioHasColors(fd) : require('internal/util/colors').shouldColorize(stream);
   }
 
-  /** @type {(fd: number) => Record<string, any> | undefined} */
+  /** @type {(fd: 1 | 2) => Record<string, any> | undefined} */
   optionsFor(fd) {
     const options = this.inspectOptions?.[fd];
     if (options?.colors !== undefined || !this.#hasColors(fd)) return options;
     return options ? { ...options, colors: true } : COLORED;
   }
 
-  /** @type {(fd: number, text: string) => void} */
+  /** @type {(fd: 1 | 2, text: string) => void} */
   writeLine(fd, text) {
     const { indentation } = this;
     const line = `${indentation === '' ? text : indentation + text.replaceAll('\n', `\n${indentation}`)}\n`;
@@ -52,7 +52,7 @@ class Output {
     else stream.write(line);
   }
 
-  /** @type {(fd: number, args: unknown[], channel?: any) => void} */
+  /** @type {(fd: 1 | 2, args: unknown[], channel?: any) => void} */
   print(fd, args, channel) {
     if (channel?.hasSubscribers) channel.publish(args);
     const first = args[0];

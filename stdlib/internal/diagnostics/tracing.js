@@ -5,11 +5,13 @@ const { Channel, channel } = require('internal/diagnostics/channel');
 const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
 const { validateFunction } = require('internal/validators');
 
+/** @typedef {InstanceType<typeof Channel>} Stage */
+
 class ChannelGroup {
   #stages;
-  /** @type {Channel} */
+  /** @type {Stage} */
   start;
-  /** @type {Channel} */
+  /** @type {Stage} */
   end;
 
   /**
@@ -44,7 +46,7 @@ class ChannelGroup {
   }
 }
 
-/** @type {(start: Channel, end: Channel, context: object) => Disposable} The end is published inside the stores. */
+/** @type {(start: Stage, end: Stage, context: object) => Disposable} The end is published inside the stores. */
 function enter(start, end, context) {
   const scope = new DisposableStack();
   scope.use(start.withStoreScope(context));
@@ -75,7 +77,7 @@ class TracingChannel extends ChannelGroup {
     super(['start', 'end', 'asyncStart', 'asyncEnd', 'error'], source);
   }
 
-  /** @returns {Record<string, Channel>} */
+  /** @returns {Record<string, Stage>} */
   get #channels() {
     return /** @type {any} */ (this);
   }

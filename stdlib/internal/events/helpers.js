@@ -80,7 +80,7 @@ function once(source, name, options = {}) {
 function getEventListeners(source, name) {
   if (typeof source?.listeners === 'function') return source.listeners(name);
   if (!targets().isEventTarget(source)) throw notASource('emitter', source);
-  return targets().listenersOf(source, name);
+  return targets().listenersOf(source, String(name));
 }
 
 /** @type {(source: any, name: string | symbol) => number} */

@@ -52,7 +52,12 @@ function intoRows(printer, entries, list) {
   // The last entry of a list that was cut says how many more there are.
   const count = entries.length > printer.maxArrayLength ? entries.length - 1 : entries.length;
   const widths = [];
-  for (let i = 0; i < count; i++) widths.push(textWidth(entries[i], printer.colors));
+  for (let i = 0; i < count; i++) {
+    const width = textWidth(entries[i], printer.colors);
+    // Three columns have to fit.
+    if (width * 3 >= printer.breakLength) return entries;
+    widths.push(width);
+  }
   const columns = countColumns(printer, widths, entries.length);
   if (columns <= 1) return entries;
 

@@ -6,7 +6,7 @@ const { arrange } = require('internal/inspect/layout');
 const { printKey, printPrimitive } = require('internal/inspect/primitives');
 const { describe } = require('internal/inspect/shapes');
 const { Subject, inheritedProperties } = require('internal/inspect/subject');
-const { Kind, kindOf } = require('internal/util/kinds');
+const { Kind, Plain, kindOf, plainness } = require('internal/util/kinds');
 
 const native = binding('util');
 const custom = Symbol.for('nodejs.util.inspect.custom');
@@ -92,9 +92,10 @@ class Printer {
   /** @type {(value: any, level: number) => string} */
   print(value, level) {
     if (!isObject(value)) return printPrimitive(this, value);
-    const kind = kindOf(value);
+    const plain = this.showHidden ? Plain.NO : plainness(value);
+    const kind = plain === Plain.NO ? kindOf(value) : plain === Plain.ARRAY ? Kind.ARRAY : Kind.OTHER;
     if (kind === Kind.PROXY) return this.#printProxy(value, value, level);
-    return this.#printCustom(value, value, level) ?? this.#printPlainly(value, kind, level);
+    return this.#printCustom(value, value, level) ?? this.#printObject(value, kind, level, plain !== Plain.NO);
   }
 
   /** @type {(value: any, level: number, by?: number) => string} */
@@ -127,7 +128,7 @@ class Printer {
     } else {
       const customised = this.#printCustom(target, receiver, level);
       if (customised !== undefined) return customised;
-      text = this.#printPlainly(target, kind, level);
+      text = this.#printObject(target, kind, level, false);
     }
     return `${this.stylize('Proxy(', 'special')}${text}${this.stylize(')', 'special')}`;
   }
@@ -145,14 +146,14 @@ class Printer {
     return typeof result === 'string' ? this.reindent(result) : this.print(result, level);
   }
 
-  /** @type {(value: any, kind: number, level: number) => string} */
-  #printPlainly(value, kind, level) {
+  /** @type {(value: any, kind: number, level: number, isPlain: boolean) => string} */
+  #printObject(value, kind, level, isPlain) {
     if (this.path.includes(value)) {
       this.#references ??= new Map();
       if (!this.#references.has(value)) this.#references.set(value, this.#references.size + 1);
       return this.stylize(`[Circular *${this.#references.get(value)}]`, 'special');
     }
-    const subject = new Subject(this, value, level);
+    const subject = new Subject(this, value, level, isPlain);
     describe(this, subject, kind);
     const isTooDeep = level > this.depth;
     const inherited = this.showHidden && !isTooDeep ? inheritedProperties(value) : undefined;
@@ -184,7 +185,11 @@ class Printer {
     const entries = subject.contents === undefined ? [] : subject.contents(level);
     const isList = subject.list !== undefined;
     const firstSorted = isList ? entries.length : 0;
-    for (let i = 0; i < keys.length; i++) entries.push(this.#printProperty(value, keys[i], value, level, isList));
+    const isSimple = subject.isPlain && this.compact !== true;
+    for (const key of keys) {
+      if (isSimple) entries.push(`${printKey(this, key, true)}: ${this.printIndented(value[key], level)}`);
+      else entries.push(this.#printProperty(value, key, value, level, isList));
+    }
     if (inherited !== undefined) {
       for (const [holder, key] of inherited) {
         const entry = this.#printProperty(holder, key, value, level - 1, false);

@@ -2,7 +2,7 @@
 // Fills in a Subject by the kind of its value. Arrays and ordinary objects are here; rarer kinds load on first use.
 
 const { more } = require('internal/inspect/primitives');
-const { shownKeys } = require('internal/inspect/subject');
+const { keysOf, shownKeys } = require('internal/inspect/subject');
 const { Kind } = require('internal/util/kinds');
 
 const native = binding('util');
@@ -12,14 +12,18 @@ const native = binding('util');
 /** @type {(printer: any, count: number) => string} */
 const holes = (printer, count) => printer.stylize(`<${count} empty item${count > 1 ? 's' : ''}>`, 'undefined');
 
-/** @type {(printer: any, array: any[], level: number) => string[]} */
-function printElements(printer, array, level) {
+/** @type {(printer: any, subject: any, level: number) => string[]} */
+function printElements(printer, { value: array, isPlain }, level) {
   const entries = [];
   /** The indices that exist, listed at the first hole: a sparse array may be vast. @type {string[] | undefined} */
   let present;
   let nextPresent = 0;
   let index = 0;
   while (index < array.length && entries.length < printer.maxArrayLength) {
+    if (isPlain && array[index] !== undefined) {
+      entries.push(printer.printIndented(array[index++], level));
+      continue;
+    }
     const descriptor = Object.getOwnPropertyDescriptor(array, index);
     if (descriptor !== undefined) {
       entries.push(printer.printSlot(descriptor, array, level));
@@ -39,12 +43,12 @@ function printElements(printer, array, level) {
 /** @type {Describer} */
 function describeArray(printer, subject) {
   const { value } = subject;
-  const isPlain = subject.className === 'Array' && subject.tag === '';
-  subject.open = isPlain ? '[' : `${subject.title('Array', `(${value.length})`)} [`;
+  const isUntitled = subject.className === 'Array' && subject.tag === '';
+  subject.open = isUntitled ? '[' : `${subject.title('Array', `(${value.length})`)} [`;
   subject.close = ']';
   subject.list = value;
-  subject.keys = native.namedKeys(value, printer.showHidden);
-  if (value.length > 0) subject.contents = (level) => printElements(printer, value, level);
+  subject.keys = subject.isPlain ? [] : native.namedKeys(value, printer.showHidden);
+  if (value.length > 0) subject.contents = (level) => printElements(printer, subject, level);
 }
 
 /** @type {Describer} */
@@ -78,7 +82,7 @@ function describeFunction(printer, subject, kind) {
 /** @type {Describer} */
 function describeOrdinary(printer, subject, kind) {
   const { value } = subject;
-  subject.keys = shownKeys(value, printer.showHidden);
+  subject.keys = subject.isPlain ? keysOf(value) : shownKeys(value, printer.showHidden);
   if (typeof value === 'function') describeFunction(printer, subject, kind);
   else if (subject.className === 'Object' && subject.tag === '') subject.open = '{';
   else if (value instanceof Error) require('internal/inspect/errors').describeError(printer, subject);

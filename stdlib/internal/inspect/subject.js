@@ -2,6 +2,7 @@
 // What an object is called, and which of its properties are shown.
 
 const native = binding('util');
+const { keys: keysOf } = Object;
 const { propertyIsEnumerable } = Object.prototype;
 
 /** The language's own classes, whose prototypes hold nothing worth showing. */
@@ -55,7 +56,7 @@ function classNameOf(printer, value, level) {
 function shownKeys(value, showHidden) {
   if (showHidden) return Reflect.ownKeys(value);
   /** @type {Array<string | symbol>} */
-  const keys = Object.keys(value);
+  const keys = keysOf(value);
   const symbols = Object.getOwnPropertySymbols(value);
   for (let i = 0; i < symbols.length; i++) if (propertyIsEnumerable.call(value, symbols[i])) keys.push(symbols[i]);
   return keys;
@@ -97,10 +98,12 @@ class Subject {
    * @param {any} printer
    * @param {any} value
    * @param {number} level
+   * @param {boolean} isPlain  See Plain in internal/util/kinds.
    */
-  constructor(printer, value, level) {
+  constructor(printer, value, level, isPlain) {
     this.value = value;
-    this.className = classNameOf(printer, value, level);
+    this.isPlain = isPlain;
+    this.className = isPlain ? (Array.isArray(value) ? 'Array' : 'Object') : classNameOf(printer, value, level);
     /** Symbol.toStringTag, unless it is listed as a property anyway. */
     this.tag = '';
     try {
@@ -129,4 +132,4 @@ class Subject {
   }
 }
 
-module.exports = { Subject, inheritedProperties, isBuiltInPrototype, shownKeys };
+module.exports = { Subject, inheritedProperties, isBuiltInPrototype, keysOf, shownKeys };

@@ -153,7 +153,12 @@ class Histogram {
   [Symbol.for('nodejs.util.inspect.custom')](depth, options) {
     const { min, max, mean, exceeds, stddev, count, percentiles } = this;
     const fields = { min, max, mean, exceeds, stddev, count, percentiles };
-    return require('internal/util/inspect').inspectAs('Histogram', fields, depth, options);
+    return require('internal/util/inspect').inspectAs(
+      depth < 0 ? this.constructor.name : 'Histogram',
+      fields,
+      depth,
+      options,
+    );
   }
 
   [Symbol.for('evpack.clone')]() {

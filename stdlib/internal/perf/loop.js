@@ -1,7 +1,7 @@
 'use strict';
 // How the process started, and how busy its event loop is.
 
-const { PerformanceEntry } = require('internal/perf/entries');
+const { MILESTONES, PerformanceEntry } = require('internal/perf/entries');
 
 const { loopMetrics } = binding('observe');
 const { now } = binding('core');
@@ -11,15 +11,16 @@ const { now } = binding('core');
 /** @type {(idle: number, active: number) => Utilization} */
 const utilization = (idle, active) => ({ idle, active, utilization: active / (idle + active) });
 
-/** @type {(first?: Utilization, earlier?: Utilization) => Utilization} */
-function eventLoopUtilization(first, earlier) {
-  const { loopStart, idleTime } = loopMetrics();
+/** @type {(loop: { loopStart: number, idleTime: number }, first?: Utilization, earlier?: Utilization) => Utilization} */
+function utilizationOf({ loopStart, idleTime }, first, earlier) {
   if (loopStart < 0) return { idle: 0, active: 0, utilization: 0 };
   if (earlier) return utilization(first.idle - earlier.idle, first.active - earlier.active);
   return utilization(idleTime - (first?.idle ?? 0), now() - loopStart - idleTime - (first?.active ?? 0));
 }
 
-/** The runtime is restored from a snapshot, so its own start has no stages to tell apart. */
+/** @type {(first?: Utilization, earlier?: Utilization) => Utilization} */
+const eventLoopUtilization = (first, earlier) => utilizationOf(loopMetrics(), first, earlier);
+
 const timing = {
   name: 'node',
   entryType: 'node',
@@ -28,19 +29,10 @@ const timing = {
     return now();
   },
   nodeStart: 0,
-  v8Start: 0,
-  bootstrapComplete: 0,
-  environment: 0,
-  get loopStart() {
-    return loopMetrics().loopStart;
-  },
-  get loopExit() {
-    return loopMetrics().loopExit;
-  },
-  get idleTime() {
-    return loopMetrics().idleTime;
-  },
 };
+for (const name of [...MILESTONES.slice(1), 'idleTime']) {
+  Object.defineProperty(timing, name, { enumerable: true, configurable: true, get: () => loopMetrics()[name] });
+}
 
 class PerformanceNodeTiming {
   get uvMetricsInfo() {
@@ -57,4 +49,4 @@ require('internal/web/interface').defineInterface(PerformanceNodeTiming, Object.
 
 const nodeTiming = Object.create(PerformanceNodeTiming.prototype, Object.getOwnPropertyDescriptors(timing));
 
-module.exports = { eventLoopUtilization, nodeTiming };
+module.exports = { eventLoopUtilization, nodeTiming, utilizationOf };

@@ -83,7 +83,7 @@ class TestContext {
 
   get assert() {
     if (this.#assert === undefined) {
-      const { Assert, AssertionError, strict, ...checks } = require('assert');
+      const { Assert, AssertionError, strict, ...checks } = { ...require('assert') };
       this.#assert = {};
       for (const [name, check] of Object.entries({
         ...checks,

@@ -34,6 +34,12 @@ const Kind = {
 /** @type {(value: unknown) => number} */
 const kindOf = binding('util').kindOf;
 
+/** Literal-like data: the usual prototype, and only enumerable data properties under strings or indices. */
+const Plain = { NO: 0, OBJECT: 1, ARRAY: 2 };
+
+/** @type {(value: unknown) => number} */
+const plainness = binding('plain_values').plainness;
+
 const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
 const readTag = Object.getOwnPropertyDescriptor(TypedArrayPrototype, Symbol.toStringTag).get;
 
@@ -48,4 +54,4 @@ const boxClassOf = (kind) => BOXES[kind - Kind.NUMBER];
 /** @type {(value: unknown, kind: number) => any} */
 const unbox = (value, kind) => boxClassOf(kind).prototype.valueOf.call(value);
 
-module.exports = { Kind, TypedArrayPrototype, boxClassOf, kindOf, typedArrayName, unbox };
+module.exports = { Kind, Plain, TypedArrayPrototype, boxClassOf, kindOf, plainness, typedArrayName, unbox };

@@ -163,7 +163,7 @@ module.exports = {
     Promise.prototype.then.call(promise, undefined, () => {});
   },
 
-  ...unavailable('util.', 'debounce setTraceSigInt throttle'),
+  ...unavailable('util.', 'setTraceSigInt'),
 
   /** @param {string} text */
   stripVTControlCharacters(text) {

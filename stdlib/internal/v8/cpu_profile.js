@@ -24,7 +24,7 @@ function profileUntilExit() {
     sampleInterval: Number(getOption('--cpu-prof-interval') ?? 0) / MICROSECONDS_PER_MILLISECOND,
   });
   process.on('exit', () => {
-    const { mkdirSync, writeFileSync } = require('fs');
+    const { mkdirSync, writeFileSync } = /** @type {any} */ (require('fs'));
     mkdirSync(directory, { recursive: true });
     writeFileSync(require('path').resolve(directory, name), profile.stop());
   });

@@ -77,7 +77,7 @@ class AbortSignal extends EventTarget {
     if (permit !== kSignal) throw ERR_ILLEGAL_CONSTRUCTOR();
     super();
     setListenerLimit(this, 0);
-    this[kSignal] = { aborted: false, reason: undefined, isTimed: false, sources: undefined };
+    Object.assign(this, { [kSignal]: { aborted: false, reason: undefined, isTimed: false, sources: undefined } });
   }
 
   /** @param {unknown} [reason] */

@@ -34,12 +34,10 @@ class DOMException extends Error {
     states.set(this, { message: `${message}`, name: `${hasOptions ? options.name : options}` });
   }
 
-  // @ts-expect-error: an accessor here, by the standard.
   get name() {
     return stateOf(this).name;
   }
 
-  // @ts-expect-error: an accessor here, by the standard.
   get message() {
     return stateOf(this).message;
   }

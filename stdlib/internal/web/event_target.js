@@ -206,7 +206,7 @@ function defineEventHandler(prototype, name, type = name) {
       state.handlers ??= {};
       state.handlers[type] ??= {
         handler: null,
-        listener: (/** @type {Event} */ event) => slot.handler.call(this, event),
+        listener: (/** @type {object} */ event) => slot.handler.call(this, event),
       };
       const slot = state.handlers[type];
       slot.handler = Object(handler) === handler ? handler : null;

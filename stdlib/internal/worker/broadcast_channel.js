@@ -9,7 +9,7 @@ const { MessageEvent } = require('internal/worker/message_event');
 
 const kName = Symbol('name');
 const nameOf = stateReader(kName, 'BroadcastChannel');
-/** @type {(channel: unknown) => Link} */
+/** @type {(channel: unknown) => InstanceType<typeof Link>} */
 const linkOf = stateReader(kLink, 'BroadcastChannel');
 
 class BroadcastChannel extends EventTarget {
@@ -19,7 +19,7 @@ class BroadcastChannel extends EventTarget {
     super();
     this[kName] = `${name}`;
     const link = new Link(binding('messaging').openNamed(`broadcast ${this[kName]}`), (event, data) => {
-      if (event === LinkEvent.CLOSED) return;
+      if (!link.isOpen) return;
       this.dispatchEvent(new MessageEvent(event === LinkEvent.MESSAGE ? 'message' : 'messageerror', { data }));
     });
     link.setRef(true);

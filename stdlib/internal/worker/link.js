@@ -12,6 +12,8 @@ const LinkEvent = { MESSAGE: 0, UNREADABLE: 1, CLOSED: 2 };
 /** @typedef {(event: number, value: any, ports: object[] | undefined) => void} Listener */
 
 class Link {
+  #keepsAlive = false;
+
   /**
    * It starts unreferenced and not receiving.
    * @param {object} handle
@@ -19,9 +21,10 @@ class Link {
    */
   constructor(handle, listener) {
     this.handle = handle;
-    native.listen(handle, (/** @type {number} */ event, /** @type {unknown} */ value) =>
-      listener(event, value, takeReceivedPorts()),
-    );
+    native.listen(handle, (/** @type {number} */ event, /** @type {unknown} */ value) => {
+      if (event === LinkEvent.CLOSED) this.#keepsAlive = false;
+      listener(event, value, takeReceivedPorts());
+    });
   }
 
   /** @type {(handle: object, onMessage: (message: any) => void) => Link} For the runtime's own traffic. */
@@ -64,12 +67,13 @@ class Link {
 
   /** @param {boolean} keepsAlive */
   setRef(keepsAlive) {
+    if (!this.isOpen) return;
+    this.#keepsAlive = keepsAlive;
     (keepsAlive ? handles.ref : handles.unref)(this.handle);
   }
 
-  /** @returns {boolean} */
   hasRef() {
-    return handles.hasRef(this.handle);
+    return this.#keepsAlive;
   }
 
   close() {

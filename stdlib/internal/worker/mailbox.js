@@ -29,7 +29,13 @@ function onMessage({ value, source, reply }) {
   reply.close();
 }
 
-const openMailbox = perLaunch(() => Link.serve(native.openNamed(`thread ${thread.threadId}`), onMessage));
+/** @type {(threadId: number) => object} A parent makes its worker's, so that it can be written to at once. */
+const createMailbox = (threadId) => native.openNamed(`thread ${threadId}`);
+
+/** @param {object} handle */
+const serveMailbox = (handle) => Link.serve(handle, onMessage);
+
+const serveMainMailbox = perLaunch(() => serveMailbox(createMailbox(0)));
 
 /** @type {(threadId: number, value: unknown, transferList?: any, timeout?: number) => Promise<void>} */
 async function postMessageToThread(threadId, value, transferList, timeout) {
@@ -56,4 +62,4 @@ async function postMessageToThread(threadId, value, transferList, timeout) {
   }
 }
 
-module.exports = { openMailbox, postMessageToThread };
+module.exports = { createMailbox, postMessageToThread, serveMailbox, serveMainMailbox };

@@ -5,12 +5,12 @@ const { ERR_WORKER_UNSUPPORTED_OPERATION } = require('internal/errors');
 const { redirectStdio } = require('internal/process/stdio');
 const { setFatalErrorSink } = require('internal/process/uncaught');
 const { Link } = require('internal/worker/link');
-const { openMailbox } = require('internal/worker/mailbox');
+const { serveMailbox } = require('internal/worker/mailbox');
 const { thread } = require('internal/worker/thread');
 
 const PROCESS_WIDE = ['abort', 'chdir', 'initgroups', 'setgroups', 'setegid', 'seteuid', 'setgid', 'setuid'];
 
-/** @type {Link} */
+/** @type {InstanceType<typeof Link>} */
 let parent;
 /** @type {any} */
 let runningProfile;
@@ -21,7 +21,7 @@ const ANSWERS = {
   heapStatistics: () => require('v8').getHeapStatistics(),
   cpuUsage: (previous) => process.threadCpuUsage(previous),
   startCpuProfile(options) {
-    runningProfile = require('v8').startCpuProfile(options);
+    runningProfile = require('internal/v8/cpu_profile').startCpuProfile(options);
   },
   stopCpuProfile: () => runningProfile.stop(),
 };
@@ -43,7 +43,8 @@ const writeToParent = (fd, chunk) =>
 
 /** @type {(fd: number, hasInput: boolean) => object} */
 function createStdio(fd, hasInput) {
-  const { Readable, Writable } = require('stream');
+  const { Readable } = require('internal/streams/readable');
+  const { Writable } = require('internal/streams/writable');
   if (fd === 0) {
     return new Readable({
       read() {
@@ -89,7 +90,8 @@ function runProgram({ code, url, path }) {
 }
 
 function connect() {
-  parent = Link.serve(binding('worker').takeParentLink(), onParentMessage);
+  const [link, mailbox] = binding('worker').takePorts();
+  parent = Link.serve(link, onParentMessage);
   setFatalErrorSink((/** @type {unknown} */ error) =>
     parent.post(['error', require('internal/worker/errors').packThrown(error)]),
   );
@@ -97,7 +99,7 @@ function connect() {
   Object.assign(thread, identity);
   redirectStdio({ write: writeToParent, create: (/** @type {number} */ fd) => createStdio(fd, hasInput) });
   restrictProcess(hasChannel);
-  openMailbox();
+  serveMailbox(mailbox);
   return () => runProgram(program);
 }
 

@@ -12,7 +12,7 @@ const { Link, LinkEvent } = require('internal/worker/link');
 
 /** @type {(code: string, message: string) => Error} */
 const typeError = (code, message) => defineError(code, TypeError, message)();
-/** @type {(port: unknown) => Link} */
+/** @type {(port: unknown) => InstanceType<typeof Link>} */
 const linkOf = stateReader(kLink, 'MessagePort');
 
 /** The ports that came with the message being dispatched. @type {object[] | undefined} */

@@ -5,11 +5,11 @@ const { channel } = require('diagnostics_channel');
 const EventEmitter = require('events');
 const { asyncTracking } = require('internal/async_context');
 const { defineErrors } = require('internal/errors');
-const { defineLazy } = require('internal/launch');
+
 const { unavailable } = require('internal/util/unavailable');
 const { kLink } = require('internal/worker/clone');
 const { Link } = require('internal/worker/link');
-const { openMailbox } = require('internal/worker/mailbox');
+const { createMailbox, serveMainMailbox } = require('internal/worker/mailbox');
 const { MessageChannel } = require('internal/worker/port');
 const { readSettings } = require('internal/worker/settings');
 const { thread } = require('internal/worker/thread');
@@ -37,6 +37,8 @@ class Worker extends EventEmitter {
   /** @type {Map<number, PromiseWithResolvers<any>>} */
   #questions = new Map();
   #lastQuestion = 0;
+  /** @type {boolean | undefined} */
+  #keepsAlive = true;
   /** @type {unknown} */
   #asyncToken;
 
@@ -48,6 +50,7 @@ class Worker extends EventEmitter {
     super();
     const settings = readSettings(source, options);
     const handle = native.create(settings.native);
+    this.#asyncToken = asyncTracking.observer?.init('WORKER', { hasRef: () => this.#keepsAlive });
     const [near, far] = binding('messaging').openPair();
     const { port1, port2: parentPort } = new MessageChannel();
     this.#handle = handle;
@@ -58,8 +61,10 @@ class Worker extends EventEmitter {
     this.#isCaptured = [options.stdin, options.stdout, options.stderr].map(Boolean);
     try {
       this.#introduce(settings.program, parentPort, options);
-      native.start(handle, far, (/** @type {number} */ code, /** @type {boolean} */ isFull) =>
-        this.#onExit(code, isFull),
+      native.start(
+        handle,
+        [far, createMailbox(this.#threadId)],
+        (/** @type {number} */ code, /** @type {boolean} */ isFull) => this.#onExit(code, isFull),
       );
     } catch (error) {
       handles.close(handle);
@@ -68,9 +73,12 @@ class Worker extends EventEmitter {
       throw error;
     }
     this.#forwardMessages();
-    openMailbox();
-    this.#asyncToken = asyncTracking.observer?.init('WORKER', { hasRef: () => handles.hasRef(handle) });
-    defineLazy(this, 'performance', () => unavailable('worker.performance.', 'eventLoopUtilization'));
+    if (thread.threadId === 0) serveMainMailbox();
+    this.performance = {
+      /** @type {(first?: any, earlier?: any) => object} */
+      eventLoopUtilization: (first, earlier) =>
+        require('internal/perf/loop').utilizationOf(native.loopMetrics(handle), first, earlier),
+    };
     process.nextTick(() => process.emit('worker', this));
     if (workerChannel.hasSubscribers) workerChannel.publish({ worker: this });
   }
@@ -133,6 +141,7 @@ class Worker extends EventEmitter {
     this.#link.drain();
     this.#port[kLink].drain();
     this.#link.close();
+    this.#port.unref();
     this.#port.close();
     this.#handle = undefined;
     for (const { reject } of this.#questions.values()) reject(ERR_WORKER_NOT_RUNNING());
@@ -140,6 +149,7 @@ class Worker extends EventEmitter {
     if (isOutOfMemory) this.emit('error', ERR_WORKER_OUT_OF_MEMORY());
     this.emit('exit', code);
     this.removeAllListeners();
+    this.#keepsAlive = undefined;
     if (this.#asyncToken) asyncTracking.observer?.destroy(this.#asyncToken);
   }
 
@@ -183,12 +193,14 @@ class Worker extends EventEmitter {
 
   ref() {
     if (this.#handle === undefined) return;
+    this.#keepsAlive = true;
     handles.ref(this.#handle);
     this.#port.ref();
   }
 
   unref() {
     if (this.#handle === undefined) return;
+    this.#keepsAlive = false;
     handles.unref(this.#handle);
     this.#port.unref();
   }

@@ -1,0 +1,153 @@
+'use strict';
+// util.debounce() and util.throttle(). Each call of a limited function returns a promise of the result.
+
+const { AbortError, defineError } = require('internal/errors');
+const { addAbortListener, liveSignalOf } = require('internal/events/helpers');
+const { validateBoolean, validateFunction, validateInteger, validateOneOf } = require('internal/validators');
+const { clearTimeout, setTimeout } = require('timers');
+
+const { now } = binding('core');
+const ERR_THROTTLED = defineError('ERR_THROTTLED', Error, 'The call was dropped by the throttled function');
+const LONGEST_DELAY = 2 ** 31 - 1;
+
+/** @typedef {PromiseWithResolvers<unknown> & { args: unknown[] }} Call */
+
+/** The calls that wait, and the timer that they wait for. */
+class Gate {
+  /** @type {Call[]} */
+  waiting = [];
+  /** @type {any} */
+  timer;
+  #keepsAlive = true;
+
+  /** @type {(delay: number, action: () => void) => void} */
+  startTimer(delay, action) {
+    this.stopTimer();
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      action();
+    }, delay);
+    if (!this.#keepsAlive) this.timer.unref();
+  }
+
+  stopTimer() {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  /** @param {unknown} error */
+  rejectWaiting(error) {
+    for (const call of this.waiting.splice(0)) call.reject(error);
+  }
+
+  /** @type {(admit: (call: Call) => void, signal: any) => any} Makes the function that programs get. */
+  expose(admit, signal) {
+    /** @param {unknown[]} args */
+    const limited = (...args) => {
+      const call = { ...Promise.withResolvers(), args };
+      if (signal?.aborted) call.reject(new AbortError(undefined, { cause: signal.reason }));
+      else admit(call);
+      return call.promise;
+    };
+    /** @param {unknown} [reason] */
+    const cancel = (reason) => {
+      this.stopTimer();
+      this.rejectWaiting(new AbortError(undefined, reason === undefined ? undefined : { cause: reason }));
+    };
+    /** @param {boolean} keepsAlive */
+    const setRef = (keepsAlive) => {
+      this.#keepsAlive = keepsAlive;
+      this.timer?.[keepsAlive ? 'ref' : 'unref']();
+      return limited;
+    };
+    if (signal) addAbortListener(signal, () => cancel(signal.reason));
+    Object.assign(limited, { cancel, ref: () => setRef(true), unref: () => setRef(false) });
+    return Object.defineProperties(limited, {
+      pending: { get: () => this.waiting.at(-1)?.promise ?? null },
+      pendingCount: { get: () => this.waiting.length },
+    });
+  }
+}
+
+/** @type {(action: Function, wait: number, options?: Record<string, any>) => Function} */
+function debounce(action, wait, options = {}) {
+  validateFunction(action, 'fn');
+  validateInteger(wait, 'wait', 0, LONGEST_DELAY);
+  const signal = liveSignalOf(options);
+  const { leading = false, rejectOnCancel = false } = options;
+  validateBoolean(leading, 'options.leading');
+  validateBoolean(rejectOnCancel, 'options.rejectOnCancel');
+  const gate = new Gate();
+
+  /** All the waiting calls get the result for the last one's arguments. */
+  function run() {
+    const calls = gate.waiting.splice(0);
+    if (calls.length === 0) return;
+    const result = Promise.try(() => Reflect.apply(action, debounced, calls.at(-1).args));
+    for (const call of calls) call.resolve(result);
+  }
+
+  const debounced = gate.expose((call) => {
+    const isFirst = gate.timer === undefined;
+    if (rejectOnCancel) gate.rejectWaiting(new AbortError('The debounced call was superseded'));
+    gate.waiting.push(call);
+    gate.startTimer(wait, run);
+    if (leading && isFirst) run();
+  }, signal);
+  debounced.flush = () => {
+    gate.stopTimer();
+    run();
+  };
+  return debounced;
+}
+
+/** @type {(action: Function, limit: number, interval: number, options?: Record<string, any>) => Function} */
+function throttle(action, limit, interval, options = {}) {
+  validateFunction(action, 'fn');
+  validateInteger(limit, 'limit', 1);
+  validateInteger(interval, 'interval', 0, LONGEST_DELAY);
+  const signal = liveSignalOf(options);
+  const { concurrency = Infinity, maxPending = Infinity, overflow = 'queue', strict = false } = options;
+  if (concurrency !== Infinity) validateInteger(concurrency, 'options.concurrency', 1);
+  if (maxPending !== Infinity) validateInteger(maxPending, 'options.maxPending', 0);
+  validateOneOf(overflow, 'options.overflow', ['queue', 'drop']);
+  validateBoolean(strict, 'options.strict');
+  const gate = new Gate();
+  /** When each recent call stops counting: at the end of its window or, if strict, an interval after its start. */
+  const expiries = [];
+  let active = 0;
+
+  function hasCapacity() {
+    for (const time = now(); expiries[0] <= time; ) expiries.shift();
+    return expiries.length < limit && active < concurrency;
+  }
+
+  function startWaiting() {
+    while (gate.waiting.length > 0 && hasCapacity()) {
+      const call = gate.waiting.shift();
+      expiries.push(strict || expiries.length === 0 ? now() + interval : expiries[0]);
+      active++;
+      const result = Promise.try(() => Reflect.apply(action, throttled, call.args));
+      call.resolve(result.finally(onSettled));
+    }
+    if (gate.waiting.length > 0 && expiries.length >= limit)
+      gate.startTimer(Math.max(expiries[0] - now(), 1), startWaiting);
+  }
+
+  function onSettled() {
+    active--;
+    startWaiting();
+  }
+
+  const hasImmediateCapacity = () => gate.waiting.length === 0 && hasCapacity();
+  const throttled = gate.expose((call) => {
+    if (hasImmediateCapacity() || (overflow === 'queue' && gate.waiting.length < maxPending)) gate.waiting.push(call);
+    else call.reject(ERR_THROTTLED());
+    startWaiting();
+  }, signal);
+  return Object.defineProperty(Object.assign(throttled, { hasImmediateCapacity }), 'activeCount', {
+    get: () => active,
+  });
+}
+
+module.exports = { debounce, throttle };

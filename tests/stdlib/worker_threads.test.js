@@ -1,0 +1,74 @@
+'use strict';
+const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const { text } = require('node:stream/consumers');
+const { test } = require('node:test');
+const v8 = require('node:v8');
+const { Worker, markAsUntransferable, receiveMessageOnPort } = require('node:worker_threads');
+
+const start = (code, options) =>
+  new Worker(`const { parentPort, workerData } = require('node:worker_threads'); ${code}`, { eval: true, ...options });
+
+test('a worker shares memory, and is given a port and a buffer', async () => {
+  const shared = new Int32Array(new SharedArrayBuffer(4));
+  const bytes = new Uint8Array([7]);
+  const { port1, port2: port } = new MessageChannel();
+  const options = { workerData: { shared, bytes, port }, transferList: [port, bytes.buffer] };
+  start('workerData.shared[0] = 5; workerData.port.postMessage(workerData.bytes[0])', options);
+  assert.deepEqual([await once(port1, 'message'), shared[0], bytes.length], [[7], 5, 0]);
+});
+
+test('every message arrives before the exit', async () => {
+  const received = [];
+  const worker = start('for (let i = 0; i < 3000; i++) parentPort.postMessage(i); process.exit(3)');
+  worker.on('message', (number) => received.push(number));
+  assert.deepEqual([await once(worker, 'exit'), received.length], [[3], 3000]);
+});
+
+test('an uncaught error reaches the parent with its class and properties', async () => {
+  const [error] = await once(start("throw Object.assign(new RangeError('no'), { code: 'E', drop() {} })"), 'error');
+  assert.ok(error instanceof RangeError);
+  assert.deepEqual([error.message, { ...error }], ['no', { code: 'E' }]);
+});
+
+test('terminate() ends a loop, a wait and an idle worker', async () => {
+  const wait = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)';
+  for (const code of ['for (;;);', wait, 'setInterval(() => {}, 1e6)']) {
+    const worker = start(code);
+    await once(worker, 'online');
+    assert.equal(await worker.terminate(), 1);
+  }
+});
+
+test('a worker has its own environment and stdio', async () => {
+  const code = 'process.stdout.write(process.env.WORD); process.env.LEAKED = 1; process.stdin.pipe(process.stdout)';
+  const worker = start(code, { env: { WORD: 'one ' }, stdin: true, stdout: true });
+  worker.stdin.end('two');
+  assert.deepEqual([await text(worker.stdout), process.env.LEAKED], ['one two', undefined]);
+});
+
+test('a failed clone detaches nothing', () => {
+  const [buffer, marked] = [new ArrayBuffer(1), new ArrayBuffer(1)];
+  markAsUntransferable(marked);
+  const pooled = Buffer.from('a').buffer;
+  assert.throws(() => structuredClone({ method() {} }, { transfer: [buffer] }), { name: 'DataCloneError' });
+  assert.throws(() => structuredClone(0, { transfer: [buffer, marked] }), { name: 'DataCloneError' });
+  assert.throws(() => structuredClone(0, { transfer: [buffer, pooled] }), { name: 'DataCloneError' });
+  assert.equal(buffer.detached, false);
+});
+
+test('a broadcast reaches each other channel of its name', () => {
+  const channels = ['a', 'a', 'a', 'b'].map((name) => new BroadcastChannel(name));
+  channels[0].postMessage(1);
+  assert.deepEqual(
+    channels.map((channel) => receiveMessageOnPort(channel)?.message),
+    [undefined, 1, 1, undefined],
+  );
+  for (const channel of channels) channel.close();
+});
+
+test("v8.serialize() writes buffers in Node's format", () => {
+  assert.equal(v8.serialize(Buffer.from('a')).toString('hex'), 'ff0f5c0a0161');
+  const value = { floats: new Float64Array([1.5]), map: new Map([[1n, new Date(0)]]) };
+  assert.deepEqual(v8.deserialize(v8.serialize(value)), value);
+});
