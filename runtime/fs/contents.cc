@@ -108,6 +108,32 @@ int copy_embedded(const Path& source, const Path& destination, int mode) {
   return write_embedded(entry, copy.get());
 }
 
+// libuv truncates even a new copy, which makes ext4 write it out at once. False leaves the whole job to libuv.
+bool try_copy_to_new_file(const Path& source, const Path& destination) {
+  struct stat status{};
+  if (::stat(source.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return false;
+  const Descriptor from(::open(source.c_str(), O_RDONLY | O_CLOEXEC));
+  if (from.get() < 0) return false;
+  Descriptor to(::open(destination.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, status.st_mode));
+  if (to.get() < 0) return false;
+  std::ignore = fchown(to.get(), status.st_uid, status.st_gid);  // Only root may.
+  ssize_t count = fchmod(to.get(), status.st_mode) == 0 ? 1 : -1;
+  off_t left = status.st_size;
+  while (left > 0 && count > 0) {
+    count = system_call(copy_file_range, from.get(), nullptr, to.get(), nullptr, left, 0);
+    if (count > 0) left -= count;
+  }
+  if (left == 0 && ::close(to.release()) == 0) return true;
+  ::unlink(destination.c_str());
+  return false;
+}
+
+// Returns libuv's status.
+int copy_on_disk(const Path& source, const Path& destination, int mode) {
+  if ((mode & ~UV_FS_COPYFILE_EXCL) == 0 && try_copy_to_new_file(source, destination)) return 0;
+  return Request(uv_fs_copyfile, source.c_str(), destination.c_str(), mode).status();
+}
+
 }  // namespace
 
 v8::Local<v8::Value> Contents::to_js() && {
@@ -177,8 +203,7 @@ void write_file(const PathOrDescriptor& file, const Data& data, int flags, uint3
 void copy_file(const Path& source, const Path& destination, int mode) {
   int status = UV_EROFS;
   if (!destination.is_embedded()) {
-    status = source.is_embedded() ? copy_embedded(source, destination, mode)
-                                  : Request(uv_fs_copyfile, source.c_str(), destination.c_str(), mode).status();
+    status = source.is_embedded() ? copy_embedded(source, destination, mode) : copy_on_disk(source, destination, mode);
   }
   check_path(status, "copyfile", source, &destination);
 }
