@@ -1,11 +1,8 @@
 #include <absl/strings/str_cat.h>
 #include <simdutf.h>
-#include <v8-external-memory-accounter.h>
 
 #include <algorithm>
 #include <cstring>
-#include <type_traits>
-#include <utility>
 
 #include "runtime/binding/convert.h"
 #include "runtime/buffer/ascii.h"
@@ -18,29 +15,12 @@ using Input = std::span<const uint8_t>;
 
 constexpr size_t kShortText = 32;
 constexpr size_t kStackUnits = 4096;
-// From this size on, a string takes over the memory that it was built in.
-constexpr size_t kExternalUnits = size_t{128} << 10;
 
 void check_length(size_t units) {
   if (units <= v8::String::kMaxLength) return;
   throw Error("ERR_STRING_TOO_LONG",
               absl::StrCat("Cannot create a string longer than 0x", absl::Hex(v8::String::kMaxLength), " characters"));
 }
-
-template <class Resource, class Unit>
-class ExternalText final : public Resource {
- public:
-  explicit ExternalText(OwnedBytes memory) : memory_(std::move(memory)) {
-    accounter_.Increase(isolate(), memory_.size());
-  }
-  const Unit* data() const override { return reinterpret_cast<const Unit*>(memory_.data()); }
-  size_t length() const override { return memory_.size() / sizeof(Unit); }
-  void Unaccount(v8::Isolate* owner) override { accounter_.Decrease(owner, memory_.size()); }
-
- private:
-  OwnedBytes memory_;
-  v8::ExternalMemoryAccounter accounter_;
-};
 
 template <class Unit>
 v8::Local<v8::String> copied_string(const Unit* units, size_t count) {
@@ -62,23 +42,16 @@ v8::Local<v8::String> build_string(size_t count, Fill fill) {
     return copied_string(units, count);
   }
   check_length(count);
-  OwnedBytes memory(count * sizeof(Unit));
+  const OwnedBytes memory(count * sizeof(Unit));
   auto* units = reinterpret_cast<Unit*>(memory.data());
   fill(units);
-  if (count < kExternalUnits) return copied_string(units, count);
-  // V8 deletes the resource with the string.
-  if constexpr (sizeof(Unit) == 1) {
-    using Text = ExternalText<v8::String::ExternalOneByteStringResource, char>;
-    return check(v8::String::NewExternalOneByte(isolate(), new Text(std::move(memory))));
-  } else {
-    using Text = ExternalText<v8::String::ExternalStringResource, uint16_t>;
-    return check(v8::String::NewExternalTwoByte(isolate(), new Text(std::move(memory))));
-  }
+  // An external string would save this copy, but only a full collection frees one.
+  return copied_string(units, count);
 }
 
 v8::Local<v8::String> from_latin1(Input bytes) {
-  if (bytes.size() < kExternalUnits) return copied_string(bytes.data(), bytes.size());
-  return build_string<char>(bytes.size(), [bytes](char* out) { std::memcpy(out, bytes.data(), bytes.size()); });
+  check_length(bytes.size());
+  return copied_string(bytes.data(), bytes.size());
 }
 
 // In valid UTF-8, only a character above U+00FF has a byte above 0xC3.
