@@ -9,5 +9,5 @@ module.exports = Object.freeze({
   ...priority,
   ...signals,
   ...require('internal/fs/constants'),
-  ...require('internal/crypto/constants'),
+  ...require('internal/crypto/constants').constants,
 });

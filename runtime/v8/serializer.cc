@@ -32,7 +32,6 @@ class Owner {
 
 class Serializer final : public Native<Serializer>, v8::ValueSerializer::Delegate {
  public:
-  void write_header() { serializer_.WriteHeader(); }
   Value write_value(Object owner, Value value) {
     owner_.set(owner);
     return to_js(check(serializer_.WriteValue(context(), value)));
@@ -124,10 +123,10 @@ class Deserializer final : public Native<Deserializer>, v8::ValueDeserializer::D
 std::unique_ptr<Serializer> create_serializer() { return std::make_unique<Serializer>(); }
 std::unique_ptr<Deserializer> create_deserializer(Value source) { return std::make_unique<Deserializer>(source); }
 
-EVPACK_BINDINGS(serializer, pure<create_serializer>("create"), pure<&Serializer::write_header>("writeHeader"),
-                pure<&Serializer::write_value>("writeValue"), pure<&Serializer::write_uint32>("writeUint32"),
-                pure<&Serializer::write_uint64>("writeUint64"), pure<&Serializer::write_double>("writeDouble"),
-                pure<&Serializer::write_bytes>("writeBytes"), pure<&Serializer::transfer>("transfer"),
+EVPACK_BINDINGS(serializer, pure<create_serializer>("create"), pure<&Serializer::write_value>("writeValue"),
+                pure<&Serializer::write_uint32>("writeUint32"), pure<&Serializer::write_uint64>("writeUint64"),
+                pure<&Serializer::write_double>("writeDouble"), pure<&Serializer::write_bytes>("writeBytes"),
+                pure<&Serializer::transfer>("transfer"),
                 pure<&Serializer::treat_views_as_host_objects>("treatViewsAsHostObjects"),
                 pure<&Serializer::release_bytes>("release"));
 

@@ -9,8 +9,6 @@ namespace {
 
 using Object = v8::Local<v8::Object>;
 
-constexpr std::string_view kUntransferable = "Cannot transfer object of unsupported type.";
-
 struct CloneProtocol {
   static v8::Local<v8::Symbol> symbol(std::string_view name) { return v8::Symbol::For(isolate(), key(name)); }
 
@@ -18,17 +16,6 @@ struct CloneProtocol {
   v8::Eternal<v8::Symbol> transfer{isolate(), symbol("evpack.transfer")};
   v8::Eternal<v8::Value> object_prototype{isolate(), v8::Object::New(isolate())->GetPrototypeV2()};
 };
-
-[[noreturn]] void throw_clone_error(v8::Local<v8::Value> text) {
-  isolate()->ThrowException(call_js(Env::current().hook("cloneError"), text));
-  throw PendingException{};
-}
-
-// Fails for a buffer with a detach key, such as Buffer's pool.
-bool try_detach(v8::Local<v8::ArrayBuffer> buffer) {
-  const v8::TryCatch ignored(isolate());
-  return buffer->Detach({}).IsJust();
-}
 
 }  // namespace
 
@@ -40,7 +27,7 @@ class Message::Writer final : public v8::ValueSerializer::Delegate {
 
  private:
   void ThrowDataCloneError(v8::Local<v8::String> text) override {
-    write_for_v8([&] { throw_clone_error(text); });
+    write_for_v8([&] { isolate()->ThrowException(call_js(Env::current().hook("cloneError"), text)); });
   }
 
   bool HasCustomHostObject(v8::Isolate* /*isolate*/) override { return true; }
@@ -102,7 +89,6 @@ class Message::Reader final : public v8::ValueDeserializer::Delegate {
 Message::Message(v8::Local<v8::Value> value, std::span<const v8::Local<v8::ArrayBuffer>> transferred) {
   Writer writer(*this);
   for (uint32_t i = 0; i < transferred.size(); i++) {
-    if (!transferred[i]->IsDetachable()) throw_clone_error(to_js(kUntransferable));
     writer.serializer.TransferArrayBuffer(i, transferred[i]);
   }
   writer.serializer.WriteHeader();
@@ -112,7 +98,7 @@ Message::Message(v8::Local<v8::Value> value, std::span<const v8::Local<v8::Array
   size_ = size;
   for (const v8::Local<v8::ArrayBuffer> buffer : transferred) {
     transferred_.push_back(buffer->GetBackingStore());
-    if (!try_detach(buffer)) throw_clone_error(to_js(kUntransferable));
+    check(buffer->Detach({}));
   }
 }
 

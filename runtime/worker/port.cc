@@ -132,10 +132,11 @@ void Port::on_wake() {
 
 void Port::close_after_batch() {
   is_close_wanted_ = true;
-  if (!is_in_batch_) detach();
+  if (!is_in_batch_ && endpoint_ != nullptr) closing_endpoint_ = detach();
 }
 
 void Port::on_closed() {
+  closing_endpoint_.reset();
   if (listener_) listener_.call(Event::kClosed);
   listener_.reset();
 }

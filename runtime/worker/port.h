@@ -35,6 +35,8 @@ class Port final : public Native<Port, Handle> {
   void on_closed() override;
 
   std::unique_ptr<Endpoint> endpoint_;
+  // The other end learns of a close only once this end has been told.
+  std::unique_ptr<Endpoint> closing_endpoint_;
   Callback listener_;
   bool receiving_ = false;
   bool is_in_batch_ = false;

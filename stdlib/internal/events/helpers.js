@@ -25,7 +25,7 @@ function listen(source, name, listener, once = false) {
   if (typeof source?.on === 'function') {
     if (once) source.once(name, listener);
     else source.on(name, listener);
-    return () => source.removeListener(name, listener);
+    return () => source.removeListener?.(name, listener);
   }
   if (typeof source?.addEventListener !== 'function') throw ERR_INVALID_ARG_TYPE('emitter', 'EventEmitter', source);
   source.addEventListener(name, listener, { once });

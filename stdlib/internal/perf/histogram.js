@@ -18,61 +18,83 @@ const NANOSECONDS_PER_MILLISECOND = 1e6;
 /** @type {(histogram: unknown) => Buckets} */
 const bucketsOf = stateReader(kBuckets, 'Histogram');
 
+/** @typedef {{ lowest: number, highest: number, figures: number }} Range */
+
+/** The counts are in shared memory, because a histogram that is sent to another thread stays the same histogram. */
 class Buckets {
-  /** By each bucket's lowest value. @type {Map<number, number>} */
-  counts = new Map();
-  total = 0;
-  exceeds = 0;
-
-  /** @param {{ lowest: number, highest: number, figures: number }} range */
-  constructor(range) {
+  /**
+   * @param {Range} range
+   * @param {SharedArrayBuffer} [memory]
+   */
+  constructor(range, memory = undefined) {
     this.range = range;
+    this.unit = 2 ** Math.floor(Math.log2(range.lowest));
+    /** Each doubling of the value is split into this many buckets. */
+    this.perOctave = 2 ** Math.ceil(Math.log2(10 ** range.figures));
+    const { BYTES_PER_ELEMENT } = Float64Array;
+    this.memory = memory ?? new SharedArrayBuffer((this.#indexOf(range.highest) + 3) * BYTES_PER_ELEMENT);
+    this.totals = new Float64Array(this.memory, 0, 2);
+    this.counts = new Float64Array(this.memory, 2 * BYTES_PER_ELEMENT);
+  }
+
+  get total() {
+    return this.totals[0];
+  }
+
+  get exceeds() {
+    return this.totals[1];
   }
 
   /** @param {number} value */
-  widthAt(value) {
-    const precisionBits = Math.ceil(Math.log2(10 ** this.range.figures));
-    return 2 ** Math.max(Math.floor(Math.log2(this.range.lowest)), Math.floor(Math.log2(value)) - precisionBits);
+  #indexOf(value) {
+    const octave = Math.max(Math.floor(Math.log2(value / this.unit / this.perOctave)), 0);
+    return octave * this.perOctave + Math.floor(value / this.unit / 2 ** octave);
   }
 
-  /** @param {number} value */
-  floorOf(value) {
-    return value - (value % this.widthAt(value));
+  /** @param {number} index  The lowest value of that bucket. */
+  floorOf(index) {
+    const octave = Math.max(Math.floor(index / this.perOctave) - 1, 0);
+    return (index - octave * this.perOctave) * this.unit * 2 ** octave;
   }
 
   /** @type {(value: number, count?: number) => void} */
   add(value, count = 1) {
-    if (value > this.range.highest) {
-      this.exceeds += count;
-      return;
+    const fits = value <= this.range.highest;
+    if (fits) this.counts[this.#indexOf(value)] += count;
+    this.totals[fits ? 0 : 1] += count;
+  }
+
+  /** @returns {Array<[index: number, count: number]>} */
+  filled() {
+    /** @type {Array<[number, number]>} */
+    const found = [];
+    for (let i = 0, left = this.total; left > 0 && i < this.counts.length; left -= this.counts[i++]) {
+      if (this.counts[i] > 0) found.push([i, this.counts[i]]);
     }
-    const floor = this.floorOf(value);
-    this.counts.set(floor, (this.counts.get(floor) ?? 0) + count);
-    this.total += count;
+    return found;
   }
 
   /** @type {(measure: (middle: number) => number) => number} */
   average(measure) {
-    let sum = 0;
-    for (const [floor, count] of this.counts) sum += count * measure(floor + Math.floor(this.widthAt(floor) / 2));
-    return sum / this.total;
+    /** @param {number} index */
+    const middle = (index) => Math.floor((this.floorOf(index) + this.floorOf(index + 1)) / 2);
+    return this.filled().reduce((sum, [index, count]) => sum + count * measure(middle(index)), 0) / this.total;
   }
 
-  /** @type {(percent: number) => [floor: number, countUpTo: number]} The bucket that holds a percentile. */
+  /** @type {(percent: number) => [floor: number, countUpTo: number, ceiling: number]} The bucket of a percentile. */
   bucketAt(percent) {
     const wanted = Math.max(Math.round((percent / 100) * this.total), 1);
     let seen = 0;
-    for (const floor of Float64Array.from(this.counts.keys()).sort()) {
-      seen += this.counts.get(floor);
-      if (seen >= wanted) return [floor, seen];
+    for (const [index, count] of this.filled()) {
+      seen += count;
+      if (seen >= wanted) return [this.floorOf(index), seen, this.floorOf(index + 1) - 1];
     }
-    return [0, 0];
+    return [0, this.total, 0];
   }
 
   /** @param {number} percent */
   valueAt(percent) {
-    const [floor] = this.bucketAt(percent);
-    return this.total === 0 ? 0 : floor + this.widthAt(floor) - 1;
+    return this.bucketAt(percent)[2];
   }
 }
 
@@ -141,7 +163,7 @@ class Histogram {
   }
 
   reset() {
-    Object.assign(bucketsOf(this), { counts: new Map(), total: 0, exceeds: 0 });
+    new Float64Array(bucketsOf(this).memory).fill(0);
   }
 
   toJSON() {
@@ -162,7 +184,8 @@ class Histogram {
   }
 
   [Symbol.for('evpack.clone')]() {
-    return { module: 'internal/perf/histogram', data: { ...bucketsOf(this) } };
+    const { range, memory } = bucketsOf(this);
+    return { module: 'internal/perf/histogram', data: { range, memory } };
   }
 }
 for (const name of ['count', 'exceeds', 'max']) {
@@ -200,9 +223,9 @@ class RecordableHistogram extends Histogram {
   /** @param {unknown} other */
   add(other) {
     if (!(other instanceof RecordableHistogram)) throw ERR_INVALID_ARG_TYPE('other', 'RecordableHistogram', other);
-    const { counts, exceeds } = bucketsOf(other);
-    for (const [floor, count] of [...counts]) bucketsOf(this).add(floor, count);
-    bucketsOf(this).exceeds += exceeds;
+    const [from, to] = [bucketsOf(other), bucketsOf(this)];
+    for (const [index, count] of from.filled()) to.add(from.floorOf(index), count);
+    to.add(Infinity, from.exceeds);
   }
 }
 
@@ -261,6 +284,6 @@ function monitorEventLoopDelay(options = {}) {
 }
 
 /** @param {Buckets} data */
-const fromClone = (data) => new RecordableHistogram(Object.assign(new Buckets(data.range), data));
+const fromClone = (data) => new RecordableHistogram(new Buckets(data.range, data.memory));
 
 module.exports = { NANOSECONDS_PER_MILLISECOND, createHistogram, fromClone, monitorEventLoopDelay };

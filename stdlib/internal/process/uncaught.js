@@ -106,7 +106,11 @@ function _fatalException(error, fromPromise) {
  * @param {boolean} [fromPromise]
  */
 function reportUncaught(error, fromPromise = false) {
-  if (typeof process._fatalException !== 'function') return endWith(error, EXIT_BROKEN_HANDLER);
+  if (typeof process._fatalException !== 'function') {
+    return binding('core').isMainThread()
+      ? endWith(error, EXIT_BROKEN_HANDLER)
+      : binding('exit').exit(EXIT_BROKEN_HANDLER);
+  }
   try {
     if (process._fatalException(error, fromPromise)) return;
   } catch (second) {

@@ -9,6 +9,9 @@ const writer = binding('serializer');
 const reader = binding('deserializer');
 const kNative = Symbol('native');
 
+/** Node 26 reads up to version 15. V8's own version 16 differs from it only for buffers of 4 GB or more. */
+const HEADER = Uint8Array.of(0xff, 15);
+
 /** The order is part of the format. @type {any[]} */
 const VIEW_CLASSES = [
   Int8Array,
@@ -36,7 +39,7 @@ class Serializer {
   [kNative] = writer.create();
 
   writeHeader() {
-    writer.writeHeader(this[kNative]);
+    writer.writeBytes(this[kNative], HEADER);
   }
 
   /** @param {unknown} value */

@@ -7,6 +7,7 @@ const { setHook } = require('internal/launch');
 const { Kind, kindOf } = require('internal/util/kinds');
 
 const native = binding('messaging');
+const { canDetach } = binding('detach_key');
 const kClone = Symbol.for('evpack.clone');
 const kTransfer = Symbol.for('evpack.transfer');
 /** A MessagePort's Link. */
@@ -43,11 +44,12 @@ class Transfer {
   #add(item) {
     const isBuffer = kindOf(item) === Kind.ARRAY_BUFFER;
     const link = item?.[kLink];
-    if (untransferable.has(item)) throw cloneError('Cannot transfer object of unsupported type.');
+    if (untransferable.has(item) || (isBuffer && !canDetach(item)))
+      throw cloneError('Cannot transfer object of unsupported type.');
     if (!isBuffer && item?.[kTransfer] === undefined) throw cloneError('Found invalid value in transferList.');
     if (link !== undefined && link === this.#source) throw cloneError('Transfer list contains source port');
     if (link?.isOpen === false) throw cloneError('MessagePort in transfer list is already detached');
-    if (isBuffer && item.detached) throw cloneError('Cannot transfer object of unsupported type.');
+
     if (this.#items.has(item))
       throw cloneError(`Transfer list contains duplicate ${isBuffer ? 'ArrayBuffer' : item.constructor.name}`);
     this.#items.add(item);
@@ -131,7 +133,8 @@ module.exports = {
   kTransfer,
   sendWith,
   takeReceivedPorts,
-  isMarkedAsUntransferable: (/** @type {any} */ value) => untransferable.has(value),
+  isMarkedAsUntransferable: (/** @type {any} */ value) =>
+    untransferable.has(value) || (kindOf(value) === Kind.ARRAY_BUFFER && !value.detached && !canDetach(value)),
 
   /** @param {any} value */
   markAsUntransferable(value) {
