@@ -231,6 +231,10 @@ Values Evaluator::call_named(std::string_view name, const Syntax::Node& node) {
     // eval("require") hides a name from bundlers.
     return global(syntax_.text_of(syntax_[arguments.front()]));
   }
+  if (name == "Function" && !arguments.empty() && syntax_[arguments.back()].kind == Kind::kString &&
+      syntax_.text_of(syntax_[arguments.back()]).contains("import(")) {
+    return with_kind(own_file_, Value::Kind::kImport);
+  }
   // A function without arguments is as good as a property.
   return arguments.empty() ? Value::named(name) : Value::unknown();
 }

@@ -29,6 +29,21 @@ std::optional<Use> use_by(std::string_view function) {
   return is_one_of(function, {"Worker", "fork"}) ? Use::kRun : Use::kEscape;
 }
 
+std::optional<Use> load_by(const Value& function) {
+  switch (function.kind) {
+    case Value::Kind::kRequire:
+      return Use::kRequire;
+    case Value::Kind::kRequireResolve:
+      return Use::kRequireResolve;
+    case Value::Kind::kImport:
+      return Use::kImport;
+    case Value::Kind::kImportResolve:
+      return Use::kImportResolve;
+    default:
+      return std::nullopt;
+  }
+}
+
 // Bundlers give their stand-ins for require such names.
 bool is_require_alias(std::string_view name) { return absl::EndsWithIgnoreCase(name, "require"); }
 
@@ -115,10 +130,7 @@ class Finder {
     Values callees = evaluator_.evaluate(operands.front());
     if (callees.empty()) callees = Value::unknown();
 
-    const auto is_loader = [](const Value& callee) {
-      return callee.kind == Value::Kind::kRequire || callee.kind == Value::Kind::kRequireResolve ||
-             callee.kind == Value::Kind::kImportResolve;
-    };
+    const auto is_loader = [](const Value& callee) { return load_by(callee).has_value(); };
     if (std::ranges::any_of(callees, is_loader)) {
       for (const Value& loader : callees | std::views::filter(is_loader))
         call_loader(loader, call, callees.size() == 1);
@@ -149,10 +161,9 @@ class Finder {
 
   void call_loader(const Value& loader, const Syntax::Node& call, bool is_only_callee) {
     const auto arguments = syntax_.operands_of(call).subspan(1);
-    const Use use = loader.kind == Value::Kind::kRequire          ? Use::kRequire
-                    : loader.kind == Value::Kind::kRequireResolve ? Use::kRequireResolve
-                                                                  : Use::kImportResolve;
-    Certainty certainty = is_only_callee ? call.certainty : std::max(call.certainty, Certainty::kSometimes);
+    const Use use = *load_by(loader);
+    Certainty certainty =
+        is_only_callee && use != Use::kImport ? call.certainty : std::max(call.certainty, Certainty::kSometimes);
     // It searches from some other place, or gives a URL whether or not there is such a file.
     if (loader.root == Root::kNone || (use != Use::kRequire && arguments.size() > 1) || use == Use::kImportResolve) {
       certainty = std::max(certainty, Certainty::kTried);

@@ -12,16 +12,16 @@
 namespace evpack {
 
 enum class Use : uint8_t {
-  kRequire,         //
-  kImport,          //
-  kRequireResolve,  //
-  kImportResolve,   //
-  kRun,             // As a worker or a child process.
-  kRead,            // As data.
-  kProbe,           // To see whether it exists.
-  kWrite,           //
-  kEscape,          // Given to code that the analysis does not know.
-  kPass,            // The same, but what is done with it is probably seen elsewhere.
+  kRequire,
+  kImport,
+  kRequireResolve,
+  kImportResolve,
+  kRun,    // As a worker or a child process.
+  kRead,   // As data.
+  kProbe,  // To see whether it exists.
+  kWrite,
+  kEscape,  // Given to code that the analysis does not know.
+  kPass,    // The same, but what is done with it is probably seen elsewhere.
 };
 
 inline bool is_load(Use use) { return use <= Use::kImportResolve; }

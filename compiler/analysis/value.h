@@ -33,12 +33,13 @@ struct Place {
 
 struct Value {
   enum class Kind : uint8_t {
-    kText,            // With the root kName and no text, it may be anything, such as a function of that name.
-    kRequire,         // The place is the file that these three resolve from.
-    kRequireResolve,  //
-    kImportResolve,   //
-    kModule,          // A CommonJS `module`.
-    kLiteral,         // The function, array, object or import.meta of `node`.
+    kText,     // With the root kName and no text, it may be anything, such as a function of that name.
+    kRequire,  // The place is the file that these three resolve from.
+    kRequireResolve,
+    kImportResolve,
+    kImport,   // A function that hides import() from compilers.
+    kModule,   // A CommonJS `module`.
+    kLiteral,  // The function, array, object or import.meta of `node`.
   };
 
   static constexpr std::string_view kAnything = "*";

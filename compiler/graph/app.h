@@ -40,11 +40,11 @@ struct AppPackage {
 // Paths are relative to the virtual root, except where it says otherwise.
 struct App {
   std::string entry;
-  std::vector<AppFile> files;                    // With every folder.
-  std::map<std::string, std::string> stripped;   // TypeScript modules without their types.
-  std::vector<std::string> startup_modules;      // Those that every launch loads.
-  std::vector<std::string> startup_builtins;     //
-  std::vector<std::string> addons;               //
+  std::vector<AppFile> files;                   // With every folder.
+  std::map<std::string, std::string> stripped;  // TypeScript modules without their types.
+  std::vector<std::string> startup_modules;     // Those that every launch loads.
+  std::vector<std::string> startup_builtins;
+  std::vector<std::string> addons;
   std::vector<std::string> system_libraries;     // The names of those that the addons need from the machine.
   std::vector<std::string> private_key_sources;  // Paths on this machine.
   std::vector<AppPackage> packages;

@@ -1,6 +1,7 @@
 #include "compiler/graph/carrier.h"
 
 #include "compiler/analysis/words.h"
+#include "compiler/graph/includes.h"
 #include "compiler/messages.h"
 #include "compiler/resolve/paths.h"
 
@@ -24,17 +25,31 @@ bool is_loadable_path(std::string_view path) {
 }
 
 void Carrier::carry_file(const Site& site, const std::string& path, Naming naming, Role role) {
+  for (std::vector pending = {carry_one(site, path, naming, role)}; !pending.empty();) {
+    const FileSet::Item* file = pending.back();
+    pending.pop_back();
+    if (file == nullptr || (file->second.is_module && !file->first.ends_with(".json"))) continue;
+    if (!searched_data_.insert(file).second) continue;
+    for (const std::string& included : find_includes(graph_.disk(), file->first, file->second.contents)) {
+      graph_.files().layout().keep_way(parent_path(file->first), included);
+      pending.push_back(carry_one(site.no_surer_than(Certainty::kGuessed), included, Naming::kSwept, Role::kOther));
+    }
+  }
+}
+
+const FileSet::Item* Carrier::carry_one(const Site& site, const std::string& path, Naming naming, Role role) {
   FileSet::Item* file = graph_.embed(site, path, naming);
-  if (file == nullptr) return;
+  if (file == nullptr) return nullptr;
   const std::string_view extension = extension_of(file->first);
   const std::string_view contents = file->second.contents;
-  if (extension == ".node") return carry_addon(site, *file, naming);
-  if (file->second.is_executable || extension == ".so") {
-    if (const auto object = read_shared_object(contents)) return carry_libraries(site, file->first, *object, {});
-  }
-  if (role == Role::kModule ? extension != ".wasm" : is_code_path(file->first) || is_node_script(contents)) {
+  if (extension == ".node") {
+    carry_addon(site, *file, naming);
+  } else if (const auto object = read_shared_object(contents)) {
+    carry_libraries(site, file->first, *object, {});
+  } else if (role == Role::kModule ? extension != ".wasm" : is_code_path(file->first) || is_node_script(contents)) {
     graph_.add_module(site, *file);
   }
+  return file;
 }
 
 void Carrier::sweep(const Site& site, const std::string& folder, Naming naming, const Filter& filter) {
@@ -51,7 +66,7 @@ void Carrier::sweep_below(Sweep& sweep, const std::string& folder, const std::st
     const FileKind kind = listed_kind == FileKind::kSymlink ? graph_.disk().kind(path) : listed_kind;
     if (name == "node_modules" || (sweep.filter && !sweep.filter(relative + name, kind))) continue;
     if (kind == FileKind::kDirectory) sweep_below(sweep, path, absl::StrCat(relative, name, "/"), Naming::kSwept);
-    if (kind == FileKind::kFile) carry_file(sweep.site, path, Naming::kSwept);
+    if (kind == FileKind::kFile) carry_one(sweep.site, path, Naming::kSwept, Role::kOther);
   }
 }
 

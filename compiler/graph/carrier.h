@@ -27,6 +27,7 @@ class Carrier {
 
   explicit Carrier(ModuleGraph& graph) : graph_(graph) {}
 
+  // Data brings the files that it includes.
   void carry_file(const Site& site, const std::string& path, Naming naming, Role role = Role::kOther);
 
   // Everything below a folder that the filter takes, except nested packages.
@@ -45,6 +46,7 @@ class Carrier {
     std::set<std::string> visited;
   };
 
+  const FileSet::Item* carry_one(const Site& site, const std::string& path, Naming naming, Role role);
   void sweep_below(Sweep& sweep, const std::string& folder, const std::string& relative, Naming naming);
   void carry_addon(const Site& site, FileSet::Item& file, Naming naming);
   void carry_libraries(const Site& site, const std::string& path, const SharedObject& object,
@@ -53,6 +55,7 @@ class Carrier {
   ModuleGraph& graph_;
   std::set<std::string> addons_;
   std::set<std::string> libraries_;
+  std::set<const FileSet::Item*> searched_data_;
   std::set<std::string> system_libraries_;
   std::vector<std::tuple<Site, std::string, std::string>> engine_addons_;  // With the path and the symbol.
 };

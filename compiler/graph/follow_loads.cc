@@ -91,7 +91,7 @@ void Follower::follow(const Site& site, const Reference& reference) {
   if (target.is_anchored()) {
     if (const auto start = start_of(target)) use_path(site, reference.use, *start, target.text, reference.stored_as);
   } else if (target.root == Root::kName) {
-    if (site.is_own()) loose_ends_.uses_of_names.emplace_back(site, &reference);
+    loose_ends_.uses_of_names[{module.unit, target.base}].emplace_back(site, &reference);
     if (is_load(reference.use)) loose_ends_.open_loads.push_back({site, reference.use, target.text});
   } else if (is_load(reference.use)) {
     std::string importer = module.path;
@@ -130,7 +130,9 @@ void Follower::load_exactly(const Site& site, Use use, const std::string& specif
     // A guess is no reason to carry a key.
     const Naming naming = site.certainty == Certainty::kGuessed ? Naming::kSwept : Naming::kByCode;
     carrier_.carry_file(runs_it ? site : site.no_surer_than(Certainty::kTried), resolved->path, naming,
-                        runs_it ? Carrier::Role::kModule : Carrier::Role::kOther);
+                        runs_it || (resolved->path.ends_with(".json") && !installed_package_of(resolved->path).empty())
+                            ? Carrier::Role::kModule
+                            : Carrier::Role::kOther);
   } else if (resolved->kind == Resolved::Kind::kBuiltin && runs_it && site.certainty == Certainty::kAlways) {
     site.module->startup_builtins.insert(resolved->path);
   }

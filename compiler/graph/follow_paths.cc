@@ -14,6 +14,20 @@ using Wanted = LooseEnds::OpenFolder::Wanted;
 
 bool matches_anything(std::string_view pattern) { return pattern.find_first_not_of("*/.") == std::string_view::npos; }
 
+// Programs give libraries globs, and templates such as "{{language}}.json". This leaves only "*" and "{a,b}".
+std::string with_wildcards(std::string_view pattern) {
+  std::string result;
+  for (const char letter : pattern) {
+    const size_t open = letter == '}' || letter == ']' ? result.rfind(letter == '}' ? '{' : '[') : std::string::npos;
+    if (open == std::string::npos || result.find(',', open) != std::string::npos) {
+      result += letter;
+    } else {
+      result.replace(open, std::string::npos, "*");
+    }
+  }
+  return result;
+}
+
 // How surely the code at a path runs, when it is not required or imported.
 Certainty certainty_of(Use use) {
   if (use == Use::kRun) return Certainty::kSometimes;
@@ -24,8 +38,8 @@ Certainty certainty_of(Use use) {
 
 void Follower::use_path(const Site& site, Use use, const std::string& folder, std::string_view pattern,
                         const std::string& stored_as) {
-  // Braces come from the globs that programs give to libraries.
-  const size_t wildcard = pattern.find_first_of("*{");
+  const bool is_literal = graph_.disk().kind(absl::StrCat(folder, pattern)) != FileKind::kMissing;
+  const size_t wildcard = is_literal ? std::string_view::npos : pattern.find_first_of("*{[");
   const size_t fixed = wildcard == std::string_view::npos ? pattern.size() : pattern.rfind('/', wildcard);
   if (fixed == std::string_view::npos || !(pattern.empty() || pattern.starts_with('/'))) return;
   const std::string path = resolve_path(folder, absl::StrCat(".", pattern.substr(0, fixed)));
@@ -35,28 +49,28 @@ void Follower::use_path(const Site& site, Use use, const std::string& folder, st
   if (use == Use::kWrite) return graph_.report(site, Problem::kUnfollowed, messages::write_beside_code(path));
   if (wildcard != std::string_view::npos) {
     if (kind != FileKind::kDirectory) return;
-    for (const std::string& rest : expand_braces(pattern.substr(fixed + 1))) {
+    for (const std::string& rest : expand_braces(with_wildcards(pattern.substr(fixed + 1)))) {
       // An unknown part that is followed by ".." cannot be told from no part at all.
       const std::string below = resolve_path("/", rest).substr(1);
       use_folder(site, use, path, below.empty() ? "*" : below, stored_as);
     }
-    if (!is_within(folder, path)) graph_.files().layout().keep_way(folder, path);
+    if (!is_within(folder, path)) keep_way(site, folder, path);
     return;
   }
 
   if (is_load(use) || (use == Use::kRun && kind != FileKind::kFile)) {
     const std::string relative = std::filesystem::path(path).lexically_relative(parent_path(folder));
     const Site from = use == Use::kRun ? site.no_surer_than(Certainty::kSometimes) : site;
-    if (kind == FileKind::kFile) graph_.files().layout().keep_way(folder, path);
+    if (kind == FileKind::kFile) keep_way(site, folder, path);
     if (kind == FileKind::kFile && use != Use::kRequire) return use_file(site, use, path);
     return load_exactly(from, Use::kRequire, "./" + relative, folder);
   }
   if (kind == FileKind::kFile) {
-    graph_.files().layout().keep_way(folder, path);
+    keep_way(site, folder, path);
     return use_file(site, use, path);
   }
   if (kind == FileKind::kDirectory) {
-    if (!is_within(folder, path)) graph_.files().layout().keep_way(folder, path);
+    if (!is_within(folder, path)) keep_way(site, folder, path);
     if (use != Use::kProbe && use != Use::kRead) return use_folder(site, use, path, "*", stored_as);
     if (!is_within(folder, path)) std::ignore = graph_.files().add_folder(path, Naming::kByCode);
     return;
@@ -67,6 +81,12 @@ void Follower::use_path(const Site& site, Use use, const std::string& folder, st
       use_path(site, use, folder, absl::StrCat(pattern, extension));
     }
   }
+}
+
+// The path was built on `folder`. One above the module was itself reached from there.
+void Follower::keep_way(const Site& site, std::string_view folder, std::string_view path) {
+  graph_.files().layout().keep_way(folder, path);
+  if (is_within(site.module->path, folder)) graph_.files().layout().keep_way(site.module->folder(), folder);
 }
 
 void Follower::use_file(const Site& site, Use use, const std::string& path) {
@@ -101,6 +121,7 @@ void Follower::use_folder(const Site& site, Use use, const std::string& folder, 
     return sweep_matches(site, use, folder, pattern, true);
   }
   if (is_open && !package.empty() && is_within(site.module->path, real)) {
+    if (!stored_as.empty()) loose_ends_.stored_folders.push_back({site, stored_as, real, false});
     return loose_ends_.open_folders.push_back({site, real, is_load(use) ? Wanted::kModules : Wanted::kAll});
   }
   sweep_matches(site, use, folder, is_open ? "*" : pattern, false);
@@ -138,7 +159,10 @@ void Follower::sweep_matches(const Site& site, Use use, const std::string& folde
     if (kind == FileKind::kDirectory)
       return !is_shallow || pattern.contains("**") || std::ranges::count(relative, '/') < depth;
     if (wants_modules && !is_loadable_path(absl::StrCat(folder, "/", relative))) return false;
-    return std::ranges::any_of(patterns, [&](const std::string& it) { return matches_pattern(it, relative); });
+    const bool is_match =
+        std::ranges::any_of(patterns, [&](const std::string& it) { return matches_pattern(it, relative); });
+    if (is_match) keep_way(site, folder, folder);
+    return is_match;
   };
   const bool runs_them = use == Use::kRequire || use == Use::kImport || use == Use::kRun;
   carrier_.sweep(site.no_surer_than(runs_them ? Certainty::kTried : Certainty::kGuessed), folder, Naming::kByCode,

@@ -17,6 +17,7 @@ inline ResolveMode mode_of(Use use) {
 
 // What cannot be decided until all the code is known.
 struct LooseEnds {
+  using Name = std::pair<const Unit*, std::string>;
   // A load whose package is not known. It may end in a known path, as in `${name}/package.json`.
   struct OpenLoad {
     Site site;
@@ -30,7 +31,7 @@ struct LooseEnds {
     std::string path;
     Wanted wanted;
   };
-  // The app keeps its own folder under a name, for other modules to build on.
+  // A module keeps its folder under a name, for others of its unit to build on.
   struct StoredFolder {
     Site site;
     std::string name;
@@ -41,7 +42,7 @@ struct LooseEnds {
   std::vector<OpenLoad> open_loads;
   std::vector<OpenFolder> open_folders;
   std::vector<StoredFolder> stored_folders;
-  std::vector<std::pair<Site, const Reference*>> uses_of_names;
+  std::map<Name, std::vector<std::pair<Site, const Reference*>>> uses_of_names;
 };
 
 class Follower {
@@ -68,6 +69,7 @@ class Follower {
                   const std::string& stored_as);
   void use_own_folder(const Site& site, Use use, const std::string& folder, const std::string& stored_as);
   void sweep_matches(const Site& site, Use use, const std::string& folder, const std::string& pattern, bool is_shallow);
+  void keep_way(const Site& site, std::string_view folder, std::string_view path);
   bool is_home(const Site& site, std::string_view folder);
 
   ModuleGraph& graph_;

@@ -114,20 +114,22 @@ bool Guesser::is_worth_carrying(const LooseEnds::OpenFolder& folder, const std::
 void Guesser::follow_stored_folders() {
   // Following can store more folders, so this goes by index and copies.
   const LooseEnds& ends = follower_.loose_ends();
-  std::set<std::pair<std::string, std::string>> seen;
+  std::set<std::pair<LooseEnds::Name, std::string>> seen;
   for (size_t i = 0; i < ends.stored_folders.size(); i++) {  // NOLINT(modernize-loop-convert)
     const LooseEnds::StoredFolder folder = ends.stored_folders[i];
-    if (!seen.emplace(folder.name, folder.path).second) continue;
-    for (const auto& [site, reference] : ends.uses_of_names) {
-      if (reference->target.base != folder.name) continue;
-      used_names_.insert(folder.name);
-      follower_.use_path(site.no_surer_than(Certainty::kTried), reference->use, folder.path, reference->target.text,
-                         reference->stored_as);
+    const LooseEnds::Name name = {folder.site.module->unit, folder.name};
+    if (!seen.emplace(name, folder.path).second) continue;
+    if (const auto uses = ends.uses_of_names.find(name); uses != ends.uses_of_names.end()) {
+      used_names_.insert(name);
+      for (const auto& [site, reference] : uses->second) {
+        follower_.use_path(site.no_surer_than(Certainty::kTried), reference->use, folder.path, reference->target.text,
+                           reference->stored_as);
+      }
     }
-    for (Module* module : graph_.own_unit().modules) {
+    for (Module* module : name.first->modules) {
       for (const NamedCall& call : module->scan.facts.named_calls) {
         if (call.function != folder.name) continue;
-        used_names_.insert(folder.name);
+        used_names_.insert(name);
         if (!call.argument.empty()) follower_.use_path({module}, Use::kPass, folder.path, "/" + call.argument);
       }
     }
@@ -149,6 +151,7 @@ void Guesser::load_by_name() {
     const auto open = open_units_.find(module->unit);
     load_words(*module, open == open_units_.end() || module->unit->is_own ? all_uses : open->second);
   }
+  for (Module* module : graph_.own_unit().modules) load_folders_named_by(*module);
   load_app_dependencies(*graph_.scanned_modules().front(), all_uses);
 }
 
@@ -169,8 +172,6 @@ void Guesser::load_words(Module& module, const Uses& uses) {
     if (!tried_.emplace(&module, use, is_open ? "" : " ").second) continue;
     for (const std::string& word : module.scan.facts.words) {
       if (is_relative_specifier(word)) {
-        if (unit.is_own && loads_for_callers_)
-          follower_.use_path({&module}, Use::kPass, std::string(module.folder()), "/" + word + "/*.js");
         const auto file = is_open ? graph_.resolver().resolve(word, module.path, ResolveMode::kRequire) : Resolved();
         if (file && is_code_path(file->path) && !graph_.has_module(file->path)) try_load(module, Use::kRequire, word);
         continue;
@@ -182,6 +183,17 @@ void Guesser::load_words(Module& module, const Uses& uses) {
           (unit.is_own && (app.dependencies.empty() || app.development_dependencies.contains(package)));
       if (is_declared && (word != package || !is_reached(package, module))) try_load(module, use, word);
     }
+  }
+}
+
+// As in requireAll("./routes") and commandDir("commands"), which find their caller's folder by themselves.
+void Guesser::load_folders_named_by(Module& module) {
+  for (const auto& [function, argument] : module.scan.facts.named_calls) {
+    const bool takes_folder = function.ends_with("Dir") || function.ends_with("Directory") ||
+                              (loads_for_callers_ && is_relative_specifier(argument));
+    if (!takes_folder || argument.empty() || argument.starts_with('/')) continue;
+    follower_.use_path({&module}, Use::kPass, std::string(module.folder()),
+                       absl::StrCat("/", argument, "/*.{js,cjs,mjs}"));
   }
 }
 
@@ -229,12 +241,13 @@ void Guesser::finish() {
     graph_.report(site, ModuleGraph::Problem::kUnfollowed, std::move(diagnostic));
   };
   for (const LooseEnds::StoredFolder& folder : ends.stored_folders) {
-    if (folder.must_be_used && !used_names_.contains(folder.name))
+    if (folder.must_be_used && !used_names_.contains({folder.site.module->unit, folder.name}))
       warn(folder.site, messages::unknown_files(folder.path));
   }
-  for (const auto& [site, reference] : ends.uses_of_names) {
-    if (is_load(reference->use) && !used_names_.contains(reference->target.base))
-      warn(site, messages::unknown_module());
+  for (const auto& [name, uses] : ends.uses_of_names) {
+    for (const auto& [site, reference] : uses) {
+      if (is_load(reference->use) && !used_names_.contains(name)) warn(site, messages::unknown_module());
+    }
   }
 }
 

@@ -27,6 +27,8 @@ class Guesser {
 
   void learn_words();
   void carry_native_parts(Unit& unit);
+
+  void load_folders_named_by(Module& module);
   void sweep_open_folder(const LooseEnds::OpenFolder& folder);
   bool is_worth_carrying(const LooseEnds::OpenFolder& folder, const std::string& path) const;
   void follow_stored_folders();
@@ -49,7 +51,7 @@ class Guesser {
   std::set<const Unit*> units_seen_;
   std::set<std::tuple<const Module*, Use, std::string>> tried_;
   std::optional<bool> has_own_manifest_;
-  std::set<std::string> used_names_;
+  std::set<LooseEnds::Name> used_names_;
 };
 
 }  // namespace evpack

@@ -1,26 +1,15 @@
 #include "compiler/parse/lower.h"
 
-#include <absl/container/flat_hash_map.h>
-#include <simdutf.h>
-
+#include "compiler/parse/syntax_writer.h"
 #include "src/api/api-inl.h"
 #include "src/ast/ast-traversal-visitor.h"
-#include "src/ast/modules.h"
 #include "src/parsing/parse-info.h"
 #include "src/parsing/parsing.h"
 
 namespace evpack {
 namespace {
 
-namespace ast = v8::internal;
-using Kind = Syntax::Kind;
-using NodeId = Syntax::NodeId;
-using Operands = absl::InlinedVector<NodeId, 8>;
-
-constexpr NodeId kUnknown = Syntax::kUnknownNode;
-constexpr int kLongestString = 1024;
-
-class Lowering : public ast::AstTraversalVisitor<Lowering> {
+class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
  public:
   explicit Lowering(ast::Isolate* isolate) : AstTraversalVisitor(isolate) {}
 
@@ -101,19 +90,6 @@ class Lowering : public ast::AstTraversalVisitor<Lowering> {
   }
 
  private:
-  // Makes the code that is lowered during its life no more certain than this.
-  class Within {
-   public:
-    Within(Lowering& lowering, Certainty certainty) : current_(lowering.certainty_), outer_(current_) {
-      current_ = std::max(outer_, certainty);
-    }
-    ~Within() { current_ = outer_; }
-
-   private:
-    Certainty& current_;
-    Certainty outer_;
-  };
-
   void visit_as(Certainty certainty, ast::AstNode* node) {
     const Within within(*this, certainty);
     Visit(node);
@@ -271,7 +247,7 @@ class Lowering : public ast::AstTraversalVisitor<Lowering> {
     return add(Kind::kArray, array, elements);
   }
 
-  NodeId lower_property(ast::LiteralProperty* property) { return store(property->key(), lower(property->value())); }
+  NodeId lower_property(ast::LiteralProperty* property) { return store_at(property->key(), lower(property->value())); }
 
   NodeId lower_function(ast::FunctionLiteral* literal) {
     const Within body(*this, Certainty::kSometimes);
@@ -309,7 +285,7 @@ class Lowering : public ast::AstTraversalVisitor<Lowering> {
       store(intern(proxy->raw_name()), proxy->position(), value);
     } else if (ast::Property* property = target->AsProperty()) {
       lower(property->obj());
-      syntax_.assigned_properties.push_back(syntax_[store(property->key(), value)].data);
+      syntax_.assigned_properties.push_back(syntax_[store_at(property->key(), value)].data);
     } else if (ast::Assignment* with_default = target->AsAssignment()) {
       assign(with_default->target(), add(Kind::kChoice, target, {value, lower_branch(with_default->value())}));
     } else if (ast::ObjectLiteral* object = target->AsObjectLiteral()) {
@@ -331,50 +307,6 @@ class Lowering : public ast::AstTraversalVisitor<Lowering> {
     return wrapper;
   }
 
-  void link_module(ast::ModuleScope* scope) {
-    const ast::SourceTextModuleDescriptor* module = scope->module();
-    for (const auto* request : module->module_requests()) {
-      syntax_.imports.push_back({intern(request->specifier()), static_cast<uint32_t>(request->position())});
-    }
-    std::ranges::sort(syntax_.imports, {}, &Syntax::Import::position);
-    for (const auto& [local_name, entry] : module->regular_imports()) {
-      const NodeId imported = syntax_.add({.kind = Kind::kMember, .data = intern(entry->import_name)}, {{kUnknown}});
-      define(variable(scope->LookupLocal(local_name)), imported);
-    }
-    for (const auto& [local_name, entry] : module->regular_exports()) {
-      const NodeId exported = variable(scope->LookupLocal(local_name));
-      syntax_.variables[syntax_[exported].data].reads++;
-      store(intern(entry->export_name), entry->location.beg_pos, exported);
-    }
-  }
-
-  // Null for a global.
-  static ast::Variable* declaration_of(ast::VariableProxy* proxy) {
-    if (!proxy->is_resolved()) return nullptr;
-    ast::Variable* found = proxy->var();
-    if (found->mode() == ast::VariableMode::kDynamicLocal) return found->local_if_not_shadowed();
-    return found->is_dynamic() ? nullptr : found;
-  }
-
-  NodeId variable(ast::Variable* declared) {
-    const auto [entry, is_new] = variables_.try_emplace(declared);
-    if (is_new) {
-      entry->second = syntax_.add({.kind = Kind::kVariable, .data = static_cast<uint32_t>(syntax_.variables.size())});
-      syntax_.variables.push_back({.name = intern(declared->raw_name())});
-    }
-    return entry->second;
-  }
-
-  void define(NodeId target, NodeId value) {
-    Syntax::Variable& defined = syntax_.variables[syntax_[target].data];
-    defined.definitions.push_back(value);
-    name_function(value, defined.name);
-  }
-
-  void name_function(NodeId value, Syntax::StringId name) {
-    if (syntax_[value].kind == Kind::kFunction) syntax_.functions[syntax_[value].data].name = name;
-  }
-
   // Empty for a computed key, which is lowered.
   Syntax::StringId name_of(ast::Expression* key) {
     if (key->IsLiteral() && key->AsLiteral()->IsRawString()) return intern(key->AsLiteral()->AsRawString());
@@ -389,50 +321,9 @@ class Lowering : public ast::AstTraversalVisitor<Lowering> {
     return add(Kind::kElement, key, {object}, key->IsSmiLiteral() ? key->AsLiteral()->AsSmiLiteral().value() : 0);
   }
 
-  NodeId store(ast::Expression* key, NodeId value) { return store(name_of(key), key->position(), value); }
+  NodeId store_at(ast::Expression* key, NodeId value) { return store(name_of(key), key->position(), value); }
 
-  NodeId store(Syntax::StringId name, int position, NodeId value) {
-    name_function(value, name);
-    return syntax_.add(node_at(position, Kind::kProperty, name), {{value}});
-  }
-
-  NodeId text(const ast::AstRawString* string, const ast::AstNode* at) {
-    return string->length() > kLongestString ? kUnknown : add(Kind::kString, at, {}, intern(string));
-  }
-
-  NodeId add(Kind kind, const ast::AstNode* at, const Operands& operands, uint32_t data = 0) {
-    return syntax_.add(node_at(at->position(), kind, data), operands);
-  }
-
-  Syntax::Node node_at(int position, Kind kind, uint32_t data) const {
-    return {.kind = kind,
-            .certainty = has_returned_ ? std::max(certainty_, Certainty::kSometimes) : certainty_,
-            .data = data,
-            .position = static_cast<uint32_t>(std::max(position, 0)),
-            .function = function_};
-  }
-
-  Syntax::StringId intern(const ast::AstRawString* string) {
-    if (string->IsEmpty()) return Syntax::kEmptyString;
-    const auto [entry, is_new] = strings_.try_emplace(string, syntax_.strings.size());
-    if (!is_new) return entry->second;
-    const size_t length = string->length();
-    const void* data = string->raw_data();
-    syntax_.strings.emplace_back().resize_and_overwrite(length * (string->is_one_byte() ? 2 : 3), [&](char* out,
-                                                                                                      size_t) {
-      return string->is_one_byte() ? simdutf::convert_latin1_to_utf8(static_cast<const char*>(data), length, out)
-                                   : simdutf::convert_utf16_to_utf8(static_cast<const char16_t*>(data), length, out);
-    });
-    return entry->second;
-  }
-
-  Syntax syntax_;
-  absl::flat_hash_map<const ast::Variable*, NodeId> variables_;
-  absl::flat_hash_map<const ast::AstRawString*, Syntax::StringId> strings_;
   const ast::Expression* traversed_ = nullptr;  // Has no value of interest, so only its parts are lowered.
-  uint32_t function_ = 0;
-  Certainty certainty_ = Certainty::kAlways;
-  bool has_returned_ = false;  // A CommonJS module can end early.
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Runs V8's parser and turns its tree into a Syntax. The one file of the compiler that knows V8's internals.
+// Runs V8's parser and turns its tree into a Syntax. The only part of the compiler that knows V8's internals.
 #pragma once
 
 #include <v8.h>

@@ -29,12 +29,12 @@ struct Syntax {
 
   enum class Kind : uint8_t {
     kUnknown,
-    kNothing,     // undefined, null or a boolean.
-    kString,      // `data` is its text.
-    kGlobal,      // `data` is its name.
-    kVariable,    // `data` indexes `variables`. All its uses share one node.
-    kFunction,    // `data` indexes `functions`.
-    kImportMeta,  //
+    kNothing,   // undefined, null or a boolean.
+    kString,    // `data` is its text.
+    kGlobal,    // `data` is its name.
+    kVariable,  // `data` indexes `variables`. All its uses share one node.
+    kFunction,  // `data` indexes `functions`.
+    kImportMeta,
     kMember,      // The property `data` of the operand.
     kElement,     // Any property of the operand. `data` is its index, if that is a literal.
     kCall,        // With or without `new`: the callee, then the arguments.

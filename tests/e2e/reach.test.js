@@ -166,6 +166,51 @@ test('paths are followed from the main module, and from a place given beside a n
   });
 });
 
+test('templates, hidden imports, linked data and folders that a package exports are followed', async () => {
+  await assertPrints('hei font words hidden\n', {
+    'main.js': `${READ}
+      const read = (file) => fs.readFileSync(file, 'utf8'), load = new Function('name', 'return import(name)');
+      const options = { path: path.join(__dirname, 'locales/{{language}}.txt') };
+      const list = require.resolve('words/list.json');
+      const next = require('kit').beside(list, JSON.parse(read(list)).next);
+      load('./hidden.mjs').then((hidden) =>
+        console.log(read(require('kit').fill(options)), read(require('kit').font), read(next), hidden.default));`,
+    'locales/fi.txt': 'hei',
+    'hidden.mjs': "export default 'hidden';",
+    'node_modules/kit/package.json': '{"main": "lib/index.js"}',
+    'node_modules/kit/lib/here.js': 'exports.here = __dirname;',
+    'node_modules/kit/lib/index.js': `${READ}
+      exports.font = path.join(require('./here').here, '../font.txt');
+      exports.fill = (options) => options.path.replace('{{language}}', 'fi');
+      exports.beside = (file, name) => path.resolve(file, '..', name);`,
+    'node_modules/kit/font.txt': 'font',
+    'node_modules/words/list.json': '{"next": "./more.txt"}',
+    'node_modules/words/more.txt': 'words',
+  });
+});
+
+test("a template brings those that it includes, and not the app's other files that it mentions", async () => {
+  const app = await pack({
+    'main.js': 'module.exports = [`${__dirname}/page.pug`, `${__dirname}/settings.json`];',
+    'page.pug': 'extends parts/layout\np See notes.txt and unused',
+    'parts/layout.pug': "include '../footer.pug'",
+    'footer.pug': 'include page',
+    'unused.pug': '',
+    'notes.txt': '',
+    'settings.json': '{"keyFile": "credentials.json"}',
+    'credentials.json': '{}',
+  });
+  assert.deepEqual(await app.files(), ['footer.pug', 'main.js', 'page.pug', 'parts/layout.pug', 'settings.json']);
+});
+
+test('a pattern in a folder above the entry is found there', async () => {
+  const files = {
+    'src/main.js': `${READ}console.log(fs.readFileSync(\`\${__dirname}/../\${process.argv[2]}.html\`, 'utf8'));`,
+    'home.html': 'home',
+  };
+  await assertPrints('home\n', files, { args: ['home'] });
+});
+
 test('TypeScript loses its types and keeps its lines', async () => {
   await assertPrints('fail.ts:3\n', {
     'main.ts':

@@ -1,0 +1,15 @@
+// Templates, schemas and fonts name other files, each in a syntax of its own. This finds them without knowing any.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "compiler/resolve/file_system.h"
+
+namespace evpack {
+
+// The files that the text names relative to itself. For the app's own file, only those of the same type count.
+std::set<std::string> find_includes(FileSystem& disk, std::string_view path, std::string_view text);
+
+}  // namespace evpack
