@@ -1,4 +1,5 @@
-// Tells from a hidden class alone that a value is plain data, which spares inspect and deep equality most questions.
+#include "runtime/engine/plain_values.h"
+
 #include <src/api/api-inl.h>
 #include <src/execution/isolate-inl.h>
 #include <src/objects/descriptor-array-inl.h>
@@ -12,9 +13,6 @@ namespace {
 
 namespace i = v8::internal;
 
-// As Plain in stdlib/internal/util/kinds.js. kNo only means that it was not easy to tell.
-enum Plain : uint8_t { kNo, kObject, kArray };
-
 bool has_only_visible_data(i::Tagged<i::Map> map) {
   const i::Tagged<i::DescriptorArray> descriptors = map->instance_descriptors();
   for (const i::InternalIndex index : map->IterateOwnDescriptors()) {
@@ -26,9 +24,14 @@ bool has_only_visible_data(i::Tagged<i::Map> map) {
   return true;
 }
 
-// An object with Object.prototype and only enumerable data under string keys, or an array with Array.prototype and
-// only such elements.
-uint32_t plainness(v8::Local<v8::Value> value) {
+uint32_t plainness_number(v8::Local<v8::Value> value) { return std::to_underlying(plainness(value)); }
+
+EVPACK_BINDINGS(plain_values, pure<plainness_number>("plainness"));
+
+}  // namespace
+
+Plain plainness(v8::Local<v8::Value> value) {
+  using enum Plain;
   const i::Tagged<i::Object> object = *v8::Utils::OpenDirectHandle(*value);
   if (!i::IsJSObject(object)) return kNo;
   const i::Tagged<i::Map> map = i::Cast<i::JSObject>(object)->map();
@@ -42,7 +45,4 @@ uint32_t plainness(v8::Local<v8::Value> value) {
   return is_ordinary && has_only_visible_data(map) ? kObject : kNo;
 }
 
-EVPACK_BINDINGS(plain_values, pure<plainness>("plainness"));
-
-}  // namespace
 }  // namespace evpack

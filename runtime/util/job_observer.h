@@ -13,7 +13,7 @@ struct JobObserver {
   void job_started(const void* job) {
     if (!on_start) return;
     const v8::Local<v8::Value> report = on_start.call();
-    if (!report.IsEmpty()) reports.emplace(job, from_js<Callback>(report));
+    if (!report.IsEmpty() && report->IsFunction()) reports.emplace(job, from_js<Callback>(report));
   }
 
   // Calls `call_back` between the job's two reports.
@@ -25,7 +25,7 @@ struct JobObserver {
     if (report) report.mapped().call(true);
   }
 
-  // Returns a function that is told whether the job's callback has run yet.
+  // Returns a function that is told whether the job's callback has run yet, or nothing for a job not to report.
   Callback on_start;
   std::map<const void*, Callback> reports;
 };

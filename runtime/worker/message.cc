@@ -1,6 +1,7 @@
 #include "runtime/worker/message.h"
 
 #include "runtime/binding/convert.h"
+#include "runtime/engine/plain_values.h"
 #include "runtime/worker/endpoint.h"
 #include "runtime/worker/host_objects.h"
 
@@ -14,7 +15,6 @@ struct CloneProtocol {
 
   v8::Eternal<v8::Symbol> clone{isolate(), symbol("evpack.clone")};
   v8::Eternal<v8::Symbol> transfer{isolate(), symbol("evpack.transfer")};
-  v8::Eternal<v8::Value> object_prototype{isolate(), v8::Object::New(isolate())->GetPrototypeV2()};
 };
 
 }  // namespace
@@ -33,11 +33,10 @@ class Message::Writer final : public v8::ValueSerializer::Delegate {
   bool HasCustomHostObject(v8::Isolate* /*isolate*/) override { return true; }
 
   v8::Maybe<bool> IsHostObject(v8::Isolate* isolate, Object object) override {
+    if (plainness(object) != Plain::kNo) return v8::Just(false);
     const auto& protocol = Env::current().state<CloneProtocol>();
     const v8::Maybe<bool> is_cloneable = object->Has(context(), protocol.clone.Get(isolate));
-    if (is_cloneable.FromMaybe(true)) return is_cloneable;
-    if (object->GetPrototypeV2() == protocol.object_prototype.Get(isolate)) return v8::Just(false);
-    return object->Has(context(), protocol.transfer.Get(isolate));
+    return is_cloneable.FromMaybe(true) ? is_cloneable : object->Has(context(), protocol.transfer.Get(isolate));
   }
 
   v8::Maybe<bool> WriteHostObject(v8::Isolate* /*isolate*/, Object object) override {

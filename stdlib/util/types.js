@@ -4,8 +4,8 @@ const { Kind, kindOf, typedArrayName } = require('internal/util/kinds');
 
 const native = binding('util');
 
-/** @type {Record<string, (value: any) => boolean>} */
-const types = {
+// Each takes any value and returns a boolean.
+module.exports = {
   isArgumentsObject: (value) => kindOf(value) === Kind.ARGUMENTS,
   isArrayBuffer: (value) => kindOf(value) === Kind.ARRAY_BUFFER,
   isBigIntObject: (value) => kindOf(value) === Kind.BIGINT,
@@ -56,5 +56,3 @@ const types = {
   isCryptoKey: (value) =>
     value?.[Symbol.toStringTag] === 'CryptoKey' && value instanceof require('internal/crypto/webcrypto').CryptoKey,
 };
-
-module.exports = types;

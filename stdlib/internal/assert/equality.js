@@ -225,11 +225,11 @@ function sameHiddenState(a, b, comparison) {
   return isCryptoKey(b) && sameUse && from(a).equals(from(b));
 }
 
-/** @type {Record<string, (a: unknown, b: unknown, skipPrototype?: boolean) => boolean>} */
-const tests = {
+module.exports = {
+  /** @type {(a: unknown, b: unknown) => boolean} */
   isLooselyEqual: (a, b) => new Comparison('loose').equal(a, b),
+  /** @type {(a: unknown, b: unknown) => boolean} */
   isPartiallyEqual: (a, b) => new Comparison('partial').equal(a, b),
+  /** @type {(a: unknown, b: unknown, skipPrototype?: boolean) => boolean} */
   isStrictlyEqual: (a, b, skipPrototype) => new Comparison('strict', skipPrototype).equal(a, b),
 };
-
-module.exports = tests;

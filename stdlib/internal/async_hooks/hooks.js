@@ -20,6 +20,8 @@ let destroyed = [];
 /** @type {(() => void) | undefined} */
 let stopPromiseHooks;
 let areIdsWanted = false;
+/** fs reports each of its own jobs, just before it starts. */
+let isNextJobReported = false;
 /** @type {WeakMap<object, Token>} */
 const promiseTokens = new WeakMap();
 const collected = perLaunch(() => new FinalizationRegistry(queueDestroy));
@@ -78,7 +80,11 @@ function end(token) {
 
 /** @type {import('internal/async_context').AsyncObserver & { unwind: () => void }} */
 const observer = {
-  init: (type, resource) => announce(type, makeToken(resource)),
+  init(type, resource) {
+    const token = announce(type, makeToken(resource));
+    isNextJobReported = type === 'FSREQCALLBACK';
+    return token;
+  },
   before(token) {
     stack.push(token);
     emit('before', [token.id]);
@@ -102,6 +108,10 @@ const tokenOf = (promise, triggerId) => promiseTokens.getOrInsertComputed(promis
 
 /** For a job on the thread pool. Returns what is told before and after its callback. */
 function onJobStart() {
+  if (isNextJobReported) {
+    isNextJobReported = false;
+    return undefined;
+  }
   const token = observer.init('THREADPOOLWORK', {});
   return (/** @type {boolean} */ hasRun) => {
     if (!hasRun) return observer.before(token);

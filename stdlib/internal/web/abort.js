@@ -40,17 +40,26 @@ function keepAlive(signal, isHeard) {
   for (const source of sources ?? []) stateOf(source).heardFollowers[change](signal);
 }
 
+/** @type {(signal: AbortSignal, reason: unknown) => boolean} False if it was aborted already. */
+function markAborted(signal, reason) {
+  const state = stateOf(signal);
+  if (state.aborted) return false;
+  keepAlive(signal, false);
+  state.aborted = true;
+  state.reason = reason;
+  state.sources = undefined;
+  return true;
+}
+
 /** @type {(signal: AbortSignal, reason: unknown) => void} All are marked before any listener runs. */
 function abort(signal, reason) {
-  const { followers = [] } = stateOf(signal);
-  const all = [signal, ...Array.from(followers, (follower) => follower.deref())].filter(
-    (each) => each && !stateOf(each).aborted,
-  );
-  for (const each of all) {
-    keepAlive(each, false);
-    Object.assign(stateOf(each), { aborted: true, reason, sources: undefined });
-  }
-  for (const each of all) each.dispatchEvent(trustedEvent('abort'));
+  if (!markAborted(signal, reason)) return;
+  const { followers } = stateOf(signal);
+  const others =
+    followers &&
+    Array.from(followers, (follower) => follower.deref()).filter((each) => each && markAborted(each, reason));
+  signal.dispatchEvent(trustedEvent('abort'));
+  for (const follower of others ?? []) follower.dispatchEvent(trustedEvent('abort'));
 }
 
 /** @type {(source: AbortSignal, follower: WeakRef<AbortSignal>) => void} */
@@ -77,7 +86,7 @@ class AbortSignal extends EventTarget {
     if (permit !== kSignal) throw ERR_ILLEGAL_CONSTRUCTOR();
     super();
     setListenerLimit(this, 0);
-    Object.assign(this, { [kSignal]: { aborted: false, reason: undefined, isTimed: false, sources: undefined } });
+    /** @type {any} */ (this)[kSignal] = { aborted: false, reason: undefined, isTimed: false, sources: undefined };
   }
 
   /** @param {unknown} [reason] */

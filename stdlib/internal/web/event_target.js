@@ -97,7 +97,12 @@ function invoke(target, callback, argument) {
  */
 function dispatch(target, type, value, event = undefined) {
   let state = event?.[kEvent];
-  for (const listener of recordsOf(target, type).slice()) {
+  const records = recordsOf(target, type);
+  // Listeners may come and go meanwhile. One alone needs no copy.
+  const count = records.length;
+  const listeners = count > 1 ? records.slice() : records;
+  for (let i = 0; i < count; i++) {
+    const listener = listeners[i];
     if (listener.isRemoved || (state?.isStoppedAtOnce && !listener.isUnstoppable)) continue;
     if (listener.once) remove(target, type, listener);
     if (listener.takesValue) {
