@@ -14,6 +14,11 @@ list(FILTER tool_objects_FILES EXCLUDE REGEX "/compiler/resolve/")
 set_target_properties(tool_objects PROPERTIES SOURCES "${tool_objects_FILES}")
 
 target_link_options(runtime_objects PUBLIC "LINKER:-T,${CMAKE_CURRENT_LIST_DIR}/payload.ld,--build-id=fast")
+# Code that runs at start lies together, so that it takes few page faults. A name that has gone is harmless.
+target_link_options(runtime_objects PUBLIC "LINKER:--symbol-ordering-file=${CMAKE_CURRENT_LIST_DIR}/startup-order.txt,--no-warn-symbol-ordering")
+
+file(SIZE "${ICU_DATA}" icu_data_size)
+set_source_files_properties(runtime/payload/icu_data.cc PROPERTIES COMPILE_DEFINITIONS EVPACK_ICU_DATA_SIZE=${icu_data_size})
 
 add_executable(static-runtime runtime/main.cc)
 target_link_libraries(static-runtime PRIVATE runtime_objects)
@@ -31,7 +36,7 @@ set(EVPACK_TOOL "${PROJECT_BINARY_DIR}/bin/evpack")
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_custom_command(
   OUTPUT "${EVPACK_TOOL}"
-  COMMAND bare-tool --assemble "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:static-runtime> "${EVPACK_TOOL}"
+  COMMAND bare-tool --assemble "${PROJECT_SOURCE_DIR}" $<TARGET_FILE:static-runtime> "${ICU_DATA}" "${EVPACK_TOOL}"
   DEPENDS bare-tool static-runtime ${stdlib_files} package-lock.json
   COMMENT "Assembling bin/evpack")
 add_custom_target(evpack ALL DEPENDS "${EVPACK_TOOL}")

@@ -16,8 +16,8 @@ int main(int argc, char** argv) try {
   const bool as_node = evpack::started_as_node(argc, argv);
   const std::string_view command = argc > 1 ? argv[1] : "";
   if (as_node) evpack::run_as_node({argv, argv + argc});
-  if (!evpack::has_payload() && command == "--assemble" && argc == 5) {
-    evpack::assemble_tool(argv[2], argv[3], argv[4]);
+  if (!evpack::has_payload() && command == "--assemble" && argc == 6) {
+    evpack::assemble_tool(argv[2], argv[3], argv[4], argv[5]);
     return 0;
   }
   if (evpack::is_packed_app()) evpack::run_packed_app(argc, argv);

@@ -10,17 +10,21 @@
 #include <memory>
 #include <thread>
 
+#include "runtime/payload/payload.h"
+
 namespace evpack {
 namespace {
 
 // Small files share a block, which compresses better. Reading one of them decompresses this much at most.
 constexpr size_t kSharedBlockSize = 32 << 10;
+constexpr int kLongestMinimumMatch = 7;
 constexpr size_t kAlignment = alignof(Archive::Header);
 
 struct PlannedBlock {
   std::vector<std::string_view> parts;
   size_t size = 0;
   bool compress = true;
+  bool is_read_at_start = false;
   std::string stored;  // Empty if the parts are stored as they are.
   uint64_t checksum = 0;
 };
@@ -40,7 +44,10 @@ std::vector<PlannedBlock> plan_blocks(const std::vector<ArchiveItem>& items) {
     const size_t step = item.compress ? Archive::kMaxBlockSize : contents.size();
     for (size_t start = 0; start < contents.size(); start += step) {
       const std::string_view part = contents.substr(start, step);
-      blocks.push_back({.parts = {part}, .size = part.size(), .compress = item.compress});
+      blocks.push_back({.parts = {part},
+                        .size = part.size(),
+                        .compress = item.compress,
+                        .is_read_at_start = item.name.starts_with(section::kSnapshots)});
     }
     last_is_shared = shares;
   }
@@ -55,7 +62,12 @@ void encode(PlannedBlock& block, ZSTD_CCtx* encoder, int level) {
   if (block.compress) {
     // Anything that does not shrink is an error here, and is then stored as it is.
     const auto packed = std::make_unique_for_overwrite<char[]>(plain.size());
-    const size_t size = ZSTD_compressCCtx(encoder, packed.get(), plain.size() - 1, plain.data(), plain.size(), level);
+    ZSTD_CCtx_setParameter(encoder, ZSTD_c_compressionLevel, level);
+    // Decompressing costs by the match, so fewer and longer ones are quicker.
+    ZSTD_CCtx_setParameter(encoder, ZSTD_c_minMatch, block.is_read_at_start ? kLongestMinimumMatch : 0);
+    ZSTD_CCtx_setParameter(encoder, ZSTD_c_strategy, block.is_read_at_start ? ZSTD_fast : 0);
+    const size_t size = ZSTD_compress2(encoder, packed.get(), plain.size() - 1, plain.data(), plain.size());
+    ZSTD_CCtx_reset(encoder, ZSTD_reset_session_only);
     if (ZSTD_isError(size) == 0) block.stored = std::string(packed.get(), size);
   }
   const std::string_view stored = block.stored.empty() ? block.parts[0] : block.stored;

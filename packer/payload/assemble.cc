@@ -1,6 +1,7 @@
 #include "packer/payload/assemble.h"
 
 #include <rapidjson/reader.h>
+#include <unistd.h>
 
 #include <fstream>
 
@@ -20,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kStdlibCompression = 7;
+constexpr int kBestCompression = 19;
 // A larger file is mostly data, such as WebAssembly in base64, which a cache would only repeat.
 constexpr size_t kLargestCachedSource = 512 << 10;
 
@@ -81,6 +83,17 @@ ArchiveItem nested(std::string_view name, std::string bytes) {
   return {.name = std::string(name), .contents = std::move(bytes), .compress = false};
 }
 
+// The best compression takes seconds, so its result is kept beside the engine's file.
+std::string compressed_once(const fs::path& file) {
+  const fs::path kept = std::format("{}.{}.evpack", file.string(), Archive::kVersion);
+  if (!fs::exists(kept)) {
+    const fs::path temporary = std::format("{}.{}", kept.string(), getpid());
+    std::ofstream(temporary, std::ios::binary) << write_archive({{file.filename(), read_file(file)}}, kBestCompression);
+    fs::rename(temporary, kept);
+  }
+  return read_file(kept);
+}
+
 // A cache is tied to V8's flags, so this runs with a launch's.
 std::vector<ArchiveItem> code_caches() {
   initialize_engine();
@@ -105,7 +118,8 @@ std::vector<ArchiveItem> code_caches() {
 
 }  // namespace
 
-void assemble_tool(const fs::path& project, const fs::path& static_runtime, const fs::path& output) {
+void assemble_tool(const fs::path& project, const fs::path& static_runtime, const fs::path& icu_data,
+                   const fs::path& output) {
   std::vector<ArchiveItem> stdlib = stdlib_sources(project);
   std::vector<ArchiveItem> sections{nested(section::kStdlib, write_archive(stdlib, 1))};
 
@@ -119,6 +133,7 @@ void assemble_tool(const fs::path& project, const fs::path& static_runtime, cons
   const std::string without_caches = write_archive(sections);
   replace_payload(without_caches);
   stdlib.append_range(code_caches());
+  stdlib.push_back(nested(kIcuDataEntry, compressed_once(icu_data)));
   sections[0] = nested(section::kStdlib, write_archive(std::move(stdlib), kStdlibCompression));
 
   const std::string runtime = read_file(static_runtime);

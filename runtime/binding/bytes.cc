@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "runtime/binding/convert.h"
+#include "runtime/buffer/encoding.h"
 #include "runtime/engine/typed_arrays.h"
 
 namespace evpack {
@@ -95,9 +96,7 @@ Utf8::Utf8(v8::Local<v8::String> string) {
 }
 
 v8::Local<v8::String> utf8_string(std::string_view text) {
-  if (simdutf::validate_ascii(text.data(), text.size())) return latin1_string(text);
-  return string_or_throw(
-      v8::String::NewFromUtf8(isolate(), text.data(), v8::NewStringType::kNormal, capped_length(text)));
+  return bytes_to_string({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, Encoding::kUtf8);
 }
 
 v8::Local<v8::String> latin1_string(std::string_view text) {

@@ -22,7 +22,7 @@ void install_callbacks(v8::Isolate* isolate);
 // An isolate from a snapshot, with its Env, entered on the calling thread for as long as it lives.
 class JsThread {
  public:
-  JsThread(const Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits = nullptr);
+  JsThread(Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits = nullptr);
   ~JsThread();
   JsThread(const JsThread&) = delete;
   JsThread& operator=(const JsThread&) = delete;

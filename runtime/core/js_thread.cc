@@ -1,3 +1,4 @@
+#include <sys/random.h>
 #include <unistd.h>
 
 #include "runtime/binding/binding.h"
@@ -20,12 +21,10 @@ struct DisposeIsolate {
   }
 };
 
-v8::Isolate* create_isolate(const Snapshot& snapshot, const v8::ResourceConstraints* limits) {
+v8::Isolate* create_isolate(Snapshot& snapshot, const v8::ResourceConstraints* limits) {
   static v8::ArrayBuffer::Allocator* const allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
   v8::Isolate::CreateParams parameters;
   parameters.array_buffer_allocator = allocator;
-  parameters.snapshot_blob = &snapshot.blob;
-  parameters.external_references = snapshot.references.data();
   if (limits != nullptr) {
     parameters.constraints = *limits;
   } else {
@@ -33,10 +32,13 @@ v8::Isolate* create_isolate(const Snapshot& snapshot, const v8::ResourceConstrai
     const uint64_t container = uv_get_constrained_memory();
     parameters.constraints.ConfigureDefaults(container > 0 ? std::min(machine, container) : machine, 0);
   }
+  snapshot.prepare_isolate(parameters);
+  trace_startup("snapshot decompressed");
   v8::Isolate* isolate = v8::Isolate::New(parameters);
   const v8::Isolate::Scope entered(isolate);
   install_callbacks(isolate);
   trace_startup("isolate deserialised");
+  snapshot.prepare_context();
   return isolate;
 }
 
@@ -66,14 +68,25 @@ void run_until_idle(Env& env) {
 }  // namespace
 
 void initialize_engine(std::span<const std::string> extra_flags) {
-  // Flushed bytecode would have to be compiled again from a source that is still compressed.
-  v8::V8::SetFlagsFromString("--no-flush-bytecode --no-freeze-flags-after-init");
+  v8::V8::SetFlagsFromString(
+      // Flushed bytecode would have to be compiled again from a source that is still compressed.
+      "--no-flush-bytecode"
+      // A hardening for browsers, which costs a system call for each of V8's hole values.
+      " --no-unmap-holes"
+      // Otherwise a program that churns through Buffers outruns the sweeper and triples its memory.
+      " --no-concurrent-array-buffer-sweeping"
+      // A pattern is interpreted only once before it is compiled, so tuning its bytecode never pays.
+      " --no-regexp-peephole-optimization"
+      // For v8.setFlagsFromString().
+      " --no-freeze-flags-after-init");
   for (std::string flag : extra_flags) {
     char* words[] = {program_invocation_name, flag.data(), nullptr};
     int count = 2;
     v8::V8::SetFlagsFromCommandLine(&count, words, true);
     if (count > 1) throw Error("", "bad option: " + flag);
   }
+  v8::V8::SetEntropySource(
+      [](unsigned char* out, size_t size) { return getrandom(out, size, 0) == static_cast<ssize_t>(size); });
   v8::V8::InitializePlatform(&platform());
 #if !__has_feature(address_sanitizer)
   v8::V8::EnableWebAssemblyTrapHandler(true);
@@ -98,7 +111,7 @@ struct JsThread::Parts {
   Env env;
 };
 
-JsThread::JsThread(const Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits) {
+JsThread::JsThread(Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits) {
   const double engine_started = milliseconds_since_start();
   parts_ = std::make_unique<Parts>(create_isolate(snapshot, limits), is_main_thread);
   parts_->env.state<LoopTimes>() = {.engine_started = engine_started, .environment_made = milliseconds_since_start()};

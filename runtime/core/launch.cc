@@ -10,6 +10,7 @@
 #include "runtime/core/env.h"
 #include "runtime/core/guards.h"
 #include "runtime/core/options.h"
+#include "runtime/engine/heap_pages.h"
 #include "runtime/payload/payload.h"
 #include "runtime/process/exit.h"
 #include "runtime/process/setup.h"
@@ -17,6 +18,7 @@
 namespace evpack {
 namespace {
 
+constexpr size_t kHeapBytesPerSnapshotByte = 3;
 constexpr int kBadOptionExitCode = 9;
 
 LaunchArguments inherited_options(std::string program) {
@@ -27,11 +29,10 @@ LaunchArguments inherited_options(std::string program) {
 }
 
 [[noreturn]] void run_main_thread(std::string_view snapshot_section, LaunchArguments launch) {
-  SnapshotLoader loader(snapshot_section);
+  Snapshot& snapshot = snapshot_section == section::kBaseSnapshot ? base_snapshot() : Snapshot::load(snapshot_section);
   set_up_process();
   initialize_engine(launch.engine_flags);
-  const Snapshot& snapshot = loader.finish();
-  trace_startup("snapshot decompressed");
+  use_huge_pages_for_heap(snapshot.size() * kHeapBytesPerSnapshotByte);
   JsThread thread(snapshot, true);
   Env::current().state<LaunchArguments>() = std::move(launch);
   exit_process(thread.run("main"));

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <thread>
 
 #include "runtime/binding/registry.h"
 #include "runtime/payload/payload.h"
@@ -12,59 +13,100 @@ namespace evpack {
 namespace {
 
 struct Sizes {
-  uint32_t blob;
   uint32_t sources;
+  uint32_t blob;
 };
 
-constexpr size_t kBlocksWorthAThread = 6;
+// In the header of V8's blob, as src/snapshot/snapshot.cc lays it out.
+constexpr size_t kFirstContextOffsetField = 88;
+constexpr size_t kBlobHeaderSize = 96;
+
+template <class T>
+T read_at(const char* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof(value));
+  return value;
+}
 
 char* allocate(size_t size) {
-  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  constexpr size_t kHugePage = 2 << 20;
+  const bool is_large = size > kHugePage / 2;
+  void* memory =
+      mmap(nullptr, size + (is_large ? 2 * kHugePage : 0), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
-  return static_cast<char*>(memory);
+  if (!is_large) return static_cast<char*>(memory);
+  char* aligned = __builtin_align_up(static_cast<char*>(memory), kHugePage);
+  madvise(aligned, __builtin_align_down(size + kHugePage / 2, kHugePage), MADV_HUGEPAGE);
+  return aligned;
 }
 
 }  // namespace
 
 std::string join_snapshot(std::string_view blob, std::string_view saved_sources) {
-  std::string joined(blob);
-  joined.resize(joined.size() + -joined.size() % alignof(Sizes));
+  const Sizes sizes{static_cast<uint32_t>(saved_sources.size()), static_cast<uint32_t>(blob.size())};
+  std::string joined(reinterpret_cast<const char*>(&sizes), sizeof(sizes));
   joined += saved_sources;
-  const Sizes sizes{static_cast<uint32_t>(blob.size()), static_cast<uint32_t>(saved_sources.size())};
-  return joined.append(reinterpret_cast<const char*>(&sizes), sizeof(sizes));
+  joined.resize(__builtin_align_up(joined.size(), alignof(uint64_t)));
+  return joined.append(blob);
 }
 
-SnapshotLoader::SnapshotLoader(std::string_view section_name) : entry_(payload().at(section_name)) {
-  blocks_ = payload().blocks_of(entry_);
-  memory_ = allocate(entry_.size);
-  if (blocks_.size() >= kBlocksWorthAThread) helper_ = std::thread(&SnapshotLoader::decompress, this);
-}
+Snapshot::Snapshot(std::string_view section_name)
+    : entry_(payload().at(section_name)),
+      blocks_(payload().blocks_of(entry_)),
+      memory_(allocate(entry_.size)),
+      is_done_(std::make_unique<std::atomic<bool>[]>(blocks_.size())) {}
 
-void SnapshotLoader::decompress() try {
-  for (size_t i = next_block_++; i < blocks_.size(); i = next_block_++) {
-    char* out = memory_ + (blocks_[i].position - entry_.position);
-    // One call for all the block's pages is cheaper than a fault for each.
-    madvise(out, blocks_[i].size, MADV_POPULATE_WRITE);
-    payload().read_block(blocks_[i], out);
+Snapshot& Snapshot::load(std::string_view section_name) {
+  auto* snapshot = new Snapshot(section_name);
+  if (snapshot->size() > 2 * Archive::kMaxBlockSize) {
+    std::thread([snapshot] {
+      while (snapshot->decompress_next(snapshot->blocks_.size())) continue;
+    }).detach();
   }
+  return *snapshot;
+}
+
+bool Snapshot::decompress_next(size_t end) try {
+  if (next_block_ >= end) return false;
+  const size_t index = next_block_++;
+  if (index >= blocks_.size()) return false;
+  char* out = memory_ + (blocks_[index].position - entry_.position);
+  // One call for all the block's pages is cheaper than a fault for each.
+  madvise(out, blocks_[index].size, MADV_POPULATE_WRITE);
+  payload().read_block(blocks_[index], out);
+  is_done_[index] = true;
+  is_done_[index].notify_all();
+  return true;
 } catch (const DamagedArchive& error) {
   exit_damaged(error);
 }
 
-const Snapshot& SnapshotLoader::finish() {
-  decompress();
-  if (helper_.joinable()) helper_.join();
-  const char* end = memory_ + entry_.size - sizeof(Sizes);
-  Sizes sizes{};
-  std::memcpy(&sizes, end, sizeof(sizes));
-  auto* snapshot = new Snapshot{{memory_, static_cast<int>(sizes.blob)}, binding_references()};
-  restore_sources({end - sizes.sources, sizes.sources}, snapshot->references);
-  snapshot->references.push_back(0);
-  return *snapshot;
+void Snapshot::wait_for(size_t end) {
+  const size_t count = (end + Archive::kMaxBlockSize - 1) / Archive::kMaxBlockSize;
+  while (decompress_next(count)) continue;
+  for (size_t index = 0; index < count; index++) is_done_[index].wait(false);
 }
 
-const Snapshot& base_snapshot() {
-  static const Snapshot& snapshot = SnapshotLoader(section::kBaseSnapshot).finish();
+void Snapshot::prepare_isolate(v8::Isolate::CreateParams& parameters) {
+  std::call_once(opened_, [this] {
+    wait_for(sizeof(Sizes));
+    const auto sizes = read_at<Sizes>(memory_);
+    const size_t blob_start = entry_.size - sizes.blob;
+    wait_for(blob_start + kBlobHeaderSize);
+    blob_ = {memory_ + blob_start, static_cast<int>(sizes.blob)};
+    references_ = binding_references();
+    restore_sources({memory_ + sizeof(Sizes), sizes.sources}, references_);
+    references_.push_back(0);
+    wait_for(blob_start + read_at<uint32_t>(blob_.data + kFirstContextOffsetField));
+  });
+  parameters.snapshot_blob = &blob_;
+  parameters.external_references = references_.data();
+}
+
+void Snapshot::prepare_context() { wait_for(entry_.size); }
+
+Snapshot& base_snapshot() {
+  static Snapshot& snapshot = Snapshot::load(section::kBaseSnapshot);
   return snapshot;
 }
 

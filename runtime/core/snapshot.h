@@ -1,46 +1,52 @@
-// A snapshot as the payload stores it: V8's blob, then the sources that it refers to, then the size of that list.
+// A snapshot as the payload stores it: two sizes, the sources that it refers to, and V8's blob.
 #pragma once
 
 #include <v8.h>
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <vector>
 
 #include "runtime/payload/archive.h"
 
 namespace evpack {
 
-// Must outlive its isolates, which read it again for each new context.
-struct Snapshot {
-  v8::StartupData blob;
-  std::vector<intptr_t> references;
-};
-
 // The stdlib's context. The default context stays as V8 made it, for node:vm.
 inline constexpr size_t kMainContextIndex = 0;
 
 std::string join_snapshot(std::string_view blob, std::string_view saved_sources);
 
-// Decompresses a section of the payload, on a second thread too if it is large, while the caller does other work.
-class SnapshotLoader {
+// A second thread decompresses it from front to back while V8 starts and reads it. It is never freed, because V8
+// reads it again for each new context.
+class Snapshot {
  public:
-  explicit SnapshotLoader(std::string_view section_name);
-  const Snapshot& finish();
+  static Snapshot& load(std::string_view section_name);
+
+  // Each waits, and helps, until the part that V8 reads next is there.
+  void prepare_isolate(v8::Isolate::CreateParams& parameters);
+  void prepare_context();
+
+  size_t size() const { return entry_.size; }
 
  private:
-  void decompress();
+  explicit Snapshot(std::string_view section_name);
+  bool decompress_next(size_t end);
+  void wait_for(size_t end);
 
-  std::span<const Archive::Block> blocks_;
   const Archive::Entry& entry_;
+  std::span<const Archive::Block> blocks_;
   char* memory_;
   std::atomic<size_t> next_block_ = 0;
-  std::thread helper_;
+  std::unique_ptr<std::atomic<bool>[]> is_done_;
+  std::once_flag opened_;
+  v8::StartupData blob_{};
+  std::vector<intptr_t> references_;
 };
 
 // The stdlib alone, decompressed once per process. Workers and scripts boot from it.
-const Snapshot& base_snapshot();
+Snapshot& base_snapshot();
 
 }  // namespace evpack

@@ -15,13 +15,17 @@ inline constexpr std::string_view kStdlib = "stdlib";             // Nested arch
 inline constexpr std::string_view kFiles = "files";               // Nested archive; every folder has an entry.
 inline constexpr std::string_view kStrippedSources = "stripped";  // Nested archive: TypeScript without its types.
 inline constexpr std::string_view kEntry = "entry";               // The main module's virtual path.
-inline constexpr std::string_view kOptions = "options";    // Node options that the app runs with, one on each line.
-inline constexpr std::string_view kManifest = "manifest";  // JSON, for evpack inspect.
+inline constexpr std::string_view kOptions = "options";      // Node options that the app runs with, one on each line.
+inline constexpr std::string_view kManifest = "manifest";    // JSON, for evpack inspect.
+inline constexpr std::string_view kSnapshots = "snapshot/";  // The prefix of the next two.
 inline constexpr std::string_view kBaseSnapshot = "snapshot/base";    // The stdlib alone.
 inline constexpr std::string_view kAppSnapshots = "snapshot/app/";    // Followed by a number.
 inline constexpr std::string_view kGuards = "guards";                 // Which app snapshot suits a launch.
 inline constexpr std::string_view kStaticRuntime = "static-runtime";  // Only in the evpack tool.
 }  // namespace section
+
+// In the stdlib archive: a nested archive whose one entry is the locale data.
+inline constexpr std::string_view kIcuDataEntry = "vendor-data/icu";
 
 // These end the process with a message if the executable is damaged. An absent section is an empty archive.
 const Archive& payload();
