@@ -123,7 +123,7 @@ uint32_t text_width(std::string_view text) {
   uint32_t width = 0;
   for (size_t i = 0; i < text.size();) {
     UChar32 character = 0;
-    U8_NEXT_OR_FFFD(text.data(), i, text.size(), character);
+    U8_NEXT_OR_FFFD(text.data(), i, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
     width += columns_of(character);
   }
   return width;

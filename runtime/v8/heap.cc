@@ -31,6 +31,7 @@ struct HeapState {
         .set("external_memory", whole.external_memory())
         .set("total_allocated_bytes", whole.total_allocated_bytes());
     std::vector<Record> records;
+    records.reserve(spaces.size());
     for (v8::HeapSpaceStatistics& space : spaces) {
       records.push_back(Record()
                             .set("space_name", space.space_name())
@@ -70,6 +71,7 @@ class CollectionLog final : public Native<CollectionLog> {
   std::vector<v8::Local<v8::Array>> finish() {
     shut_down();
     std::vector<v8::Local<v8::Array>> rows;
+    rows.reserve(finished_.size());
     for (Collection& each : finished_) rows.push_back(array_of(each.type, each.duration, each.before, each.after));
     return rows;
   }

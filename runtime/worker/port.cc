@@ -26,6 +26,7 @@ std::shared_ptr<Message> pack(Value value, const Buffers& buffers, Ports ports) 
 Value unpack(Message& message) {
   if (!message.ports.empty()) {
     std::vector<std::unique_ptr<Port>> ports;
+    ports.reserve(message.ports.size());
     for (auto& endpoint : message.ports) ports.push_back(std::make_unique<Port>(std::move(endpoint)));
     call_js(Env::current().hook("adoptPorts"), std::move(ports));
   }

@@ -13,7 +13,7 @@ function parseEnv(content) {
   const text = content.replace(/^\ufeff/, '').replaceAll('\r', '');
   for (const [, name, doubleQuoted, singleQuoted, backQuoted, bare] of text.matchAll(ASSIGNMENT)) {
     const value = doubleQuoted?.replaceAll('\\n', '\n') ?? singleQuoted ?? backQuoted ?? bare.trim();
-    variables.set(name.replace(/^export /, '').trim(), value);
+    variables.set(name.replace(/^export +(?=\S)/, '').trim(), value);
   }
   /** @type {Record<string, string>} */
   const sorted = Object.create(null);
