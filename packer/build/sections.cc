@@ -41,6 +41,7 @@ std::string virtual_path(std::string_view name) { return absl::StrCat(kVirtualRo
 
 std::vector<ArchiveItem> app_sections(App& app, std::span<const std::string> node_options) {
   std::vector<ArchiveItem> stripped;
+  stripped.reserve(app.stripped.size());
   for (auto& [name, source] : app.stripped) stripped.push_back({name, std::move(source)});
 
   std::vector<ArchiveItem> sections;
