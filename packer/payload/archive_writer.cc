@@ -41,7 +41,7 @@ std::vector<PlannedBlock> plan_blocks(const std::vector<ArchiveItem>& items) {
       blocks.back().size += contents.size();
       continue;
     }
-    const size_t step = item.compress ? Archive::kMaxBlockSize : contents.size();
+    const size_t step = item.compress ? item.block_size : contents.size();
     for (size_t start = 0; start < contents.size(); start += step) {
       const std::string_view part = contents.substr(start, step);
       blocks.push_back({.parts = {part},

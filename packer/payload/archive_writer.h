@@ -16,6 +16,8 @@ struct ArchiveItem {
   uint16_t mode = 0444;
   // False for an entry that is read in place with Archive::view().
   bool compress = true;
+  // Smaller blocks suit an entry that is read in small pieces.
+  size_t block_size = Archive::kMaxBlockSize;
 };
 
 // Compresses on every core. Names must be unique.

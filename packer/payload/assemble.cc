@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr int kStdlibCompression = 7;
 constexpr int kBestCompression = 19;
+constexpr size_t kIcuBlockSize = 32 << 10;
 // A larger file is mostly data, such as WebAssembly in base64, which a cache would only repeat.
 constexpr size_t kLargestCachedSource = 512 << 10;
 
@@ -85,10 +86,11 @@ ArchiveItem nested(std::string_view name, std::string bytes) {
 
 // The best compression takes seconds, so its result is kept beside the engine's file.
 std::string compressed_once(const fs::path& file) {
-  const fs::path kept = std::format("{}.{}.evpack", file.string(), Archive::kVersion);
+  const fs::path kept = std::format("{}.{}.{}.evpack", file.string(), Archive::kVersion, kIcuBlockSize);
   if (!fs::exists(kept)) {
     const fs::path temporary = std::format("{}.{}", kept.string(), getpid());
-    std::ofstream(temporary, std::ios::binary) << write_archive({{file.filename(), read_file(file)}}, kBestCompression);
+    std::ofstream(temporary, std::ios::binary) << write_archive(
+        {{.name = file.filename(), .contents = read_file(file), .block_size = kIcuBlockSize}}, kBestCompression);
     fs::rename(temporary, kept);
   }
   return read_file(kept);

@@ -102,6 +102,7 @@ class Maker {
 
   std::string rehearse_and_save(const Assumptions& assumptions) {
     sandbox = &watcher_;
+    call_js(Env::current().hook("beforeSnapshot"));
     discard_bytecode();
     const std::optional<StartProfile> profile = rehearse(assumptions, options_.warmup_arguments);
     if (!profile) return from_analysis();

@@ -102,7 +102,12 @@ struct Bound<function, access, Signature<Result, Parameters...>> {
       if (access != Access::kPure && in_sandbox) [[unlikely]] {
         refuse_in_sandbox(slow, access);
         // The rehearsal goes on as if the call had succeeded.
-        if constexpr (std::is_arithmetic_v<Result> || std::same_as<Result, std::string>) set_result(info, Result{});
+        if constexpr (std::is_arithmetic_v<Result> || std::same_as<Result, std::string> ||
+                      std::same_as<Result, Record>) {
+          set_result(info, Result{});
+        } else if constexpr (requires { typename Result::deleter_type; }) {
+          info.GetReturnValue().Set(Record().to_js());
+        }
         return;
       }
       [&]<size_t... i>(std::index_sequence<i...>) {

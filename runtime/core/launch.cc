@@ -29,6 +29,7 @@ LaunchArguments inherited_options(std::string program) {
 }
 
 [[noreturn]] void run_main_thread(std::string_view snapshot_section, LaunchArguments launch) {
+  use_huge_page_for_malloc();
   Snapshot& snapshot = snapshot_section == section::kBaseSnapshot ? base_snapshot() : Snapshot::load(snapshot_section);
   set_up_process();
   initialize_engine(launch.engine_flags);

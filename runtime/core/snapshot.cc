@@ -30,11 +30,9 @@ T read_at(const char* bytes) {
 
 char* allocate(size_t size) {
   constexpr size_t kHugePage = 2 << 20;
-  const bool is_large = size > kHugePage / 2;
-  void* memory =
-      mmap(nullptr, size + (is_large ? 2 * kHugePage : 0), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (size <= kHugePage / 2) return new char[size];
+  void* memory = mmap(nullptr, size + 2 * kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
-  if (!is_large) return static_cast<char*>(memory);
   char* aligned = __builtin_align_up(static_cast<char*>(memory), kHugePage);
   madvise(aligned, __builtin_align_down(size + kHugePage / 2, kHugePage), MADV_HUGEPAGE);
   return aligned;
@@ -72,7 +70,7 @@ bool Snapshot::decompress_next(size_t end) try {
   if (index >= blocks_.size()) return false;
   char* out = memory_ + (blocks_[index].position - entry_.position);
   // One call for all the block's pages is cheaper than a fault for each.
-  madvise(out, blocks_[index].size, MADV_POPULATE_WRITE);
+  madvise(__builtin_align_down(out, 4096), blocks_[index].size, MADV_POPULATE_WRITE);
   payload().read_block(blocks_[index], out);
   is_done_[index] = true;
   is_done_[index].notify_all();

@@ -4,6 +4,7 @@
 
 #include "runtime/binding/binding.h"
 #include "runtime/binding/registry.h"
+#include "runtime/core/clock.h"
 #include "runtime/payload/payload.h"
 #include "runtime/payload/sources.h"
 
@@ -23,6 +24,7 @@ v8::Local<v8::Function> compile_stdlib(std::string_view id, bool eagerly) {
   const v8::Local<v8::String> text = stdlib_text(id);
   if (text.IsEmpty()) return {};
 
+  trace_startup("not in the snapshot: node:", id);
   // A snapshot holds only the functions that the start runs, and a cache has them all.
   const Archive::Entry* entry = in_sandbox ? nullptr : stdlib_archive().find(absl::StrCat(kStdlibCachePrefix, id));
   const std::string cache = entry == nullptr ? std::string() : stdlib_archive().read(*entry);

@@ -10,6 +10,7 @@
 
 #include "runtime/binding/bytes.h"
 #include "runtime/binding/error.h"
+#include "runtime/core/clock.h"
 #include "runtime/core/env.h"
 #include "runtime/payload/payload.h"
 
@@ -72,6 +73,7 @@ class Text final : public Base {
   void decode(Boundary start, Boundary end) const try {
     const Archive& archive = archive_of(layout_->origin);
     const Archive::Entry& entry = archive.entries()[layout_->entry_index];
+    trace_startup("source read: ", archive.name(entry));
     Char* out = characters_ + start.character;
     if constexpr (sizeof(Char) == 1) {
       archive.read(entry, start.byte, {out, end.byte - start.byte});

@@ -5,6 +5,7 @@
 #include <sys/auxv.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#include <uv.h>
 
 #include <climits>
 #include <csignal>
@@ -60,10 +61,10 @@ void set_up_process() {
 
 const std::string& executable_path() {
   [[clang::no_destroy]] static const std::string path = [] {
-    const auto* as_started = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
     char resolved[PATH_MAX];
-    const bool found = realpath("/proc/self/exe", resolved) != nullptr || realpath(as_started, resolved) != nullptr;
-    return std::string(found ? resolved : as_started);
+    if (size_t size = sizeof(resolved); uv_exepath(resolved, &size) == 0) return std::string(resolved, size);
+    const auto* as_started = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+    return std::string(realpath(as_started, resolved) != nullptr ? resolved : as_started);
   }();
   return path;
 }

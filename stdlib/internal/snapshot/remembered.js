@@ -29,7 +29,8 @@ function rememberAnswer(name, args) {
     replaced.add(name);
     resolver[name] = (...asked) => answers.get(keyOf(name, asked)) ?? Reflect.apply(resolve, undefined, asked);
   }
-  return answer;
+  // Asking again compiles the code that a launch asks with.
+  return resolver[name](...args);
 }
 
 /** @type {(filename: string, mayBeModule: boolean) => boolean} False if the file is an ES module. */
@@ -47,7 +48,7 @@ function rememberWrapper(filename, mayBeModule) {
       return fits ? known.wrapper : compile(text, name, mayBe, stepped);
     };
   }
-  return wrapper !== undefined;
+  return commonjs.compile(source, filename, mayBeModule) !== undefined;
 }
 
 module.exports = { RESOLVER_CALLS, rememberAnswer, rememberWrapper };
