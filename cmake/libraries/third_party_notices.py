@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-project, engine, ada, brotli, libuv, llhttp, sqlite, zlib, roots, table_file, text_file = map(Path, sys.argv[1:])
+project, engine, ada, brotli, libuv, llhttp, openssl, sqlite, zlib, roots, table_file, text_file = map(Path, sys.argv[1:])
 COMMON_LICENSES = Path("/usr/share/common-licenses")
 
 # By folder in Chromium's third_party.
@@ -29,7 +29,6 @@ DEBIAN_LIBRARIES = [
     ("libc++", "libc++-22-dev", "Apache-2.0 WITH LLVM-exception"),
     ("libseccomp", "libseccomp-dev", "LGPL-2.1-only"),
     ("nghttp2", "libnghttp2-dev", "MIT"),
-    ("openssl", "libssl-dev", "Apache-2.0"),
     ("rapidjson", "rapidjson-dev", "MIT"),
     ("xxhash", "libxxhash-dev", "BSD-2-Clause"),
     ("zstd", "libzstd-dev", "BSD-3-Clause"),
@@ -71,6 +70,8 @@ def built_from_source() -> Iterator[Library]:
                   license_files(ada))
     yield Library("libuv", version_in(libuv / "include/uv/version.h", numbers), "MIT", read(libuv / "LICENSE"))
     yield Library("llhttp", version_in(llhttp / "include/llhttp.h", numbers), "MIT", license_files(llhttp))
+    yield Library("openssl", version_in(openssl / "openssl/opensslv.h", r'OPENSSL_VERSION_STR "(.+)"'), "Apache-2.0",
+                  license_files(openssl))
     yield Library("brotli", version_in(brotli / "c/common/version.h", numbers), "MIT", license_files(brotli))
     yield Library("sqlite", read(sqlite / "VERSION").strip(), "blessing", license_files(sqlite))
     yield Library("zlib", version_in(zlib / "zlib.h", r'define ZLIB_VERSION "(.+)"'), "Zlib", license_files(zlib))

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/graph/module_graph.h"
-#include "compiler/graph/shared_object.h"
+#include "compiler/resolve/shared_object.h"
 
 namespace evpack {
 

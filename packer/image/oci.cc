@@ -6,8 +6,8 @@
 #include <openssl/sha.h>
 #include <zlib.h>
 
-#include "compiler/graph/shared_object.h"
 #include "compiler/json.h"
+#include "compiler/resolve/shared_object.h"
 #include "packer/build/mapped_file.h"
 #include "packer/build/messages.h"
 #include "packer/image/tar.h"

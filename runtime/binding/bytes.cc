@@ -65,6 +65,7 @@ void OwnedBytes::resize(size_t size) {
 
 v8::Local<v8::ArrayBuffer> OwnedBytes::into_array_buffer() && {
   if (size_ == 0) return v8::ArrayBuffer::New(isolate(), 0);
+  make_room_for_buffer();
   const auto free_memory = [](void* data, size_t /*size*/, void* /*hint*/) { std::free(data); };
   return v8::ArrayBuffer::New(
       isolate(), v8::ArrayBuffer::NewBackingStore(data_.release(), std::exchange(size_, 0), free_memory, nullptr));

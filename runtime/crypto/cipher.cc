@@ -122,6 +122,8 @@ class Cipher : public Native<Cipher> {
   }
 
  private:
+  bool is_siv() const { return mode_ == EVP_CIPH_SIV_MODE || mode_ == EVP_CIPH_GCM_SIV_MODE; }
+
   void choose_tag_length(std::string_view name, std::optional<uint32_t> wanted) {
     if (!wanted && (mode_ == EVP_CIPH_CCM_MODE || mode_ == EVP_CIPH_OCB_MODE)) {
       throw invalid_tag(absl::StrCat("authTagLength required for ", name));
@@ -130,7 +132,7 @@ class Cipher : public Native<Cipher> {
     bool valid = tag_length_ > 0 && tag_length_ <= kLongestTag;
     if (mode_ == EVP_CIPH_GCM_MODE) {
       valid = valid && (tag_length_ == 4 || tag_length_ == 8 || tag_length_ >= 12);  // NIST SP 800-38D, 5.2.1.2.
-    } else if (mode_ == EVP_CIPH_SIV_MODE) {
+    } else if (is_siv()) {
       valid = tag_length_ == kLongestTag;
     } else if (valid) {
       valid = EVP_CIPHER_CTX_ctrl(context_.get(), EVP_CTRL_AEAD_SET_TAG, static_cast<int>(tag_length_), nullptr) > 0;
@@ -153,7 +155,7 @@ class Cipher : public Native<Cipher> {
     int size = 0;
     has_message_ = true;
     if (EVP_CipherUpdate(context_.get(), output.data(), &size, data, static_cast<int>(input.size())) != 1) {
-      if (encrypts_ || (mode_ != EVP_CIPH_CCM_MODE && mode_ != EVP_CIPH_SIV_MODE)) throw OpenSslError(kFailure);
+      if (encrypts_ || (mode_ != EVP_CIPH_CCM_MODE && !is_siv())) throw OpenSslError(kFailure);
       ERR_clear_error();
       forged_ = true;
       size = 0;
@@ -187,6 +189,8 @@ std::string_view mode_name(const EVP_CIPHER* method) {
       return "ecb";
     case EVP_CIPH_GCM_MODE:
       return "gcm";
+    case EVP_CIPH_GCM_SIV_MODE:
+      return "gcm-siv";
     case EVP_CIPH_OCB_MODE:
       return "ocb";
     case EVP_CIPH_OFB_MODE:

@@ -6,6 +6,16 @@
 
 namespace evpack::crypto {
 
+namespace {
+
+// SHAKE has no size of its own. Node gives it that of its security strength.
+int usual_size(const EVP_MD* method) {
+  const int size = EVP_MD_get_size(method);
+  return size > 0 ? size : EVP_MD_is_a(method, "SHAKE128") == 1 ? 16 : 32;
+}
+
+}  // namespace
+
 std::unique_ptr<Digest> Digest::start(std::string_view algorithm) {
   const EVP_MD* method = find_digest(algorithm);
   if (method == nullptr) return nullptr;
@@ -26,9 +36,8 @@ void Digest::add(v8::Local<v8::Value> data, Encoding encoding) {
 }
 
 OwnedBytes Digest::finish(std::optional<uint32_t> length) {
-  const uint32_t natural = EVP_MD_get_size(algorithm());
-  OwnedBytes value(length.value_or(natural));
-  if (value.size() == natural) {
+  OwnedBytes value(length.value_or(usual_size(algorithm())));
+  if (EVP_MD_xof(algorithm()) == 0) {
     ensure(EVP_DigestFinal_ex(context_.get(), value.data(), nullptr));
   } else if (value.size() > 0) {
     ensure(EVP_DigestFinalXOF(context_.get(), value.data(), value.size()));
@@ -44,8 +53,8 @@ struct DigestInfo {
   v8::Local<v8::Value> to_js() const {
     return Record()
         .set("name", EVP_MD_get0_name(method))
-        .set("size", EVP_MD_get_size(method))
-        .set("extendable", (EVP_MD_get_flags(method) & EVP_MD_FLAG_XOF) != 0)
+        .set("size", usual_size(method))
+        .set("extendable", EVP_MD_xof(method) == 1)
         .to_js();
   }
 };

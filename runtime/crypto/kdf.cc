@@ -18,7 +18,7 @@ OwnedBytes derive(const std::string& algorithm, const Params& params, size_t len
   return key;
 }
 
-// RFC 8018, 5.2. OpenSSL 3.0's own spends most of each round allocating.
+// RFC 8018, 5.2. OpenSSL's own allocates in each round.
 OwnedBytes plain_pbkdf2(PlainAlgorithm algorithm, const std::string& password, const std::string& salt, uint32_t rounds,
                         size_t length) {
   const PlainHmac keyed(algorithm, as_bytes(password));

@@ -10,7 +10,7 @@ template <auto prepare, auto apply>
 OwnedBytes transform(const Key& key, const Params& params, const std::string& input) {
   const KeyContext context = key.start_operation();
   ensure(prepare(context.get()));
-  ensure(EVP_PKEY_CTX_set_params(context.get(), params.get()));
+  if (!params.empty()) ensure(EVP_PKEY_CTX_set_params(context.get(), params.get()));
   return sized_output([&](uint8_t* out, size_t* size) {
     return apply(context.get(), out, size, as_bytes(input).data(), input.size());
   });
@@ -33,16 +33,18 @@ OwnedBytes agree(const Key& own, const Key& peer) {
 }
 
 // The shared key, then the ciphertext.
-std::vector<OwnedBytes> encapsulate(const Key& key, const Params& params) {
+std::vector<OwnedBytes> encapsulate(const Key& key) {
   const KeyContext context = key.start_operation();
   size_t secret_size = 0;
   size_t sealed_size = 0;
-  ensure(EVP_PKEY_encapsulate_init(context.get(), params.get()));
+  ensure(EVP_PKEY_encapsulate_init(context.get(), nullptr));
   ensure(EVP_PKEY_encapsulate(context.get(), nullptr, &sealed_size, nullptr, &secret_size));
   std::vector<OwnedBytes> parts;
   parts.emplace_back(secret_size);
   parts.emplace_back(sealed_size);
   ensure(EVP_PKEY_encapsulate(context.get(), parts[1].data(), &sealed_size, parts[0].data(), &secret_size));
+  parts[0].resize(secret_size);
+  parts[1].resize(sealed_size);
   return parts;
 }
 

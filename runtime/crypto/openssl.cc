@@ -4,6 +4,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <openssl/pem.h>
+#include <openssl/provider.h>
 
 #include <climits>
 #include <mutex>
@@ -80,8 +81,15 @@ const Algorithm* find_algorithm(std::string_view name) {
 }  // namespace
 
 void enter_openssl() {
-  [[maybe_unused]] static const int started =
-      OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, nullptr);
+  [[maybe_unused]] static const bool started = [] {
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
+    // As in Node, a post-quantum private key is written as its seed, if it has one.
+    OSSL_PROVIDER* provider = OSSL_PROVIDER_load(nullptr, "default");
+    for (const char* setting : {"ml-dsa.output_formats", "ml-kem.output_formats"}) {
+      OSSL_PROVIDER_add_conf_parameter(provider, setting, "seed-only,priv-only");
+    }
+    return true;
+  }();
   if (ERR_peek_error() != 0) ERR_clear_error();
 }
 

@@ -3,6 +3,8 @@
 #include <src/api/api-inl.h>
 #include <src/execution/isolate-inl.h>
 #include <src/heap/factory.h>
+#include <src/heap/heap.h>
+#include <src/heap/incremental-marking.h>
 #include <src/objects/js-array-buffer-inl.h>
 #include <src/objects/map-updater.h>
 
@@ -33,6 +35,14 @@ v8::Local<v8::Uint8Array> view_like(v8::Local<v8::Uint8Array> model, v8::Local<v
     view->SetPrototypeV2(v8::Isolate::GetCurrent()->GetCurrentContext(), model->GetPrototypeV2()).Check();
   }
   return view;
+}
+
+void make_room_for_buffer() {
+  // Little enough that the freed memory is still in the processor's cache when it is used again.
+  constexpr size_t kMostYoungBytes = size_t{8} << 20;
+  i::Heap* heap = i::Isolate::Current()->heap();
+  if (heap->YoungExternalMemoryBytes() < kMostYoungBytes || heap->incremental_marking()->IsMajorMarking()) return;
+  heap->CollectGarbage(i::NEW_SPACE, i::GarbageCollectionReason::kExternalMemoryPressure);
 }
 
 }  // namespace evpack

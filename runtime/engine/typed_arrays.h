@@ -16,4 +16,8 @@ std::optional<std::span<uint8_t>> off_heap_bytes(v8::Local<v8::Value> value);
 v8::Local<v8::Uint8Array> view_like(v8::Local<v8::Uint8Array> model, v8::Local<v8::ArrayBuffer> memory, size_t offset,
                                     size_t length);
 
+// Call before the engine is given memory that it did not allocate. It collects the young generation when that holds
+// many buffers, which the engine does only for allocations of its own, and much later.
+void make_room_for_buffer();
+
 }  // namespace evpack

@@ -6,8 +6,8 @@
 #include "compiler/graph/glob.h"
 #include "compiler/graph/package_info.h"
 #include "compiler/graph/secrets.h"
-#include "compiler/graph/shared_object.h"
 #include "compiler/json.h"
+#include "compiler/resolve/shared_object.h"
 
 namespace evpack {
 namespace {

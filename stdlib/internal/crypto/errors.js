@@ -16,7 +16,6 @@ function definePlainErrors(table) {
 }
 
 const coded = defineErrors({
-  ERR_CRYPTO_ARGON2_NOT_SUPPORTED: [Error, 'Argon2 algorithm not supported'],
   ERR_CRYPTO_CUSTOM_ENGINE_NOT_SUPPORTED: [Error, 'Custom engines not supported by this OpenSSL'],
   ERR_CRYPTO_ECDH_INVALID_FORMAT: [TypeError, (format) => `Invalid ECDH format: ${format}`],
   ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY: [Error, 'Public key is not valid for specified curve'],
@@ -31,7 +30,6 @@ const coded = defineErrors({
   ],
   ERR_CRYPTO_INVALID_MAC: [TypeError, (name) => `Invalid MAC: ${name}`],
   ERR_CRYPTO_INVALID_STATE: [Error, given],
-  ERR_CRYPTO_KEM_NOT_SUPPORTED: [Error, (type) => `KEM is not supported for ${type} keys`],
   ERR_CRYPTO_MAC_FINALIZED: [Error, 'MAC already finalized'],
   ERR_CRYPTO_SIGN_KEY_REQUIRED: [Error, 'No key provided to sign'],
 });

@@ -5,7 +5,7 @@ const { BUFFER, HEX, encodingId } = require('internal/buffer/encodings');
 const { binaryToBytes, inputEncoding, outputEncoding } = require('internal/crypto/bytes');
 const { describeDigest, digestWhole, startDigest, startHmac } = require('internal/crypto/digests');
 const { LazyTransform, extendLazyTransform } = require('internal/crypto/lazy_transform');
-const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { validateObject, validateString, validateUint32 } = require('internal/validators');
 
 const errors = () => require('internal/crypto/errors');
@@ -89,7 +89,7 @@ function Hash(algorithm, options) {
   if (!new.target && !(this instanceof Hash)) return createHash(algorithm, options);
   validateString(algorithm, 'algorithm');
   if (options?.customization !== undefined || options?.functionName !== undefined) {
-    throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('cSHAKE');
+    throw new Error('Digest method not supported');
   }
   const digest = startDigest(algorithm);
   if (digest === undefined) throw new Error('Digest method not supported');

@@ -4,12 +4,14 @@
 const { constants } = require('buffer');
 const { BINARY_TYPES, isBinary, toArrayBuffer, toBytes } = require('internal/crypto/bytes');
 const { plainDigestId, requireDigest } = require('internal/crypto/digests');
-const { ERR_CRYPTO_ARGON2_NOT_SUPPORTED, ERR_CRYPTO_INVALID_KEYLEN } = require('internal/crypto/errors');
+const { ERR_CRYPTO_INVALID_KEYLEN } = require('internal/crypto/errors');
 const { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } = require('internal/errors');
 const {
   validateFunction,
   validateInt32,
   validateInteger,
+  validateObject,
+  validateOneOf,
   validateString,
   validateUint32,
 } = require('internal/validators');
@@ -85,14 +87,37 @@ function hkdfJob(digest, ikm, salt, info, length) {
   return ['derive', 'HKDF', { digest: name, ...params }, length];
 }
 
-/** @returns {never} OpenSSL has it only from 3.2. */
-function argon2() {
-  throw ERR_CRYPTO_ARGON2_NOT_SUPPORTED();
+const MAX_UINT32 = 2 ** 32 - 1;
+
+/** @type {(algorithm: string, parameters: any) => Job} RFC 9106. */
+function argon2Job(algorithm, parameters) {
+  validateString(algorithm, 'algorithm');
+  validateOneOf(algorithm, 'algorithm', ['argon2d', 'argon2i', 'argon2id']);
+  validateObject(parameters, 'parameters');
+  const { parallelism, tagLength, memory, passes } = parameters;
+  /** @type {(name: string, fallback?: string) => Uint8Array} */
+  const bytesOf = (name, fallback) =>
+    toBytes(parameters[name] === undefined ? fallback : parameters[name], `parameters.${name}`);
+  const inputs = {
+    pass: bytesOf('message'),
+    salt: bytesOf('nonce'),
+    secret: bytesOf('secret', ''),
+    ad: bytesOf('associatedData', ''),
+  };
+  validateInteger(inputs.salt.length, 'parameters.nonce.byteLength', 8, MAX_UINT32);
+  validateInteger(parallelism, 'parameters.parallelism', 1, 2 ** 24 - 1);
+  validateInteger(tagLength, 'parameters.tagLength', 4, MAX_UINT32);
+  validateInteger(memory, 'parameters.memory', 8 * parallelism, MAX_UINT32);
+  validateUint32(passes, 'parameters.passes', true);
+  return ['derive', algorithm, { ...inputs, lanes: parallelism, memcost: memory, iter: passes }, tagLength];
 }
 
 module.exports = {
-  argon2,
-  argon2Sync: argon2,
+  /** @type {(algorithm: string, parameters: object) => any} */
+  argon2Sync: (algorithm, parameters) => runNow(argon2Job(algorithm, parameters)),
+
+  /** @type {(algorithm: string, parameters: object, callback: Function) => void} */
+  argon2: (algorithm, parameters, callback) => runLater(argon2Job(algorithm, parameters), callback),
 
   /** @type {(...args: Parameters<typeof pbkdf2Job>) => any} */
   pbkdf2Sync: (...args) => runNow(pbkdf2Job(...args)),

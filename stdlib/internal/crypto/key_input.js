@@ -34,7 +34,7 @@ function secretBytes(key, encoding) {
   return materialOf(keyObject);
 }
 
-// Token libraries pass the same encoded key on each call, and OpenSSL 3.0 takes longer to parse a key than to use it.
+// Token libraries pass the same encoded key on each call, and OpenSSL takes longer to parse a key than to use it.
 const REMEMBERED_KEYS = 16;
 const LONGEST_REMEMBERED_KEY = 16384;
 /** @type {() => Record<string, Map<string, object>>} */
@@ -60,14 +60,13 @@ function parse(data, isPrivate, structure, passphrase) {
 
 /** @type {(options: any, isPrivate: boolean) => object} */
 function readRawKey({ key, format, asymmetricKeyType, namedCurve }, isPrivate) {
-  const { fromRawKey, rejectPostQuantum, unsuitableEncoding } = require('internal/crypto/key_parts');
+  const { fromRawKey, isSeeded, unsuitableEncoding } = require('internal/crypto/key_parts');
   if (isPrivate && format === 'raw-public') throw ERR_INVALID_ARG_VALUE('key.format', format);
   const bytes = binaryToBytes(key, 'key.key');
   validateString(asymmetricKeyType, 'key.asymmetricKeyType');
   if (asymmetricKeyType === 'ec') validateString(namedCurve, 'key.namedCurve');
-  rejectPostQuantum(asymmetricKeyType);
-  if (format === 'raw-seed') throw unsuitableEncoding();
-  return fromRawKey(asymmetricKeyType, namedCurve, bytes, format === 'raw-private');
+  if (format !== 'raw-public' && (format === 'raw-seed') !== isSeeded(asymmetricKeyType)) throw unsuitableEncoding();
+  return fromRawKey(asymmetricKeyType, namedCurve, bytes, format !== 'raw-public');
 }
 
 /** @type {(options: any, isPrivate: boolean) => object} */

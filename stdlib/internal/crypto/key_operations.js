@@ -5,7 +5,7 @@ const { toBytes } = require('internal/crypto/bytes');
 const { describeDigest } = require('internal/crypto/digests');
 const {
   ERR_CRYPTO_INCOMPATIBLE_KEY,
-  ERR_CRYPTO_KEM_NOT_SUPPORTED,
+  ERR_CRYPTO_OPERATION_FAILED,
   ERR_OSSL_EVP_INVALID_DIGEST,
 } = require('internal/crypto/errors');
 const { keyHandle } = require('internal/crypto/key_input');
@@ -39,9 +39,6 @@ function rsaOperation(operation, isPrivate, usualPadding) {
     if (oaep['oaep-label']?.length === 0) oaep['oaep-label'] = undefined;
     const handle = keyHandle(key, isPrivate);
     const input = toBytes(data, 'buffer', key.encoding);
-    if (operation === 'decrypt' && padding === PKCS1_PADDING && algorithmOf(handle) === 'rsa') {
-      return binding('crypto_implicit_rejection').decrypt(handle, input);
-    }
     return native[operation](handle, { 'pad-mode': padding, ...(padding === OAEP_PADDING && oaep) }, input);
   };
 }
@@ -61,29 +58,33 @@ function diffieHellman(options, callback) {
   return (callback ? native.agreeLater : native.agree)(own, peer, callback);
 }
 
-/** @type {(key: any, isPrivate: boolean, callback: any) => [object, object]} OpenSSL 3.0 has only RSASVE. */
-function kemKey(key, isPrivate, callback) {
-  if (callback !== undefined) validateFunction(callback, 'callback');
-  const handle = keyHandle(key, isPrivate);
-  if (algorithmOf(handle) !== 'rsa') throw ERR_CRYPTO_KEM_NOT_SUPPORTED(algorithmOf(handle));
-  return [handle, { operation: 'RSASVE' }];
+/** @type {(label: string, name: string, args: unknown[], shape: Function, callback?: Function) => any} */
+function runKem(label, name, args, shape, callback) {
+  const failure = () => ERR_CRYPTO_OPERATION_FAILED(`${label} failed`);
+  if (callback !== undefined) {
+    validateFunction(callback, 'callback');
+    return native[`${name}Later`](...args, (/** @type {Error} */ error, /** @type {unknown} */ result) =>
+      error ? callback(failure()) : callback(null, shape(result)),
+    );
+  }
+  try {
+    return shape(native[name](...args));
+  } catch {
+    throw failure();
+  }
 }
 
 /** @type {(key: any, callback?: Function) => any} */
 function encapsulate(key, callback) {
   /** @type {(parts: Uint8Array[]) => object} */
   const named = ([sharedKey, ciphertext]) => ({ sharedKey, ciphertext });
-  const job = kemKey(key, false, callback);
-  if (callback === undefined) return named(native.encapsulate(...job));
-  native.encapsulateLater(...job, (/** @type {Error} */ error, /** @type {Uint8Array[]} */ parts) =>
-    error ? callback(error) : callback(null, named(parts)),
-  );
+  return runKem('Encapsulation', 'encapsulate', [keyHandle(key, false)], named, callback);
 }
 
 /** @type {(key: any, ciphertext: any, callback?: Function) => any} */
 function decapsulate(key, ciphertext, callback) {
-  const run = callback ? native.decapsulateLater : native.decapsulate;
-  return run(...kemKey(key, true, callback), toBytes(ciphertext, 'ciphertext'), callback);
+  const args = [keyHandle(key, true), undefined, toBytes(ciphertext, 'ciphertext')];
+  return runKem('Decapsulation', 'decapsulate', args, (/** @type {Uint8Array} */ secret) => secret, callback);
 }
 
 module.exports = {

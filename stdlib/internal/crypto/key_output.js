@@ -11,14 +11,14 @@ const STRUCTURES = { public: ['spki', 'pkcs1'], private: ['pkcs8', 'pkcs1', 'sec
 /** @type {Record<string, string>} */
 const ONLY_FOR = { pkcs1: 'rsa', sec1: 'ec' };
 
-/** @type {(options: any, isPrivate: boolean, name: string) => (key: object) => any} */
-function partsWriter({ format, type = 'uncompressed', cipher, passphrase }, isPrivate, name) {
+/** @type {(options: any, isPrivate: boolean, algorithm: string, name: string) => (key: object) => any} */
+function partsWriter({ format, type = 'uncompressed', cipher, passphrase }, isPrivate, algorithm, name) {
   const parts = require('internal/crypto/key_parts');
   if (isPrivate && (cipher !== undefined || passphrase !== undefined)) {
     throw ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS(`${format} does not support encryption.`);
   }
   if (format === 'jwk') return parts.toJwk;
-  if (format === 'raw-seed') throw parts.unsuitableEncoding();
+  if (isPrivate && (format === 'raw-seed') !== parts.isSeeded(algorithm)) throw parts.unsuitableEncoding();
   if (isPrivate) return parts.rawPrivateKey;
   validateOneOf(type, `${name}.type`, ['compressed', 'uncompressed']);
   return (key) => parts.rawPublicKey(key, type);
@@ -52,7 +52,7 @@ function keyWriter(options, keyType, algorithm, name) {
   const { format, type } = options;
   const isPrivate = keyType === 'private';
   if (format === 'jwk' || format === `raw-${keyType}` || (isPrivate && format === 'raw-seed')) {
-    return partsWriter(options, isPrivate, name);
+    return partsWriter(options, isPrivate, algorithm, name);
   }
   if (format !== 'pem' && format !== 'der') throw ERR_INVALID_ARG_VALUE(`${name}.format`, format);
   if (!STRUCTURES[keyType].includes(type)) throw ERR_INVALID_ARG_VALUE(`${name}.type`, type);

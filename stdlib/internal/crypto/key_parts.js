@@ -9,17 +9,27 @@ const {
   ERR_CRYPTO_INVALID_JWK,
   ERR_CRYPTO_JWK_UNSUPPORTED_CURVE,
   ERR_CRYPTO_JWK_UNSUPPORTED_KEY_TYPE,
+  ERR_CRYPTO_OPERATION_FAILED,
 } = require('internal/crypto/errors');
 const { materialOf } = require('internal/crypto/key_object');
-const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, defineError } = require('internal/errors');
+const { defineError } = require('internal/errors');
 
 const native = binding('crypto_key');
 
 const invalidKeyData = defineError('ERR_INVALID_ARG_VALUE', TypeError, 'Invalid key data');
 const unsuitableEncoding = () => ERR_CRYPTO_INCOMPATIBLE_KEY_OPTIONS('is incompatible with the key type');
 
+const SLH_DSA = ['SHA2', 'SHAKE'].flatMap((hash) =>
+  ['128', '192', '256'].flatMap((bits) => [`SLH-DSA-${hash}-${bits}f`, `SLH-DSA-${hash}-${bits}s`]),
+);
+const POST_QUANTUM = ['ML-DSA-44', 'ML-DSA-65', 'ML-DSA-87', 'ML-KEM-512', 'ML-KEM-768', 'ML-KEM-1024', ...SLH_DSA];
+
 /** @type {Record<string, string>} The JWK names of the key types that are just a string of bytes. */
-const OCTET_TYPES = { __proto__: null, ed25519: 'Ed25519', ed448: 'Ed448', x25519: 'X25519', x448: 'X448' };
+const OCTET_TYPES = Object.create(null);
+for (const name of ['Ed25519', 'Ed448', 'X25519', 'X448', ...POST_QUANTUM]) OCTET_TYPES[name.toLowerCase()] = name;
+
+/** @type {(type: string) => boolean} Whether the raw form of its private key is the seed that it was made from. */
+const isSeeded = (type) => type.startsWith('ml-');
 
 /** @type {Record<string, string>} */
 const JWK_CURVES = {
@@ -42,11 +52,6 @@ const RSA_PARTS = Object.entries({
   qi: 'rsa-coefficient1',
 });
 
-/** @type {(type: string) => void} */
-function rejectPostQuantum(type) {
-  if (/^(ml-kem|ml-dsa|slh-dsa)-/i.test(type)) throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM(type.toUpperCase());
-}
-
 /** @type {(key: any, pointForm?: string) => any} */
 function rawPublicKey(key, pointForm) {
   const type = key.asymmetricKeyType;
@@ -58,17 +63,20 @@ function rawPublicKey(key, pointForm) {
 /** @type {(key: any) => any} */
 function rawPrivateKey(key) {
   const handle = materialOf(key);
-  if (OCTET_TYPES[key.asymmetricKeyType]) return native.bytesPart(handle, 'priv');
+  if (OCTET_TYPES[key.asymmetricKeyType]) {
+    const bytes = native.bytesPart(handle, isSeeded(key.asymmetricKeyType) ? 'seed' : 'priv');
+    if (bytes === undefined) throw ERR_CRYPTO_OPERATION_FAILED('key does not have an available seed');
+    return bytes;
+  }
   if (key.asymmetricKeyType !== 'ec') throw unsuitableEncoding();
   return native.integerPart(handle, 'priv', Math.ceil(native.bits(handle) / 8));
 }
 
 /** @type {(type: string, curveName: string | undefined, bytes: any, isPrivate: boolean) => object} Gives a handle. */
 function fromRawKey(type, curveName, bytes, isPrivate) {
-  rejectPostQuantum(type);
   if (type !== 'ec' && !OCTET_TYPES[type]) throw unsuitableEncoding();
   const curve = type === 'ec' ? curveNamed(curveName) : undefined;
-  const parts = { group: curve?.name, [isPrivate ? 'priv' : 'pub']: bytes };
+  const parts = { group: curve?.name, [isPrivate ? (isSeeded(type) ? 'seed' : 'priv') : 'pub']: bytes };
   if (curve) {
     parts.pub = isPrivate ? publicPoint(curve, bytes) : convertPoint(curve, bytes);
     if (!(parts.pub?.length > 1)) throw invalidKeyData();
@@ -97,6 +105,9 @@ function toJwk(key) {
   if (type === 'ec' && !JWK_CURVES[namedCurve]) throw ERR_CRYPTO_JWK_UNSUPPORTED_CURVE(namedCurve);
   const point = rawPublicKey(key);
   const secret = isPrivate && { d: rawPrivateKey(key).toString('base64url') };
+  if (POST_QUANTUM.includes(OCTET_TYPES[type])) {
+    return { kty: 'AKP', alg: OCTET_TYPES[type], pub: point.toString('base64url'), ...(secret && { priv: secret.d }) };
+  }
   if (type !== 'ec') return { kty: 'OKP', crv: OCTET_TYPES[type], x: point.toString('base64url'), ...secret };
   const middle = (point.length + 1) / 2;
   const [x, y] = [point.toString('base64url', 1, middle), point.toString('base64url', middle)];
@@ -109,6 +120,9 @@ function decodeMember(text) {
   return Buffer.from(text, 'base64url');
 }
 
+/** @type {(jwk: any) => unknown} */
+const secretOf = (jwk) => (jwk.kty === 'AKP' ? jwk.priv : jwk.d);
+
 /** @type {(jwk: any, isPrivate: boolean) => object} */
 function fromRsaJwk(jwk, isPrivate) {
   const parts = RSA_PARTS.slice(0, isPrivate ? undefined : 2).map(([member, part]) => [
@@ -119,8 +133,8 @@ function fromRsaJwk(jwk, isPrivate) {
 }
 
 /** @type {(type: string, jwk: any, point: any, isPrivate: boolean) => object} The halves of a key must agree. */
-function fromCurveJwk(type, jwk, point, isPrivate) {
-  const handle = fromRawKey(type, jwk.crv, isPrivate ? decodeMember(jwk.d) : point, isPrivate);
+function fromOctetJwk(type, jwk, point, isPrivate) {
+  const handle = fromRawKey(type, jwk.crv, isPrivate ? decodeMember(secretOf(jwk)) : point, isPrivate);
   if (!native.bytesPart(handle, 'pub').equals(point)) throw invalidKeyData();
   return handle;
 }
@@ -135,15 +149,19 @@ function ecPoint(jwk) {
 /** @type {(jwk: any, isPrivate: boolean) => object} Gives a handle. */
 function fromJwk(jwk, isPrivate) {
   const { kty, crv } = jwk;
-  if (kty === 'AKP') rejectPostQuantum(`${jwk.alg}`);
+  if (kty === 'AKP' && !POST_QUANTUM.includes(jwk.alg)) throw ERR_CRYPTO_INVALID_JWK('Unsupported JWK AKP "alg"');
   if (typeof kty !== 'string') throw ERR_CRYPTO_INVALID_JWK('Invalid JWK format');
-  if (!['RSA', 'EC', 'OKP'].includes(kty)) throw ERR_CRYPTO_INVALID_JWK(`${kty} is not a supported JWK key type`);
+  if (!['RSA', 'EC', 'OKP', 'AKP'].includes(kty))
+    throw ERR_CRYPTO_INVALID_JWK(`${kty} is not a supported JWK key type`);
   if (kty === 'EC' && typeof crv === 'string') curveNamed(crv);
-  if (isPrivate && jwk.d === undefined) throw ERR_CRYPTO_INVALID_JWK('JWK does not contain private key material');
+  if (isPrivate && secretOf(jwk) === undefined)
+    throw ERR_CRYPTO_INVALID_JWK('JWK does not contain private key material');
   try {
     if (kty === 'RSA') return fromRsaJwk(jwk, isPrivate);
-    if (kty === 'EC') return fromCurveJwk('ec', jwk, ecPoint(jwk), isPrivate);
-    return fromCurveJwk(crv.toLowerCase(), jwk, decodeMember(jwk.x), isPrivate);
+    if (kty === 'EC') return fromOctetJwk('ec', jwk, ecPoint(jwk), isPrivate);
+    if (kty === 'AKP') return fromOctetJwk(jwk.alg.toLowerCase(), jwk, decodeMember(jwk.pub), isPrivate);
+    if (POST_QUANTUM.includes(OCTET_TYPES[crv.toLowerCase()])) throw invalidKeyData();
+    return fromOctetJwk(crv.toLowerCase(), jwk, decodeMember(jwk.x), isPrivate);
   } catch {
     throw ERR_CRYPTO_INVALID_JWK(`Invalid JWK ${kty} key`);
   }
@@ -153,9 +171,10 @@ module.exports = {
   OCTET_TYPES,
   fromJwk,
   fromRawKey,
+  isSeeded,
   rawPrivateKey,
   rawPublicKey,
-  rejectPostQuantum,
+  secretOf,
   toJwk,
   unsuitableEncoding,
 };

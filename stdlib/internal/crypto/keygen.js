@@ -6,7 +6,7 @@ const { requireDigest } = require('internal/crypto/digests');
 const { ERR_CRYPTO_UNKNOWN_DH_GROUP } = require('internal/crypto/errors');
 const { makeKey } = require('internal/crypto/key_object');
 const { keyWriter } = require('internal/crypto/key_output');
-const { OCTET_TYPES, rejectPostQuantum } = require('internal/crypto/key_parts');
+const { OCTET_TYPES } = require('internal/crypto/key_parts');
 const { randomBytes } = require('internal/crypto/random');
 const { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_ARG_VALUE, ERR_MISSING_OPTION } = require('internal/errors');
 const { customPromisifyArgs } = require('internal/util/promisify');
@@ -120,7 +120,6 @@ function planKeyPair(type, options) {
   validateString(type, 'type');
   const writePublic = resultWriter(options, 'public', type);
   const writePrivate = resultWriter(options, 'private', type);
-  rejectPostQuantum(type);
   if (!RECIPES[type] && !OCTET_TYPES[type]) throw ERR_INVALID_ARG_VALUE('type', type, 'must be a supported key type');
   if (options !== undefined || RECIPES[type]) validateObject(options, 'options');
   return {

@@ -5,12 +5,13 @@ const { requireDigest, startProvidedDigest } = require('internal/crypto/digests'
 const {
   ERR_CRYPTO_INVALID_DIGEST,
   ERR_CRYPTO_INVALID_STATE,
+  ERR_CRYPTO_OPERATION_FAILED,
   ERR_CRYPTO_SIGN_KEY_REQUIRED,
   ERR_CRYPTO_UNSUPPORTED_OPERATION,
 } = require('internal/crypto/errors');
 const { keyHandle } = require('internal/crypto/key_input');
 const { algorithmOf } = require('internal/crypto/key_object');
-const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { validateFunction, validateString } = require('internal/validators');
 const { Writable } = require('internal/streams/writable');
 
@@ -34,6 +35,15 @@ function pairWidth(handle, algorithm) {
   return algorithm === 'dsa' ? integerPart(handle, 'q', 0).length : 0;
 }
 
+/** @type {(algorithm: string) => boolean} These read the message itself, not a digest of it. */
+const signsWholeMessage = (algorithm) => /^(ed|ml-dsa|slh-dsa)/.test(algorithm);
+
+/** @type {(algorithm: string, context: Uint8Array) => object} */
+function contextParams(algorithm, context) {
+  if (!signsWholeMessage(algorithm)) throw ERR_CRYPTO_OPERATION_FAILED('Context parameter is unsupported');
+  return { instance: algorithm === 'ed25519' ? 'Ed25519ctx' : undefined, 'context-string': context };
+}
+
 /** @type {(key: any, signs: boolean) => [handle: object, params: object | undefined, width: number]} */
 function readSigningKey(key, signs) {
   if (signs && !key) throw ERR_CRYPTO_SIGN_KEY_REQUIRED();
@@ -42,10 +52,9 @@ function readSigningKey(key, signs) {
   const { dsaEncoding = 'der', context } = key ?? {};
   if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363')
     throw ERR_INVALID_ARG_VALUE('options.dsaEncoding', dsaEncoding);
-  if (context !== undefined && toBytes(context, 'options.context').length > 0) {
-    throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('A signature context');
-  }
+  const label = context === undefined ? undefined : toBytes(context, 'options.context');
   const handle = keyHandle(key, signs);
+  if (label?.length > 0) return [handle, contextParams(algorithmOf(handle), label), 0];
   if (padding === undefined && saltlen === undefined && dsaEncoding === 'der') return [handle, undefined, 0];
 
   const algorithm = algorithmOf(handle);
@@ -105,8 +114,7 @@ function takeDigest(stream, key, signs) {
   const settings = readSigningKey(key, signs);
   const { handle } = runningDigest(stream);
   stream[kDigest] = undefined;
-  // EdDSA reads the whole message twice.
-  if (algorithmOf(settings[0])?.startsWith('ed')) throw ERR_CRYPTO_UNSUPPORTED_OPERATION();
+  if (signsWholeMessage(algorithmOf(settings[0]))) throw ERR_CRYPTO_UNSUPPORTED_OPERATION();
   return [...settings, handle];
 }
 

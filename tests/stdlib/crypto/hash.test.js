@@ -57,10 +57,13 @@ test('a hash is a Transform stream, and still gives its digest after it has ende
   assert.throws(() => hash.digest(), { code: 'ERR_CRYPTO_HASH_FINALIZED' });
 });
 
-test('HKDF and scrypt match their RFCs', () => {
+test('HKDF, scrypt and Argon2 match their RFCs', () => {
   const key = crypto.hkdfSync('sha256', Buffer.alloc(22, 0x0b), '', '', 8);
   assert.equal(Buffer.from(key).toString('hex'), '8da4e775a563c18f');
   assert.equal(crypto.scryptSync('', '', 8, { N: 16, r: 1, p: 1 }).toString('hex'), '77d6576238657b20');
+  const [message, nonce, secret, associatedData] = [32, 16, 8, 12].map((size, i) => Buffer.alloc(size, i + 1));
+  const parameters = { message, nonce, secret, associatedData, parallelism: 4, tagLength: 32, memory: 32, passes: 3 };
+  assert.equal(crypto.argon2Sync('argon2id', parameters).toString('hex', 0, 8), '0d640df58d78766c');
 });
 
 test('random values do not repeat as the pool is refilled', () => {

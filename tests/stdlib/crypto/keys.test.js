@@ -6,6 +6,7 @@ const pairs = {
   rsa: crypto.generateKeyPairSync('rsa', { modulusLength: 1024 }),
   ec: crypto.generateKeyPairSync('ec', { namedCurve: 'P-521' }),
   ed25519: crypto.generateKeyPairSync('ed25519'),
+  'ml-dsa-44': crypto.generateKeyPairSync('ml-dsa-44'),
 };
 
 for (const [type, { publicKey, privateKey }] of Object.entries(pairs)) {
@@ -24,7 +25,7 @@ for (const [type, { publicKey, privateKey }] of Object.entries(pairs)) {
   });
 
   test(`a ${type} signature verifies for its message alone`, () => {
-    const digest = type === 'ed25519' ? null : 'sha256';
+    const digest = type === 'rsa' || type === 'ec' ? 'sha256' : null;
     for (const dsaEncoding of ['der', 'ieee-p1363']) {
       const signature = crypto.sign(digest, 'yes', { key: privateKey, dsaEncoding });
       const verifies = (message, claimed) => crypto.verify(digest, message, { key: publicKey, dsaEncoding }, claimed);
@@ -37,7 +38,7 @@ for (const [type, { publicKey, privateKey }] of Object.entries(pairs)) {
 
   test(`a public ${type} key never exports its private half`, () => {
     const derived = crypto.createPublicKey(privateKey);
-    assert.equal(derived.export({ format: 'jwk' }).d, undefined);
+    assert.deepEqual(derived.export({ format: 'jwk' }), publicKey.export({ format: 'jwk' }));
     assert.deepEqual(
       derived.export({ format: 'der', type: 'spki' }),
       publicKey.export({ format: 'der', type: 'spki' }),
@@ -75,7 +76,21 @@ test('both sides of each key agreement reach the same secret', () => {
   assert.deepEqual(crypto.decapsulate(pairs.rsa.privateKey, ciphertext), sharedKey);
 });
 
-test('what OpenSSL 3.0 lacks is refused by name', () => {
-  assert.throws(() => crypto.generateKeyPairSync('ml-kem-768'), /ML-KEM-768 is not available/);
-  assert.throws(() => crypto.argon2Sync('argon2id', {}), { code: 'ERR_CRYPTO_ARGON2_NOT_SUPPORTED' });
+test('an ML-KEM key that is restored from its seed opens what was sealed to it', () => {
+  const { publicKey, privateKey } = crypto.generateKeyPairSync('ml-kem-768');
+  const key = privateKey.export({ format: 'raw-seed' });
+  const { sharedKey, ciphertext } = crypto.encapsulate(publicKey);
+  assert.deepEqual(
+    crypto.decapsulate({ key, format: 'raw-seed', asymmetricKeyType: 'ml-kem-768' }, ciphertext),
+    sharedKey,
+  );
+});
+
+test('a signature with a context verifies only with that context', () => {
+  for (const { publicKey, privateKey } of [pairs.ed25519, pairs['ml-dsa-44']]) {
+    const context = Buffer.from('invoice');
+    const signature = crypto.sign(null, 'yes', { key: privateKey, context });
+    assert.ok(crypto.verify(null, 'yes', { key: publicKey, context }, signature));
+    assert.ok(!crypto.verify(null, 'yes', publicKey, signature));
+  }
 });

@@ -12,6 +12,7 @@ for (const algorithm of [
   { name: 'RSA-PSS', saltLength: 16, ...rsa },
   { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' },
   { name: 'Ed25519' },
+  { name: 'ML-DSA-65', context: Uint8Array.of(1) },
 ]) {
   test(`${algorithm.name} verifies with a key that has been through JWK`, async () => {
     const made = await subtle.generateKey(algorithm, true, ['sign', 'verify']);
@@ -82,6 +83,14 @@ test('input is read before the call returns', async () => {
     data.fill(2);
     assert.deepEqual(await digest, await subtle.digest('SHA-256', Buffer.alloc(size, 1)));
   }
+});
+
+test('cSHAKE matches its published sample', async () => {
+  const algorithm = { name: 'cSHAKE128', outputLength: 64, customization: Buffer.from('Email Signature') };
+  assert.equal(
+    Buffer.from(await subtle.digest(algorithm, Uint8Array.of(0, 1, 2, 3))).toString('hex'),
+    'c1c36925b6409a04',
+  );
 });
 
 test('keys can be cloned', async () => {

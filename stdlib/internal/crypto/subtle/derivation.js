@@ -1,6 +1,6 @@
 'use strict';
 
-const { hkdf, pbkdf2 } = require('internal/crypto/kdf');
+const { argon2, hkdf, pbkdf2 } = require('internal/crypto/kdf');
 const { materialOf } = require('internal/crypto/key_object');
 const { view } = require('internal/crypto/bytes');
 const idl = require('internal/crypto/subtle/idl');
@@ -26,7 +26,31 @@ const derivation = (params, derive) => ({
   derive: (params, { keyObject }, length) => derive(params, materialOf(keyObject), length / 8).then(view),
 });
 
+const ARGON2_VERSION = 0x13;
+
+const argon = {
+  ...derivation(
+    idl.dictionary('Argon2Params', {
+      'associatedData?': idl.bytes,
+      memory: idl.unsignedLong,
+      nonce: idl.bytes,
+      parallelism: idl.unsignedLong,
+      passes: idl.unsignedLong,
+      'secretValue?': idl.bytes,
+      'version?': idl.octet,
+    }),
+    ({ name, secretValue, version = ARGON2_VERSION, ...costs }, message, tagLength) => {
+      if (version !== ARGON2_VERSION) throw operationError(`${version} is not a valid Argon2 version`);
+      return inPool(argon2, name.toLowerCase(), { ...costs, message, secret: secretValue, tagLength });
+    },
+  ),
+  formats: ['raw-secret'],
+};
+
 module.exports = {
+  Argon2d: argon,
+  Argon2i: argon,
+  Argon2id: argon,
   HKDF: derivation(
     idl.dictionary('HkdfParams', { hash: hashMember, info: idl.bytes, salt: idl.bytes }),
     ({ hash, salt, info }, secret, size) => inPool(hkdf, hash.name, secret, salt, info, size),

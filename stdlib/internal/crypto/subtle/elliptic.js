@@ -6,16 +6,20 @@ const { fromRawKey } = require('internal/crypto/key_parts');
 const idl = require('internal/crypto/subtle/idl');
 const { accessError, dataError, inPool, notSupported, operationError } = require('internal/crypto/subtle/outcomes');
 const { hashMember } = require('internal/crypto/subtle/registry');
-const { SIGNING_USAGES, signingMethods } = require('internal/crypto/subtle/signing');
+const {
+  SIGNING_USAGES,
+  contextParams,
+  contextSigningMethods,
+  generatePair,
+  octetKeyMethods,
+  signingMethods,
+} = require('internal/crypto/subtle/asymmetric');
 
 /** @typedef {import('./registry').Scheme & Record<string, any>} Scheme */
 
 /** @type {Record<string, string>} */
 const ECDSA_NAMES = { __proto__: null, 'P-256': 'ES256', 'P-384': 'ES384', 'P-521': 'ES512' };
 const FORMATS = ['raw', 'raw-public', 'spki', 'pkcs8', 'jwk'];
-
-/** @type {(type: string, options?: object) => Promise<any>} */
-const generatePair = (type, options) => inPool(require('internal/crypto/keygen').generateKeyPair, type, options);
 
 /** @type {(params: any) => void} */
 function checkCurve({ namedCurve }) {
@@ -57,10 +61,8 @@ const namedCurveKeys = {
 
 /** @type {Omit<Scheme, 'params'>} The curves that are algorithms of their own. */
 const octetKeys = {
+  ...octetKeyMethods,
   formats: FORMATS,
-
-  /** @type {(params: any, bytes: Uint8Array) => object} */
-  readRaw: ({ name }, bytes) => fromRawKey(name.toLowerCase(), undefined, bytes, false),
 
   /** @param {any} algorithm */
   jwk: ({ name }) => ({
@@ -68,15 +70,6 @@ const octetKeys = {
     crv: name,
     ...(name.startsWith('Ed') ? { use: 'sig', alg: name, otherAlg: 'EdDSA' } : { use: 'enc' }),
   }),
-
-  /** @param {any} params */
-  generate: ({ name }) => generatePair(name.toLowerCase()),
-
-  /** @type {(params: any, keyObject: any) => object} */
-  describe({ name }, keyObject) {
-    if (keyObject.asymmetricKeyType !== name.toLowerCase()) throw dataError('Invalid key type');
-    return {};
-  },
 };
 
 /** @type {Omit<Scheme, 'params'>} */
@@ -111,10 +104,7 @@ const edwards = (signParams) => ({
   params: { generateKey: null, importKey: null, sign: signParams, verify: signParams },
   usages: SIGNING_USAGES,
   ...octetKeys,
-  ...signingMethods(({ context }) => {
-    if (context?.length) throw notSupported('An Ed448 context is not available in evpack');
-    return {};
-  }),
+  ...contextSigningMethods,
 });
 
 /** @type {Scheme} */
@@ -138,7 +128,7 @@ module.exports = {
     ...agreement,
   },
   Ed25519: edwards(null),
-  Ed448: edwards(idl.dictionary('ContextParams', { 'context?': idl.bytes })),
+  Ed448: edwards(contextParams),
   X25519: montgomery,
   X448: montgomery,
 };

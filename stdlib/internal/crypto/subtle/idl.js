@@ -116,7 +116,9 @@ module.exports = {
     'jwk',
   ]),
   jwk: dictionary('JsonWebKey', {
-    ...Object.fromEntries('kty use alg crv x y d n e p q dp dq qi k'.split(' ').map((name) => [`${name}?`, string])),
+    ...Object.fromEntries(
+      'kty use alg crv x y d n e p q dp dq qi k pub priv'.split(' ').map((name) => [`${name}?`, string]),
+    ),
     'key_ops?': sequence(string),
     'ext?': Boolean,
   }),

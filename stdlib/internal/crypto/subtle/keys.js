@@ -13,6 +13,13 @@ const { normalize, schemeOf } = require('internal/crypto/subtle/registry');
 
 const parts = () => require('internal/crypto/key_parts');
 
+/** @type {Record<string, string[]>} */
+const FORMATS_OF_TYPE = {
+  secret: ['raw', 'raw-secret'],
+  public: ['spki', 'raw', 'raw-public'],
+  private: ['pkcs8', 'raw-seed'],
+};
+
 /** @type {(name: string, usages: string[], allowed?: string[]) => void} */
 function checkUsages(name, usages, allowed = []) {
   if (usages.every((usage) => allowed.includes(usage))) return;
@@ -72,7 +79,9 @@ function readKeyObject(format, data, params, type) {
     if (format === 'pkcs8') return makeKey(type, readPrivate(data, format, undefined));
     return makeKey(
       type,
-      format === 'spki' ? readPublic(data, format, undefined) : schemeOf(params.name).readRaw(params, data),
+      format === 'spki'
+        ? readPublic(data, format, undefined)
+        : schemeOf(params.name).readRaw(params, data, type === 'private'),
     );
   } catch (error) {
     throw dataError('Invalid keyData', error);
@@ -91,7 +100,7 @@ function checkImport(params, type, extractable, usages) {
 function importKey(format, data, params, extractable, usages) {
   const scheme = schemeOf(params.name);
   if (!scheme.formats.includes(format)) throw notSupported(`Unable to import ${params.name} using ${format} format`);
-  const isPrivate = format === 'jwk' ? data.d !== undefined : format === 'pkcs8';
+  const isPrivate = format === 'jwk' ? parts().secretOf(data) !== undefined : FORMATS_OF_TYPE.private.includes(format);
   const type = scheme.usages.secret ? 'secret' : isPrivate ? 'private' : 'public';
   checkImport(params, type, extractable, usages);
   if (format === 'jwk') checkJwk(data, params, extractable, usages);
@@ -114,9 +123,6 @@ function fromKeyObject(keyObject, algorithm, extractable, keyUsages) {
   return toCryptoKey(keyObject, params, Boolean(extractable), usages);
 }
 
-/** @type {Record<string, string[]>} */
-const EXPORT_FORMATS = { secret: ['raw', 'raw-secret'], public: ['spki', 'raw', 'raw-public'], private: ['pkcs8'] };
-
 /** @type {(format: string, key: Slots) => any} */
 function exportKey(format, { keyObject, algorithm, extractable, usages }) {
   const { name } = algorithm;
@@ -130,8 +136,9 @@ function exportKey(format, { keyObject, algorithm, extractable, usages }) {
   }
   const message = `Unable to export ${name} ${type} key using ${format} format`;
   if (!scheme.formats.includes(format)) throw notSupported(message);
-  if (!EXPORT_FORMATS[type].includes(format)) throw accessError(message);
+  if (!FORMATS_OF_TYPE[type].includes(format)) throw accessError(message);
   if (type === 'secret') return toArrayBuffer(keyObject.export());
+  if (format === 'raw-seed') return toArrayBuffer(parts().rawPrivateKey(keyObject));
   if (format.startsWith('raw')) return toArrayBuffer(parts().rawPublicKey(keyObject));
   // A key that came with a compressed point leaves with a whole one.
   const isPoint = type === 'public' && algorithm.namedCurve !== undefined;

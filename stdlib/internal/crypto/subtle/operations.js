@@ -46,9 +46,6 @@ function derive(params, key, usage, length) {
 /** @type {(format: string, data: unknown, label: string) => any} */
 const readKeyData = (format, data, label) => (format === 'jwk' ? idl.jwk : idl.bytes)(data, label);
 
-/** @type {(operation: string) => (algorithm: unknown) => void} No algorithm here has it, so this says which is missing. */
-const encapsulation = (operation) => (algorithm) => void normalize(algorithm, operation);
-
 /** @type {Record<string, (...args: any[]) => any>} */
 const operations = {
   generateKey,
@@ -122,10 +119,34 @@ const operations = {
     );
   },
 
-  encapsulateBits: encapsulation('encapsulate'),
-  encapsulateKey: encapsulation('encapsulate'),
-  decapsulateBits: encapsulation('decapsulate'),
-  decapsulateKey: encapsulation('decapsulate'),
+  async encapsulateBits(algorithm, key) {
+    const { sharedKey, ciphertext } = await schemeFor(
+      normalize(algorithm, 'encapsulate'),
+      key,
+      'encapsulateBits',
+    ).encapsulate(key);
+    return { sharedKey: toArrayBuffer(sharedKey), ciphertext: toArrayBuffer(ciphertext) };
+  },
+
+  async encapsulateKey(algorithm, key, sharedType, extractable, usages) {
+    const [params, shared] = [normalize(algorithm, 'encapsulate'), normalize(sharedType, 'importKey')];
+    const { sharedKey, ciphertext } = await schemeFor(params, key, 'encapsulateKey').encapsulate(key);
+    return {
+      ciphertext: toArrayBuffer(ciphertext),
+      sharedKey: importKey('raw-secret', sharedKey, shared, extractable, usages),
+    };
+  },
+
+  decapsulateBits: (algorithm, key, ciphertext) =>
+    schemeFor(normalize(algorithm, 'decapsulate'), key, 'decapsulateBits')
+      .decapsulate(key, ciphertext)
+      .then(toArrayBuffer),
+
+  async decapsulateKey(algorithm, key, ciphertext, sharedType, extractable, usages) {
+    const [params, shared] = [normalize(algorithm, 'decapsulate'), normalize(sharedType, 'importKey')];
+    const sharedKey = await schemeFor(params, key, 'decapsulateKey').decapsulate(key, ciphertext);
+    return importKey('raw-secret', sharedKey, shared, extractable, usages);
+  },
 };
 
 const ORDINALS = ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th'];

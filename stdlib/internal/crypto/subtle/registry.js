@@ -12,7 +12,7 @@ const { notSupported } = require('internal/crypto/subtle/outcomes');
  * @property {string[]} [formats]  Those that its keys are imported from.
  * @property {(params: any) => Promise<any>} [generate]  Gives a KeyObject, or a public and a private one.
  * @property {(params: any, keyObject: any) => object} [describe]  Checks a key, and gives the rest of its algorithm.
- * @property {(params: any, bytes: Uint8Array) => object} [readRaw]  Gives the handle of a public key.
+ * @property {(params: any, bytes: Uint8Array, isPrivate?: boolean) => object} [readRaw]  Gives a handle.
  * @property {(algorithm: any) => Record<string, any>} [jwk]  The kty and use, and any crv and alg, of its JWKs.
  * @property {(params: any) => number | null} [keyLength]
  * @property {(params: any) => void} [checkImport]  Of the parameters of a new key.
@@ -23,9 +23,10 @@ const FAMILIES = {
   digests: 'SHA-1 SHA-256 SHA-384 SHA-512 SHA3-256 SHA3-384 SHA3-512 cSHAKE128 cSHAKE256',
   ciphers: 'AES-CTR AES-CBC AES-GCM AES-KW AES-OCB ChaCha20-Poly1305',
   macs: 'HMAC KMAC128 KMAC256',
-  derivation: 'HKDF PBKDF2',
+  derivation: 'HKDF PBKDF2 Argon2d Argon2i Argon2id',
   rsa: 'RSASSA-PKCS1-v1_5 RSA-PSS RSA-OAEP',
   elliptic: 'ECDSA ECDH Ed25519 Ed448 X25519 X448',
+  post_quantum: 'ML-DSA-44 ML-DSA-65 ML-DSA-87 ML-KEM-512 ML-KEM-768 ML-KEM-1024',
 };
 
 const KNOWN = new Map(
@@ -34,8 +35,8 @@ const KNOWN = new Map(
   ),
 );
 
-/** Node has these through a later OpenSSL. */
-const UNAVAILABLE = /^(ML-|Argon2|TurboSHAKE|KT\d)/i;
+/** OpenSSL lacks these. */
+const UNAVAILABLE = /^(TurboSHAKE|KT\d)/i;
 
 const LABEL = 'Failed to normalize algorithm: passed algorithm';
 const readName = idl.dictionary('Algorithm', { name: idl.string });

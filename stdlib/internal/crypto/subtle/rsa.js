@@ -5,7 +5,7 @@ const { materialOf } = require('internal/crypto/key_object');
 const idl = require('internal/crypto/subtle/idl');
 const { dataError, inPool, operationError } = require('internal/crypto/subtle/outcomes');
 const { hashMember } = require('internal/crypto/subtle/registry');
-const { SIGNING_USAGES, signingMethods } = require('internal/crypto/subtle/signing');
+const { SIGNING_USAGES, generatePair, signingMethods } = require('internal/crypto/subtle/asymmetric');
 
 /** @typedef {import('./registry').Scheme & Record<string, any>} Scheme */
 
@@ -33,8 +33,7 @@ const rsaKeys = (use, jwkName) => ({
     const exponent = toBigInt(publicExponent);
     if (exponent >= 2n ** 32n)
       throw operationError('The publicExponent must be equivalent to an unsigned 32-bit value');
-    const { generateKeyPair } = require('internal/crypto/keygen');
-    return inPool(generateKeyPair, 'rsa', { modulusLength, publicExponent: Number(exponent) });
+    return generatePair('rsa', { modulusLength, publicExponent: Number(exponent) });
   },
 
   /** @type {(params: any, keyObject: any) => object} */

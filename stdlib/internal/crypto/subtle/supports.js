@@ -56,6 +56,14 @@ function supports(operation, algorithm, extra) {
       );
     case 'unwrapKey':
       return (allows(operation, algorithm) || allows('decrypt', algorithm)) && (!extra || allows('importKey', extra));
+    case 'encapsulateBits':
+    case 'decapsulateBits':
+      return allows('encapsulate', algorithm);
+    case 'encapsulateKey':
+    case 'decapsulateKey':
+      return (
+        allows('encapsulate', algorithm) && Boolean(schemeNamed(extra)?.usages?.secret) && allows('importKey', extra)
+      );
     default:
       return false;
   }

@@ -1,4 +1,4 @@
-#include "compiler/graph/shared_object.h"
+#include "compiler/resolve/shared_object.h"
 
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
