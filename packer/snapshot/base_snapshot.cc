@@ -1,13 +1,18 @@
 #include "packer/snapshot/base_snapshot.h"
 
 #include "packer/snapshot/heap_builder.h"
+#include "packer/snapshot/heap_surgery.h"
 #include "packer/snapshot/no_launch_state.h"
+#include "packer/snapshot/script_calls.h"
 
 namespace evpack {
 
 std::string make_base_snapshot() {
   NoLaunchState watcher;
   HeapBuilder heap(watcher);
+  call_stdlib("internal/snapshot/prepare", "prepareForScripts");
+  call_stdlib("internal/snapshot/prepare", "leave");
+  compile_everything();
   watcher.throw_if_used();
   return heap.finish();
 }

@@ -4,9 +4,9 @@
 #include <src/codegen/compiler.h>
 #include <src/execution/microtask-queue.h>
 #include <src/heap/heap-inl.h>
+#include <src/objects/js-function-inl.h>
 #include <src/objects/js-generator-inl.h>
 #include <src/objects/microtask-inl.h>
-#include <src/snapshot/snapshot.h>
 
 #include <vector>
 
@@ -17,6 +17,9 @@ namespace evpack {
 namespace {
 
 namespace i = v8::internal;
+
+// After the script itself and its wrapper.
+constexpr int kFirstInnerFunction = 2;
 
 i::Isolate* engine() { return i::Isolate::Current(); }
 
@@ -52,6 +55,14 @@ std::string name_of(i::Tagged<i::Script> script) {
 }
 
 int number_of(i::Tagged<i::SharedFunctionInfo> function) { return function->function_literal_id(v8::kRelaxedLoad); }
+
+// Its next call then looks the bytecode up again, and gathers new feedback.
+void forget_code(i::Tagged<i::JSFunction> closure) {
+  if (closure->CanDiscardCompiled(engine())) closure->UpdateCode(engine(), *BUILTIN_CODE(engine(), CompileLazy));
+  if (!i::IsUndefined(closure->raw_feedback_cell()->value())) {
+    closure->raw_feedback_cell()->set_value(i::ReadOnlyRoots(engine()).undefined_value());
+  }
+}
 
 }  // namespace
 
@@ -98,13 +109,12 @@ void discard_bytecode() {
   {
     i::HeapObjectIterator objects(engine()->heap());
     for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
+      if (i::IsJSFunction(object)) forget_code(i::Cast<i::JSFunction>(object));
       if (!i::IsJSGeneratorObject(object) || !i::Cast<i::JSGeneratorObject>(object)->is_suspended()) continue;
       const auto function = i::Cast<i::JSGeneratorObject>(object)->function()->shared();
       suspended.emplace(i::Cast<i::Script>(function->script())->id(), number_of(function));
     }
   }
-  // Closures forget their code and their feedback first.
-  i::Snapshot::ClearReconstructableDataForSerialization(engine(), false);
   for (const auto script : scripts()) {
     for (const auto function : functions_of(*script)) {
       if (function->CanDiscardCompiled() && !suspended.contains({script->id(), number_of(*function)})) {
@@ -150,6 +160,16 @@ void compile_functions(const FunctionSet& functions) {
       }
     }
   }
+}
+
+void compile_everything() {
+  const i::HandleScope handles(engine());
+  FunctionSet all;
+  for (const auto& script : scripts()) {
+    const int count = static_cast<int>(script->infos()->ulength().value());
+    all[name_of(*script)].insert_range(std::views::iota(std::min(kFirstInnerFunction, count), count));
+  }
+  compile_functions(all);
 }
 
 void discard_parser_data() {

@@ -37,6 +37,7 @@ using FunctionSet = std::map<std::string, std::set<int>>;
 
 FunctionSet compiled_functions();
 void compile_functions(const FunctionSet& functions);
+void compile_everything();
 
 // Drops what V8 can work out again from a source: hints for the parser, and tables of lines.
 void discard_parser_data();

@@ -20,9 +20,6 @@ namespace {
 
 constexpr int kMostAttempts = 4;
 
-// An evaluated snapshot was made without the set-up that these ask for.
-constexpr const char* kChangeTheStart[] = {"NODE_OPTIONS", "NODE_CHANNEL_FD", "NODE_UNIQUE_ID"};
-
 // What a child reports: a snapshot, or only a Stop.
 struct Variant {
   Stop stop;
@@ -192,9 +189,6 @@ Snapshots make_variants(const SnapshotOptions& options) {
   }
   if (!general && variants.empty()) general = Child([&] { return maker.from_analysis(); }).result_or_throw();
 
-  for (Variant& variant : variants) {
-    for (const char* name : kChangeTheStart) variant.guards.push_back({Guard::Kind::kVariableUnset, name});
-  }
   if (general) variants.push_back({.snapshot = *std::move(general)});
 
   std::vector<std::vector<Guard>> guards;
@@ -203,6 +197,8 @@ Snapshots make_variants(const SnapshotOptions& options) {
         {std::string(section::kAppSnapshots) + std::to_string(guards.size()), std::move(variant.snapshot)});
     if (!variant.guards.empty()) result.guards.push_back(describe_guards(variant.guards));
     guards.push_back(variant.guards);
+    // Even a compiled-only snapshot has linked the entry's imports, which a preload's hooks would have to see.
+    if (!options.snapshot_entry) guards.back().push_back({Guard::Kind::kPlainStart});
   }
   result.sections.push_back({std::string(section::kGuards), encode_guards(guards)});
   if (result.explanation.empty()) result.explanation = "No modules were evaluated ahead; they are compiled only.\n";

@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "runtime/core/clock.h"
+#include "runtime/core/options.h"
 #include "runtime/payload/payload.h"
 
 namespace evpack {
@@ -21,6 +22,13 @@ std::string take_field(std::string_view& encoded) {
   const std::string_view field = encoded.substr(0, encoded.find('\0'));
   encoded.remove_prefix(std::min(encoded.size(), field.size() + 1));
   return std::string(field);
+}
+
+bool is_plain_start() {
+  const char* options = std::getenv("NODE_OPTIONS");
+  const auto sizes_heap = [](const std::string& word) { return word.starts_with("--max") && word.contains("space"); };
+  return std::ranges::all_of(split_option_words(options == nullptr ? "" : options), sizes_heap) &&
+         std::getenv("NODE_CHANNEL_FD") == nullptr && std::getenv("NODE_UNIQUE_ID") == nullptr;
 }
 
 }  // namespace
@@ -45,6 +53,8 @@ bool Guard::holds(std::span<const std::string> arguments) const {
       return faccessat(AT_FDCWD, subject.c_str(), F_OK, AT_SYMLINK_NOFOLLOW) != 0 && errno == ENOENT;
     case Kind::kArgumentAbsent:
       return !std::ranges::contains(arguments, subject);
+    case Kind::kPlainStart:
+      return is_plain_start();
   }
   return false;
 }
@@ -65,6 +75,8 @@ std::string Guard::describe() const {
       return absl::StrCat(subject, " does not exist");
     case Kind::kArgumentAbsent:
       return absl::StrCat("no argument is ", subject);
+    case Kind::kPlainStart:
+      return "NODE_OPTIONS sets at most the heap's size, and no parent has opened a channel";
   }
   return {};
 }

@@ -18,6 +18,7 @@ struct Guard {
     kIsNotTerminal = 'n',
     kPathAbsent = 'a',
     kArgumentAbsent = 'g',
+    kPlainStart = 'o',  // No options but the heap's sizes, and no parent's channel.
   };
 
   Kind kind;

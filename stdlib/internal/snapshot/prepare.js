@@ -74,10 +74,23 @@ function prepareListed(builtins, filenames) {
   }
 }
 
+/** For the stdlib's own snapshot: what nearly every script loads. */
+function prepareForScripts() {
+  for (const id of ['internal/process/arguments', 'internal/process/directory', 'internal/util/format']) require(id);
+}
+
 /** Lets the collector take the modules that only the build uses. */
 function leave() {
   /** @type {any} */ for (const name of ['prepare', 'evaluate', 'arguments'])
     require.loader.forget(`internal/snapshot/${name}`);
 }
 
-module.exports = { compileNoted, initializeNoted, leave, linkEntry, linkedEntry: () => entryRecord, prepareListed };
+module.exports = {
+  compileNoted,
+  initializeNoted,
+  leave,
+  linkEntry,
+  linkedEntry: () => entryRecord,
+  prepareForScripts,
+  prepareListed,
+};
