@@ -71,9 +71,9 @@ std::unique_ptr<Certificate> parse(const std::string& data) {
 v8::Local<v8::Array> parse_pkcs12(const std::string& der, const std::optional<std::string>& passphrase) {
   std::optional<Pkcs12> bundle = read_pkcs12(der, passphrase);
   if (!bundle) throw Error("ERR_CRYPTO_OPERATION_FAILED", "Input is not a valid PKCS#12 structure");
-  std::vector<std::unique_ptr<Certificate>> others;
-  for (int i = 0; i < sk_X509_num(bundle->others.get()); i++) {
-    others.push_back(Certificate::share(sk_X509_value(bundle->others.get(), i)));
+  std::vector<std::unique_ptr<Certificate>> others(std::max(sk_X509_num(bundle->others.get()), 0));
+  for (int i = 0; std::cmp_less(i, others.size()); i++) {
+    others[i] = Certificate::share(sk_X509_value(bundle->others.get(), i));
   }
   return array_of(bundle->key == nullptr ? nullptr : adopt_key(bundle->key.release()),
                   Certificate::share(bundle->certificate.get()), std::move(others));

@@ -18,7 +18,7 @@ void fill(Bytes target, double offset, double size) {
   if (offset + size > static_cast<double>(target.size())) throw_wrong_type("a range within the buffer");
   const Bytes part = target.subspan(static_cast<size_t>(offset), static_cast<size_t>(size));
   if (part.empty()) return;
-  if ((drawn += part.size()) <= kKernelBudget) {
+  if (drawn.fetch_add(part.size()) + part.size() <= kKernelBudget) {
     check_status(uv_random(nullptr, nullptr, part.data(), part.size(), 0, nullptr), "getrandom");
     return;
   }

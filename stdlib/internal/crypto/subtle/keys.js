@@ -57,7 +57,11 @@ function checkJwk(jwk, params, extractable, usages) {
   if (jwk.kty === undefined) throw dataError('Invalid keyData');
   if (jwk.kty !== expected.kty) throw dataError('Invalid JWK "kty" Parameter');
   if (expected.crv && jwk.crv === undefined) throw dataError('Invalid keyData');
-  if (expected.crv && jwk.crv !== expected.crv) throw dataError('JWK "crv" does not match the requested algorithm');
+  if (expected.crv && jwk.crv !== expected.crv) {
+    const problem =
+      jwk.kty === 'OKP' ? 'Parameter and algorithm name mismatch' : 'does not match the requested algorithm';
+    throw dataError(`JWK "crv" ${problem}`);
+  }
   if (usages.length > 0 && jwk.use !== undefined && jwk.use !== expected.use)
     throw dataError('Invalid JWK "use" Parameter');
   if (jwk.key_ops !== undefined) {
