@@ -2,8 +2,10 @@
 // A program may replace escape() and unescape(), so the other functions look them up on the exports.
 
 const native = binding('url');
+const form = binding('form');
 
 const UNSAFE = /[^\w!'()*.~-]/;
+const ENCODED = /[%+]/;
 
 /** @param {string} units  A surrogate and what follows it, which Node takes for its other half whatever it is. */
 function forcePair(units) {
@@ -57,7 +59,10 @@ function stringify(object, separator, equals, options) {
 }
 
 /** @type {(text: string) => string} */
-const decodeField = (text) => (text.includes('%') ? native.percentDecode(text) : text);
+const decodeField = (text) => {
+  if (!ENCODED.test(text)) return text;
+  return text.includes('%') || text.isWellFormed() ? form.decodeField(text) : text.replaceAll('+', ' ');
+};
 
 /** @type {(decode: (text: string) => string) => (text: string) => string} */
 const withFallback = (decode) => (text) => {
@@ -76,8 +81,7 @@ function parse(query, separator, equals, options) {
   const within = equals ? String(equals) : '=';
   const custom = typeof options?.decodeURIComponent === 'function' ? options.decodeURIComponent : querystring.unescape;
   const decode = custom === unescape ? decodeField : withFallback(custom);
-  const hasPlus = custom === unescape && query.includes('+');
-  const isPlain = custom === unescape && !query.includes('%');
+  const isPlain = custom === unescape && !query.includes('%') && !query.includes('+');
   let allowed = typeof options?.maxKeys === 'number' ? options.maxKeys : 1000;
   if (!(allowed > 0)) allowed = Infinity;
 
@@ -89,10 +93,6 @@ function parse(query, separator, equals, options) {
     const hasValue = middle + within.length <= end;
     let key = query.slice(start, hasValue ? middle : end);
     let value = hasValue ? query.slice(middle + within.length, end) : '';
-    if (hasPlus) {
-      key = key.replaceAll('+', ' ');
-      value = value.replaceAll('+', ' ');
-    }
     if (!isPlain) {
       key = decode(key);
       value = decode(value);

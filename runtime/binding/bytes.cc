@@ -1,13 +1,14 @@
 #include "runtime/binding/bytes.h"
 
 #include <absl/strings/str_cat.h>
-#include <simdutf.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "runtime/binding/convert.h"
+#include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
+#include "runtime/engine/strings.h"
 #include "runtime/engine/typed_arrays.h"
 
 namespace evpack {
@@ -77,11 +78,12 @@ v8::Local<v8::Uint8Array> make_buffer(v8::Local<v8::ArrayBuffer> memory, size_t 
 
 Utf8::Utf8(v8::Local<v8::String> string) {
   // Short ASCII, such as a path or a URL, is copied faster than V8 converts it.
-  if (string->Length() < static_cast<int>(sizeof(small_))) {
-    if (const v8::String::ValueView view(isolate(), string); view.is_one_byte()) {
-      size_ = view.length();
-      *std::copy_n(view.data8(), size_, small_) = '\0';
-      if (simdutf::validate_ascii(small_, size_)) return;
+  if (const StringUnits units = units_of(string); units.is_one_byte && units.count < sizeof(small_)) {
+    const std::span text(static_cast<const uint8_t*>(units.data), units.count);
+    if (is_ascii(text)) {
+      size_ = text.size();
+      *std::ranges::copy(text, small_).out = '\0';
+      return;
     }
   }
   constexpr size_t kMaxBytesPerUnit = 3;

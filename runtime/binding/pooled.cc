@@ -1,6 +1,6 @@
 #include "runtime/binding/pooled.h"
 
-#include "runtime/binding/pool_waiter.h"
+#include "runtime/binding/pool_jobs.h"
 #include "runtime/util/job_observer.h"
 
 namespace evpack {
@@ -20,23 +20,18 @@ void PoolJob::keep(v8::Local<v8::Value> value) {
 
 void PoolJob::start(std::unique_ptr<PoolJob> job, Callback done) {
   job->done_ = std::move(done);
-  job->request_.data = job.get();
+  PoolJobs& owner = Env::current().state<PoolJobs>();
+  job->owner_ = &owner;
   Env::current().state<JobObserver>().job_started(job.get());
-  job->waiter_ = Env::current().state<PoolWaiter>().watch();
-  const auto work = [](uv_work_t* request) {
-    auto* self = static_cast<PoolJob*>(request->data);
-    try {
-      self->run();
-    } catch (...) {
-      self->error_ = std::current_exception();
-    }
-    if (self->waiter_ != nullptr) self->waiter_->has_run(self);
-  };
-  const auto after = [](uv_work_t* request, int /*status*/) {
-    const std::unique_ptr<PoolJob> self(static_cast<PoolJob*>(request->data));
-    if (self->waiter_ == nullptr || self->waiter_->claim(self.get())) self->finish();
-  };
-  uv_queue_work(Env::current().loop(), &job.release()->request_, work, after);
+  owner.start(std::move(job));
+}
+
+void PoolJob::run_and_catch() {
+  try {
+    run();
+  } catch (...) {
+    error_ = std::current_exception();
+  }
 }
 
 void PoolJob::finish() {

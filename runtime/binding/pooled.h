@@ -7,8 +7,6 @@
 // The function must not touch V8 or the Env. Its arguments stay alive until the callback has run.
 #pragma once
 
-#include <uv.h>
-
 #include <exception>
 #include <memory>
 #include <optional>
@@ -19,7 +17,7 @@
 
 namespace evpack {
 
-class PoolWaiter;
+class PoolJobs;
 
 class PoolJob {
  public:
@@ -34,17 +32,18 @@ class PoolJob {
   // Keeps a value alive and, if it is a buffer or an array of buffers, its memory too.
   void keep(v8::Local<v8::Value> value);
 
+  // For the pool.
+  PoolJobs& owner() const { return *owner_; }
+  void run_and_catch();
+  void finish();
+
  protected:
   virtual void run() = 0;                     // On a pool thread. May throw.
   virtual v8::Local<v8::Value> result() = 0;  // Back on the loop.
 
  private:
-  friend class PoolWaiter;
-  void finish();
-
-  uv_work_t request_{};
   Callback done_;
-  PoolWaiter* waiter_ = nullptr;
+  PoolJobs* owner_ = nullptr;
   std::exception_ptr error_;
   std::vector<v8::Global<v8::Value>> kept_values_;
   std::vector<std::shared_ptr<v8::BackingStore>> kept_memory_;

@@ -7,6 +7,7 @@
 #include "runtime/binding/convert.h"
 #include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
+#include "runtime/engine/strings.h"
 
 namespace evpack {
 namespace {
@@ -14,7 +15,6 @@ namespace {
 using Input = std::span<const uint8_t>;
 
 constexpr size_t kShortText = 32;
-constexpr size_t kStackUnits = 4096;
 
 void check_length(size_t units) {
   if (units <= v8::String::kMaxLength) return;
@@ -22,36 +22,26 @@ void check_length(size_t units) {
               absl::StrCat("Cannot create a string longer than 0x", absl::Hex(v8::String::kMaxLength), " characters"));
 }
 
-template <class Unit>
-v8::Local<v8::String> copied_string(const Unit* units, size_t count) {
-  const int length = static_cast<int>(count);
-  constexpr auto kType = v8::NewStringType::kNormal;
-  if constexpr (sizeof(Unit) == 1) {
-    return check(v8::String::NewFromOneByte(isolate(), reinterpret_cast<const uint8_t*>(units), kType, length));
-  } else {
-    return check(v8::String::NewFromTwoByte(isolate(), reinterpret_cast<const uint16_t*>(units), kType, length));
-  }
-}
-
 // A string of `count` Latin-1 (char) or UTF-16 (char16_t) units, which `fill` writes.
+// An external string would do as well, but only a full collection frees one.
 template <class Unit, class Fill>
 v8::Local<v8::String> build_string(size_t count, Fill fill) {
-  if (count <= kStackUnits) {
-    Unit units[kStackUnits];
-    fill(units);
-    return copied_string(units, count);
-  }
   check_length(count);
-  const OwnedBytes memory(count * sizeof(Unit));
-  auto* units = reinterpret_cast<Unit*>(memory.data());
-  fill(units);
-  // An external string would save this copy, but only a full collection frees one.
-  return copied_string(units, count);
+  if (count > 1) {
+    Unit* units = nullptr;
+    const v8::Local<v8::String> string = blank_string(count, units);
+    fill(units);
+    return string;
+  }
+  // V8 shares the shortest strings.
+  Unit unit = 0;
+  fill(&unit);
+  const uint16_t code = static_cast<std::make_unsigned_t<Unit>>(unit);
+  return check(v8::String::NewFromTwoByte(isolate(), &code, v8::NewStringType::kNormal, static_cast<int>(count)));
 }
 
 v8::Local<v8::String> from_latin1(Input bytes) {
-  check_length(bytes.size());
-  return copied_string(bytes.data(), bytes.size());
+  return build_string<char>(bytes.size(), [bytes](char* out) { std::memcpy(out, bytes.data(), bytes.size()); });
 }
 
 // In valid UTF-8, only a character above U+00FF has a byte above 0xC3.
@@ -83,6 +73,14 @@ v8::Local<v8::String> from_utf8(Input bytes) {
 
 v8::Local<v8::String> from_utf16(Input bytes) {
   const size_t count = bytes.size() / 2;
+  // Text that fits Latin-1 takes half the memory as such.
+  uint8_t high_bits = 0;
+  for (size_t i = 0; i < count && high_bits == 0; i++) high_bits = bytes[i * 2 + 1];
+  if (high_bits == 0) {
+    return build_string<char>(count, [=](char* __restrict out) {
+      for (size_t i = 0; i < count; i++) out[i] = static_cast<char>(bytes[i * 2]);
+    });
+  }
   return build_string<char16_t>(count, [=](char16_t* out) { std::memcpy(out, bytes.data(), count * 2); });
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
 #include "runtime/core/env.h"
+#include "runtime/engine/strings.h"
 
 namespace evpack {
 namespace {
@@ -17,9 +18,9 @@ constexpr size_t kMostBytesPerUnit = 3;
 // Calls `use` with a span of the string's Latin-1 or UTF-16 units. It must not allocate on V8's heap.
 template <class Use>
 size_t with_units(v8::Local<v8::String> string, Use use) {
-  const v8::String::ValueView view(isolate(), string);
-  if (view.is_one_byte()) return use(std::span(reinterpret_cast<const char*>(view.data8()), view.length()));
-  return use(std::span(reinterpret_cast<const char16_t*>(view.data16()), view.length()));
+  const StringUnits units = units_of(string);
+  if (units.is_one_byte) return use(std::span(static_cast<const char*>(units.data), units.count));
+  return use(std::span(static_cast<const char16_t*>(units.data), units.count));
 }
 
 size_t utf8_length(std::span<const char> text) { return simdutf::utf8_length_from_latin1(text.data(), text.size()); }
@@ -122,21 +123,20 @@ size_t write_base64(std::span<const Unit> text, Bytes out, simdutf::base64_optio
 }  // namespace
 
 size_t byte_length(v8::Local<v8::String> string, Encoding encoding) {
-  const size_t units = string->Length();
   switch (encoding) {
     case Encoding::kUtf8:
     case Encoding::kBuffer:
       return with_units(string, [](auto text) { return utf8_length(text); });
     case Encoding::kUtf16le:
-      return units * 2;
+      return size_t{2} * string->Length();
     case Encoding::kLatin1:
     case Encoding::kAscii:
-      return units;
+      return string->Length();
     case Encoding::kBase64:
     case Encoding::kBase64Url:
       return with_units(string, [](auto text) { return base64_capacity(text); });
     case Encoding::kHex:
-      return units / 2;
+      return string->Length() / 2;
   }
   return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/binding/convert.h"
 #include "runtime/binding/native_objects.h"
+#include "runtime/binding/pool_jobs.h"
 #include "runtime/core/platform.h"
 
 namespace evpack {
@@ -17,6 +18,7 @@ Env::~Env() {
   NativeObjects::for_each([](NativeObject& native) { native.shut_down(); });
   if (has_loop()) {
     ForegroundTasks::of(isolate_)->detach();
+    state<PoolJobs>().wait_for_all();
     const auto close = [](uv_handle_t* handle, void* /*unused*/) {
       if (uv_is_closing(handle) == 0) uv_close(handle, nullptr);
     };

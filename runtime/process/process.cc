@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "runtime/binding/binding.h"
+#include "runtime/binding/pool_jobs.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/fs/working_directory.h"
 #include "runtime/net/stdio_state.h"
@@ -114,7 +115,10 @@ int replace_process(const std::string& path, std::vector<std::string> arguments,
 
 std::string error_text(int number) { return std::generic_category().message(number); }
 
-uint32_t pending_requests() { return Env::current().has_loop() ? Env::current().loop()->active_reqs.count : 0; }
+uint32_t pending_requests() {
+  Env& env = Env::current();
+  return env.has_loop() ? env.loop()->active_reqs.count + env.state<PoolJobs>().count() : 0;
+}
 
 EVPACK_BINDINGS(process, pure<working_directory>("cwd"), pure<working_directory_is_stable>("cwdIsStable"),
                 effect<change_directory>("chdir"), effect<change_umask>("umask"), launch_state<exec_path>("execPath"),

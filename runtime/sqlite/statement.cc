@@ -1,13 +1,13 @@
 // Prepared statements.
 #include <absl/cleanup/cleanup.h>
-#include <absl/container/inlined_vector.h>
-#include <absl/strings/ascii.h>
+#include <absl/container/fixed_array.h>
 #include <absl/strings/str_cat.h>
 
 #include <vector>
 
 #include "runtime/binding/binding.h"
 #include "runtime/buffer/encoding.h"
+#include "runtime/engine/row_shape.h"
 #include "runtime/sqlite/connection.h"
 
 namespace evpack::sqlite {
@@ -177,45 +177,26 @@ class Statement final : public Native<Statement>, public Dependent {
     named_at_ = preparations;
     names_.clear();
     for (int i = 0; i < sqlite3_column_count(handle_); i++) names_.emplace_back(sqlite3_column_name(handle_, i));
-    // A template gives all rows one shape, which is quicker to make and to read. It takes distinct ASCII names.
-    const std::vector<std::string_view> views(names_.begin(), names_.end());
-    const auto is_plain = [&](std::string_view name) {
-      return !name.empty() && !absl::ascii_isdigit(name[0]) && std::ranges::all_of(name, absl::ascii_isascii) &&
-             std::ranges::count(views, name) == 1;
-    };
-    shape_.Reset();
-    if (std::ranges::all_of(views, is_plain)) shape_.Reset(isolate(), v8::DictionaryTemplate::New(isolate(), views));
+    model_.Reset(isolate(), model_row(names_));
   }
 
   v8::Local<v8::Value> row(uint32_t format) {
     v8::EscapableHandleScope handles(isolate());
     refresh_names();
-    const auto column = [&](size_t index) {
-      return value_to_js(sqlite3_column_value(handle_, static_cast<int>(index)), (format & kBigInts) != 0);
-    };
-    const size_t count = names_.size();
-    if ((format & kArrays) != 0) {
-      absl::InlinedVector<v8::Local<v8::Value>, kUsualColumns> values(count);
-      for (size_t i = 0; i < count; i++) values[i] = column(i);
-      return handles.Escape(v8::Array::New(isolate(), values.data(), count));
+    absl::FixedArray<v8::Local<v8::Value>, kUsualColumns> values(names_.size());
+    for (int index = 0; auto& value : values) {
+      value = value_to_js(sqlite3_column_value(handle_, index++), (format & kBigInts) != 0);
     }
-    v8::Local<v8::Object> object;
-    if (shape_.IsEmpty()) {
-      Record record;
-      for (size_t i = 0; i < count; i++) record.set(names_[i], column(i));
-      object = record.to_js();
-    } else {
-      absl::InlinedVector<v8::MaybeLocal<v8::Value>, kUsualColumns> values(count);
-      for (size_t i = 0; i < count; i++) values[i] = column(i);
-      object = shape_.Get(isolate())->NewInstance(context(), {values.data(), count});
-    }
-    check(object->SetPrototype(context(), v8::Null(isolate())));
-    return handles.Escape(object);
+    if ((format & kArrays) != 0) return handles.Escape(v8::Array::New(isolate(), values.data(), values.size()));
+    if (!model_.IsEmpty()) return handles.Escape(row_like(model_.Get(isolate()), values));
+    Record record(v8::Object::New(isolate(), v8::Null(isolate()), nullptr, nullptr, 0));
+    for (size_t i = 0; i < values.size(); i++) record.set(names_[i], values[i]);
+    return handles.Escape(record.to_js());
   }
 
   sqlite3_stmt* handle_;
   std::vector<std::string> names_;
-  v8::Global<v8::DictionaryTemplate> shape_;
+  v8::Global<v8::Object> model_;
   int named_at_ = -1;
   bool is_stepping_ = false;
 };

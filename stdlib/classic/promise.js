@@ -19,7 +19,6 @@ class ClassicPromise extends EventEmitter {
   /** @param {(settle: (error: unknown, ...values: unknown[]) => boolean) => void} start  False means too late. */
   constructor(start) {
     super();
-    pool.allowWaiting();
     start((error, ...values) => (error ? this.#settle('error', [error]) : this.#settle('success', values)));
   }
 

@@ -4,40 +4,16 @@ const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('internal/errors');
 const { exposeInterface } = require('internal/url/interface');
 const { validateFunction } = require('internal/validators');
 
-const { percentDecode } = binding('url');
+const { encodeField, parse: parseQuery } = binding('form');
 const errors = () => require('internal/url/errors');
 const INSPECT = Symbol.for('nodejs.util.inspect.custom');
 const UNSAFE = /[^\w*.-]/;
-/** Where encodeURIComponent() and the form encoding differ. */
-const FORM_ESCAPES = { '%20': '+', '!': '%21', "'": '%27', '(': '%28', ')': '%29', '~': '%7E' };
 
 /** @type {(value: unknown) => string} */
 const toText = (value) => `${value}`.toWellFormed();
 
-/** @param {string} text */
-function encode(text) {
-  return UNSAFE.test(text) ? encodeURIComponent(text).replace(/%20|[!'()~]/g, (found) => FORM_ESCAPES[found]) : text;
-}
-
 /** @type {(text: string) => string} */
-const decode = (text) => (text.includes('%') ? percentDecode(text) : text);
-
-/**
- * @param {string} query
- * @returns {string[]} Names and values in turn.
- */
-function parseQuery(query) {
-  const text = query.includes('+') ? query.replaceAll('+', ' ') : query;
-  const items = [];
-  let equals = -1;
-  for (let start = text[0] === '?' ? 1 : 0, end; start < text.length; start = end + 1) {
-    end = Math.min(text.indexOf('&', start) >>> 0, text.length);
-    if (end === start) continue;
-    if (equals < start) equals = text.indexOf('=', start) >>> 0;
-    items.push(text.slice(start, Math.min(equals, end)), equals < end ? text.slice(equals + 1, end) : '');
-  }
-  return text.includes('%') ? items.map(decode) : items;
-}
+const encode = (text) => (UNSAFE.test(text) ? encodeField(text) : text);
 
 /** @param {any} pairs */
 function itemsOfPairs(pairs) {
@@ -105,7 +81,7 @@ class URLSearchParams {
   /** @param {any} [init] */
   constructor(init = undefined) {
     if (Object(init) !== init) {
-      this.#items = init === undefined ? [] : parseQuery(toText(init));
+      this.#items = init === undefined ? [] : parseQuery(`${init}`);
       return;
     }
     const iterate = init[Symbol.iterator];

@@ -5,7 +5,7 @@
 const { writeSync } = require('node:fs');
 
 const [area, only, seconds] = process.argv.slice(2);
-const BATCH_MS = 4;
+const BATCH_MS = 1;
 const FEWEST_BATCHES = 3;
 
 /** Keeps results alive, so that the compiler cannot drop the work. */

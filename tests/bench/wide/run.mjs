@@ -1,9 +1,10 @@
 // Times every module beside Node and Bun:
 //
 //   node tests/bench/wide/run.mjs [--only REGEX] [--node PATH] [--bun PATH] [--evpack PATH] [--seconds 0.2]
-//                                 [--typescript FOLDER]  (a TypeScript 5 package, for one more row)
+//                                 [--rounds 1] [--typescript FOLDER]  (a TypeScript 5 package, for one more row)
 //
 // Each file in rows/ runs in a fresh process of each runtime. A ratio above 1 means that evpack is faster.
+// With more rounds the runtimes take turns, and each row's best time counts.
 // An empty path leaves a peer out. The exit code is 1 if one of evpack's rows fails.
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
@@ -19,6 +20,7 @@ const { values: options } = parseArgs({
     evpack: { type: 'string', default: here('../../../build/bin/evpack') },
     typescript: { type: 'string', default: '' },
     seconds: { type: 'string', default: '0.2' },
+    rounds: { type: 'string', default: '1' },
   },
 });
 const peers = ['node', 'bun'].filter((name) => options[name] !== '');
@@ -39,6 +41,21 @@ function measure(runtime, area) {
   return results;
 }
 
+/** The results of each runtime, in the order given. A failure in any round counts. */
+function measureInTurns(runtimes, area) {
+  const best = runtimes.map(() => new Map());
+  for (let round = 0; round < Number(options.rounds); round++) {
+    for (const [index, runtime] of runtimes.entries()) {
+      for (const [name, time] of measure(runtime, area)) {
+        const earlier = best[index].get(name) ?? Infinity;
+        if (typeof time !== 'number' || time < earlier) best[index].set(name, time);
+      }
+      if (best[0].size === 0) return best;
+    }
+  }
+  return best;
+}
+
 function formatTime(nanoseconds) {
   if (typeof nanoseconds !== 'number') return '-';
   const [unit, size] = nanoseconds >= 1e6 ? ['ms', 1e6] : nanoseconds >= 1e3 ? ['us', 1e3] : ['ns', 1];
@@ -53,9 +70,7 @@ const rows = [];
 printLine('', ['evpack', ...peers, ...peers.map((peer) => `vs ${peer}`)]);
 for (const file of readdirSync(here('rows'))) {
   const area = file.replace(/\.js$/, '');
-  const ours = measure('evpack', area);
-  if (ours.size === 0) continue;
-  const theirs = peers.map((peer) => measure(peer, area));
+  const [ours, ...theirs] = measureInTurns(['evpack', ...peers], area);
   for (const [name, time] of ours) {
     if (typeof time !== 'number') {
       console.log(`${name} FAILED: ${time}`);

@@ -23,6 +23,14 @@ async function countLines(file) {
   return count;
 }
 
+function failureOf(work) {
+  try {
+    work();
+  } catch (error) {
+    return error.code;
+  }
+}
+
 const readFile = promisify(fs.readFile);
 const ENTRIES = { small: 10, large: 1000 };
 const ONE = { 'one file': 1 };
@@ -64,6 +72,11 @@ module.exports = {
   ...sized(
     'promises.stat',
     onFile((file) => fs.promises.stat(file)),
+    ONE,
+  ),
+  ...sized(
+    'statSync throws',
+    onFile((file) => failureOf(() => fs.statSync(`${file}.missing`))),
     ONE,
   ),
   ...sized(
