@@ -164,6 +164,14 @@ Diagnostic asset_not_found(std::string_view glob) {
           .fix = "correct the pattern, or build those files first"};
 }
 
+Diagnostic missing_api(Location at, std::string_view name) {
+  return {.severity = Severity::kWarning,
+          .at = std::move(at),
+          .what = StrCat(name, "() is not available in evpack"),
+          .why = "Node has it, but in the executable this call throws",
+          .fix = "do without it, or call it in a try block; docs/compatibility.md lists the differences"};
+}
+
 Diagnostic addon_uses_v8(std::string_view path, std::string_view symbol) {
   return {.what = StrCat("the addon ", quoted_path(path), " is built on V8's C++ API"),
           .why = StrCat("it needs ", symbol, ", and only Node-API addons can be loaded"),

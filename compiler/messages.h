@@ -34,6 +34,8 @@ Diagnostic private_key_left_out(std::string_view path);
 Diagnostic link_left_out(std::string_view path);
 Diagnostic asset_not_found(std::string_view glob);
 
+Diagnostic missing_api(Location at, std::string_view name);
+
 Diagnostic addon_uses_v8(std::string_view path, std::string_view symbol);
 Diagnostic addon_for_other_platform(std::string_view path);
 

@@ -43,10 +43,10 @@ function setStack(next, otherwise = undefined) {
   isResetQueued = true;
 }
 
-/** @param {Domain} domain  Its 'error' listeners run outside it, so that they cannot loop. */
-function stepOutOf(domain) {
+/** @type {(domain: Domain, otherwise?: null) => void} Its 'error' listeners run outside it, so that they cannot loop. */
+function stepOutOf(domain, otherwise = undefined) {
   const entered = currentStack();
-  setStack(entered.slice(0, entered.findLastIndex((each) => each !== domain) + 1), null);
+  setStack(entered.slice(0, entered.findLastIndex((each) => each !== domain) + 1), otherwise);
 }
 
 /** @type {(object: object, domain: Domain | null) => void} */
@@ -155,7 +155,7 @@ function forwardError(emitter, thrown) {
   const error = thrown || unhandledError(thrown);
   annotate(error, domain, { domainEmitter: emitter, domainThrown: false });
   const entered = currentStack();
-  stepOutOf(activeDomain());
+  stepOutOf(activeDomain(), null);
   domain.emit('error', error);
   setStack(entered);
 }

@@ -103,17 +103,4 @@ defineLazyFrom(module.exports, 'internal/perf/observer', 'PerformanceObserver Pe
 defineLazyFrom(module.exports, 'internal/perf/histogram', 'createHistogram monitorEventLoopDelay');
 defineLazyFrom(module.exports, 'internal/perf/loop', 'eventLoopUtilization');
 defineLazyFrom(module.exports, 'internal/perf/timerify', 'timerify');
-defineLazy(module.exports, 'constants', () => ({
-  NODE_PERFORMANCE_GC_MAJOR: 4,
-  NODE_PERFORMANCE_GC_MINOR: 1,
-  NODE_PERFORMANCE_GC_MINOR_MARK_SWEEP: 2,
-  NODE_PERFORMANCE_GC_INCREMENTAL: 8,
-  NODE_PERFORMANCE_GC_WEAKCB: 16,
-  NODE_PERFORMANCE_GC_FLAGS_NO: 0,
-  NODE_PERFORMANCE_GC_FLAGS_CONSTRUCT_RETAINED: 2,
-  NODE_PERFORMANCE_GC_FLAGS_FORCED: 4,
-  NODE_PERFORMANCE_GC_FLAGS_SYNCHRONOUS_PHANTOM_PROCESSING: 8,
-  NODE_PERFORMANCE_GC_FLAGS_ALL_AVAILABLE_GARBAGE: 16,
-  NODE_PERFORMANCE_GC_FLAGS_ALL_EXTERNAL_MEMORY: 32,
-  NODE_PERFORMANCE_GC_FLAGS_SCHEDULE_IDLE: 64,
-}));
+defineLazy(module.exports, 'constants', () => require('internal/perf/constants'));

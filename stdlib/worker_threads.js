@@ -20,7 +20,6 @@ const threads = {
     else environmentData.set(key, value);
   },
 
-  locks: unavailable('locks.', 'request query'),
   ...unavailable('worker_threads.', 'moveMessagePortToContext'),
 };
 defineLazyFrom(threads, 'internal/worker/worker', 'Worker');
@@ -28,5 +27,6 @@ defineLazyFrom(threads, 'internal/worker/port', 'MessageChannel MessagePort rece
 defineLazyFrom(threads, 'internal/worker/broadcast_channel', 'BroadcastChannel');
 defineLazyFrom(threads, 'internal/worker/clone', 'isMarkedAsUntransferable markAsUncloneable markAsUntransferable');
 defineLazyFrom(threads, 'internal/worker/mailbox', 'postMessageToThread');
+defineLazyFrom(threads, 'internal/web/locks', 'locks');
 
 module.exports = threads;

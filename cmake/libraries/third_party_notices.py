@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-project, engine, ada, brotli, libuv, llhttp, openssl, sqlite, zlib, roots, table_file, text_file = map(Path, sys.argv[1:])
+project, engine, ada, brotli, libuv, llhttp, openssl, sqlite, zlib, roots, uvwasi = map(Path, sys.argv[1:-2])
+table_file, text_file = map(Path, sys.argv[-2:])
 COMMON_LICENSES = Path("/usr/share/common-licenses")
 
 # By folder in Chromium's third_party.
@@ -72,6 +73,7 @@ def built_from_source() -> Iterator[Library]:
     yield Library("llhttp", version_in(llhttp / "include/llhttp.h", numbers), "MIT", license_files(llhttp))
     yield Library("openssl", version_in(openssl / "openssl/opensslv.h", r'OPENSSL_VERSION_STR "(.+)"'), "Apache-2.0",
                   license_files(openssl))
+    yield Library("uvwasi", version_in(uvwasi / "include/uvwasi.h", numbers), "MIT", license_files(uvwasi))
     yield Library("brotli", version_in(brotli / "c/common/version.h", numbers), "MIT", license_files(brotli))
     yield Library("sqlite", read(sqlite / "VERSION").strip(), "blessing", license_files(sqlite))
     yield Library("zlib", version_in(zlib / "zlib.h", r'define ZLIB_VERSION "(.+)"'), "Zlib", license_files(zlib))

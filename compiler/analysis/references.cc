@@ -274,9 +274,11 @@ bool could_name_file(std::string_view text) {
 
 ModuleFacts find_references(Syntax syntax, std::string_view file_name) {
   ClassicFacts classic = find_classic_facts(syntax);
+  std::vector<MissingApiCall> missing_api_calls = find_missing_api_calls(syntax);
   link_calls(syntax);
   ModuleFacts facts = Finder(syntax, file_name).find();
   facts.classic = std::move(classic);
+  facts.missing_api_calls = std::move(missing_api_calls);
   return facts;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/analysis/classic.h"
+#include "compiler/analysis/missing_apis.h"
 #include "compiler/analysis/value.h"
 #include "compiler/parse/syntax.h"
 
@@ -46,6 +47,7 @@ struct ModuleFacts {
   std::vector<NamedCall> named_calls;
   std::vector<std::string> words;  // The strings that could name a file or a package.
   ClassicFacts classic;
+  std::vector<MissingApiCall> missing_api_calls;
   bool hands_out_require = false;
   bool changes_resolution = false;
   bool uses_path_of_caller = false;  // Through module.parent.

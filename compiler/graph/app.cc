@@ -37,6 +37,16 @@ std::string notices_in(FileSystem& disk, const std::string& folder) {
   return notices;
 }
 
+void warn_of_missing_apis(ModuleGraph& graph, Diagnostics& diagnostics) {
+  for (const Module* module : graph.own_unit().modules) {
+    if (module->certainty == Certainty::kGuessed) continue;
+    LineCounter lines(module->path, module->text);
+    for (const MissingApiCall& call : module->scan.facts.missing_api_calls) {
+      diagnostics.add(messages::missing_api(lines.locate(call.position), call.name));
+    }
+  }
+}
+
 App describe(ModuleGraph& graph, const Carrier& carrier) {
   App app;
   app.classic_use = find_classic_use(graph);
@@ -98,6 +108,7 @@ App collect_app(const AppOptions& options, Diagnostics& diagnostics) {
   guesser.finish();
   carrier.settle_addons();
   graph.settle(diagnostics);
+  warn_of_missing_apis(graph, diagnostics);
   return describe(graph, carrier);
 }
 

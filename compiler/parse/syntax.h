@@ -73,6 +73,12 @@ struct Syntax {
     uint32_t position;
   };
 
+  struct ImportedName {
+    NodeId variable;
+    StringId specifier;
+    StringId name;  // Empty for a namespace.
+  };
+
   const Node& operator[](NodeId id) const { return nodes[id]; }
   std::string_view text_of(const Node& node) const { return strings[node.data]; }
   std::span<const NodeId> operands_of(const Node& node) const {
@@ -93,6 +99,7 @@ struct Syntax {
   std::vector<Variable> variables;
   std::vector<Function> functions = {{}};  // The first is the module itself.
   std::vector<Import> imports;             // The static ones, in the order of the source.
+  std::vector<ImportedName> imported_names;
   std::vector<StringId> assigned_properties;
 };
 

@@ -37,13 +37,21 @@ class SyntaxWriter {
 
   void link_module(ast::ModuleScope* scope) {
     const ast::SourceTextModuleDescriptor* module = scope->module();
+    std::vector<Syntax::StringId> specifiers(module->module_requests().size());
     for (const auto* request : module->module_requests()) {
+      specifiers[request->index()] = intern(request->specifier());
       syntax_.imports.push_back({intern(request->specifier()), static_cast<uint32_t>(request->position())});
     }
     std::ranges::sort(syntax_.imports, {}, &Syntax::Import::position);
     for (const auto& [local_name, entry] : module->regular_imports()) {
       const NodeId imported = syntax_.add({.kind = Kind::kMember, .data = intern(entry->import_name)}, {{kUnknown}});
-      define(variable(scope->LookupLocal(local_name)), imported);
+      const NodeId local = variable(scope->LookupLocal(local_name));
+      define(local, imported);
+      syntax_.imported_names.push_back({local, specifiers[entry->module_request], intern(entry->import_name)});
+    }
+    for (const auto& [local_name, entry] : module->namespace_imports()) {
+      const NodeId local = variable(scope->LookupLocal(local_name));
+      syntax_.imported_names.push_back({local, specifiers[entry->module_request], Syntax::kEmptyString});
     }
     for (const auto& [local_name, entry] : module->regular_exports()) {
       const NodeId exported = variable(scope->LookupLocal(local_name));

@@ -107,6 +107,10 @@ void uninstall_message_listener(v8::Isolate* isolate) { isolate->RemoveMessageLi
 
 void install_error_callbacks(v8::Isolate* isolate) {
   isolate->AddMessageListener(on_message);
+  // Asked only after v8.setFlagsFromString("--abort-on-uncaught-exception").
+  isolate->SetAbortOnUncaughtExceptionCallback([](v8::Isolate* /*unused*/) {
+    return Env::current().is_main_thread() && !Env::current().hook("capturesUncaught")->IsTrue();
+  });
   isolate->SetPromiseRejectCallback(on_promise_event);
   isolate->SetPrepareStackTraceCallback(prepare_stack);
   isolate->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);

@@ -39,6 +39,15 @@ function classify(source, name, type) {
   }
 }
 
+/** @type {(name: string) => string} Code from the command line runs even if the working directory is gone. */
+function evalPath(name) {
+  try {
+    return absolutePath(name);
+  } catch {
+    return require('path').join(process.execPath, '..', name);
+  }
+}
+
 /** @type {(result: unknown) => void} */
 function printWhenDone(result) {
   const print = () => {
@@ -58,10 +67,10 @@ function runSource(code, name, print = false) {
   const { source, isModule } = classify(code, name, getOption('--input-type'));
   if (isModule) {
     if (print) throw require('internal/modules/errors').ERR_EVAL_ESM_CANNOT_PRINT();
-    require('internal/modules/esm/entry').runModuleSource(native.pathToUrl(absolutePath('[eval1]')), source);
+    require('internal/modules/esm/entry').runModuleSource(native.pathToUrl(evalPath('[eval1]')), source);
     return;
   }
-  const owner = standInModule(name, absolutePath(name), '.');
+  const owner = standInModule(name, evalPath(name), '.');
   const scope = {
     module: owner,
     exports: owner.exports,

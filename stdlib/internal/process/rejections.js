@@ -68,11 +68,13 @@ function report(rejected) {
     if (!process.emit('rejectionHandled', promise)) process.emitWarning(warning);
   }
   const outerContext = getAsyncContext();
-  for (const [promise, { reason, context }] of [...rejected]) {
-    if (!rejected.delete(promise)) continue;
-    setAsyncContext(context);
-    reportOne(promise, reason);
-  }
+  // No array iterator: if a program has removed it, nothing would ever leave the map.
+  Array.from(rejected.keys()).forEach((promise) => {
+    const rejection = rejected.get(promise);
+    if (!rejected.delete(promise)) return;
+    setAsyncContext(rejection.context);
+    reportOne(promise, rejection.reason);
+  });
   setAsyncContext(outerContext);
   return any;
 }

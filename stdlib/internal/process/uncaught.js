@@ -3,6 +3,7 @@
 
 const { asyncTracking } = require('internal/async_context');
 const { defineErrors, ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const { setHook } = require('internal/launch');
 const { getOption } = require('internal/options');
 
 const { ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET } = defineErrors({
@@ -125,6 +126,7 @@ function setUncaughtExceptionCaptureCallback(callback) {
     throw ERR_INVALID_ARG_TYPE('fn', ['Function', 'null'], callback);
   if (callback !== null && capture !== null) throw ERR_UNCAUGHT_EXCEPTION_CAPTURE_ALREADY_SET();
   capture = callback;
+  setHook('capturesUncaught', capture !== null);
 }
 
 /** @param {(error: unknown) => unknown} callback  Returns true if it has dealt with the error. */

@@ -2,13 +2,9 @@
 
 const { ERR_ILLEGAL_CONSTRUCTOR } = require('internal/errors');
 const { perLaunch } = require('internal/launch');
-const { unavailable } = require('internal/util/unavailable');
 const { defineInterface } = require('internal/web/interface');
 
 const languages = perLaunch(() => Object.freeze([new Intl.Collator().resolvedOptions().locale]));
-
-// Reading `locks` must not throw: programs list the navigator's properties.
-const locks = unavailable('navigator.locks.', 'request query');
 
 class Navigator {
   constructor() {
@@ -20,7 +16,7 @@ class Navigator {
   }
 
   get locks() {
-    return locks;
+    return require('internal/web/locks').locks;
   }
 
   get language() {

@@ -13,6 +13,7 @@ const kTransfer = Symbol.for('evpack.transfer');
 /** A MessagePort's Link. */
 const kLink = Symbol('link');
 
+const environment = process.env;
 const untransferable = new WeakSet();
 
 /** @param {string} message */
@@ -115,6 +116,7 @@ setHook('cloneError', cloneError);
 setHook('describeForClone', (/** @type {any} */ object) => {
   const description = sending?.describe(object) ?? object[kClone]?.();
   if (description !== undefined) return description;
+  if (object === environment) return { module: 'internal/worker/clone', data: { ...environment } };
   if (object[kTransfer] === undefined) refuseClone();
   throw cloneError('Object that needs transfer was found in message but not listed in transferList');
 });
@@ -130,6 +132,7 @@ setHook('adoptPorts', (/** @type {object[]} */ handles) => {
 module.exports = {
   clone,
   kLink,
+  fromClone: (/** @type {object} */ plain) => plain,
   kTransfer,
   sendWith,
   takeReceivedPorts,

@@ -5,12 +5,13 @@
 const { builtinModules } = require('node:module');
 
 const ROOTS = new Set([null, Object.prototype, Function.prototype]);
-const FUNCTION_PARTS = new Set(['length', 'name', 'arguments', 'caller', 'constructor', 'super_']);
+const FUNCTION_PARTS = new Set(['length', 'name', 'arguments', 'caller', 'constructor', 'super_', 'withoutStackTrace']);
 const SYMBOLS = ['iterator', 'asyncIterator', 'dispose', 'asyncDispose', 'toPrimitive'];
 const MAX_DEPTH = 3;
 
-/** Their contents describe one launch or one build of Node, not the API. */
-const DATA = /^(process\.(env|argv|execArgv|config|versions|std\w+|mainModule|moduleLoadList)|.*asyncWrapProviders)$/;
+/** Their contents describe one launch, one build or the inside of Node, not the API. */
+const DATA =
+  /^(process\.(env|argv|execArgv|config|versions|std\w+|mainModule|moduleLoadList)|.*\.(asyncWrapProviders|globalAgent|\w+ableState)|module\.prototype\.require|globalThis\.sessionStorage)$/;
 
 const isObject = (value) => Object(value) === value;
 
@@ -53,6 +54,7 @@ function objectAt(path) {
 /** Each object's names, by the shortest path to it. */
 function listNames() {
   const modules = builtinModules.map((id) => id.replace('node:', '')).filter((id) => !/^_|^sys$/.test(id));
+  process.removeAllListeners('warning');
   const listed = new Set();
   const result = {};
   let level = [...modules, 'globalThis'].map((path) => [path, objectAt(path)]);

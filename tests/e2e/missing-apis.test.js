@@ -1,0 +1,43 @@
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+const { build } = require('./helpers');
+
+async function warnings(files) {
+  const { code, stderr } = await build(files);
+  assert.equal(code, 0, stderr);
+  return Array.from(stderr.matchAll(/^(\S+:\d+):\d+: warning: (\S+) is not available/gm), (it) => `${it[1]} ${it[2]}`);
+}
+
+test('a call of a missing API is reported with its file and line', async () => {
+  const main = `const { Session } = require('node:inspector');
+    const session = new Session();
+    exports.start = () => session.connect();
+    exports.trace = () => require('trace_events').createTracing({ categories: ['v8'] });`;
+  assert.deepEqual(await warnings({ 'main.js': main }), [
+    'main.js:3 inspector.Session.prototype.connect()',
+    'main.js:4 trace_events.createTracing()',
+  ]);
+});
+
+test('each form of import is followed', async () => {
+  const main = `import v8 from 'v8'; import * as ffi from 'node:ffi'; import { open as debug } from 'inspector';
+    export const a = () => v8.takeCoverage();
+    export const b = () => ffi.dlopen('libm.so');
+    export const c = () => debug();`;
+  assert.deepEqual(await warnings({ 'main.mjs': main }), [
+    'main.mjs:2 v8.takeCoverage()',
+    'main.mjs:3 ffi.dlopen()',
+    'main.mjs:4 inspector.open()',
+  ]);
+});
+
+test('a probe, a try block, a namesake and a package are not reported', async () => {
+  const main = `const inspector = require('inspector');
+    console.log(typeof inspector.open, inspector.url());
+    try { inspector.open(); } catch {}
+    const v8 = { takeCoverage() {} };
+    v8.takeCoverage();
+    require('ffi').dlopen();`;
+  const files = { 'main.js': main, 'node_modules/ffi/index.js': "exports.dlopen = () => require('inspector').open();" };
+  assert.deepEqual(await warnings(files), []);
+});

@@ -1,0 +1,38 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const { test } = require('node:test');
+
+test('Temporal loads on first use, whichever way it is reached', () => {
+  assert.equal(String(new Date(0).toTemporalInstant()), '1970-01-01T00:00:00Z');
+  assert.equal(Temporal.Duration.from({ hours: 2 }).total('minutes'), 120);
+});
+
+test("a storage's items are strings, and also its properties", () => {
+  sessionStorage.a = 1;
+  sessionStorage.setItem('key', '\ud800');
+  assert.deepEqual([sessionStorage.getItem('a'), sessionStorage.getItem('key')], ['1', '\ud800']);
+  assert.deepEqual([Object.keys(sessionStorage), sessionStorage.length], [['a'], 2]);
+  assert.throws(() => sessionStorage.setItem('a', 'x'.repeat(6e6)), { name: 'QuotaExceededError' });
+  assert.equal(sessionStorage.a, '1');
+  delete sessionStorage.a;
+  assert.equal(sessionStorage.getItem('a'), null);
+});
+
+test('localStorage lasts from one launch to the next', (t) => {
+  const folder = fs.mkdtempSync(`${os.tmpdir()}/storage-`);
+  t.after(() => fs.rmSync(folder, { recursive: true }));
+  const args = [`--localstorage-file=${folder}/db`, '-p', "localStorage.runs = (localStorage.runs ?? '') + 'x'"];
+  execFileSync(process.execPath, args);
+  assert.equal(String(execFileSync(process.execPath, args)), 'xx\n');
+});
+
+test('WebAssembly compiles from a response of its own type only', async () => {
+  const empty = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]);
+  const response = new Response(empty, { headers: { 'content-type': 'application/wasm' } });
+  assert.ok((await WebAssembly.instantiateStreaming(response)).instance instanceof WebAssembly.Instance);
+  await assert.rejects(WebAssembly.compileStreaming(new Response(empty)), { code: 'ERR_WEBASSEMBLY_RESPONSE' });
+});

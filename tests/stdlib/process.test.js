@@ -1,0 +1,100 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
+const { once } = require('node:events');
+const net = require('node:net');
+const { test } = require('node:test');
+
+const run = (code, ...options) =>
+  spawnSync(process.execPath, [...options, '-e', code], { encoding: 'utf8', timeout: 30_000, killSignal: 'SIGKILL' });
+
+test('each way of ending has its exit code', () => {
+  const cases = [
+    ['process.exitCode = 4', 4],
+    ['process.exitCode = 4; process.exit()', 4],
+    ["process.exit('5')", 5],
+    ["process.on('exit', () => { process.exitCode = 6; }); throw new Error()", 6],
+    ['Promise.reject(1)', 1],
+    ["process.on('uncaughtException', () => { throw 2; }); throw 1", 7],
+    ["process.on('uncaughtException', () => {}); throw 1", 0],
+  ];
+  for (const [code, status] of cases) assert.equal(run(code).status, status, code);
+  assert.equal(run('await new Promise(() => {})', '--input-type=module').status, 13);
+});
+
+test('beforeExit repeats while it finds more work, and exit comes last', () => {
+  const { stdout } = run(`let turns = 0;
+    process.on('beforeExit', () => { console.log('before'); if (turns++ < 1) setImmediate(() => {}); });
+    process.on('exit', () => { console.log('exit'); setTimeout(() => console.log('late')); });`);
+  assert.equal(stdout, 'before\nbefore\nexit\n');
+});
+
+test('an uncaught error shows its line, its stack and its properties', () => {
+  const { stderr } = run("throw Object.assign(new Error('boom'), { code: 'E1' })");
+  assert.match(stderr, /^\[eval\]:1\nthrow Object.*\n\^\n\nError: boom\n {4}at \[eval\]:1:\d+.*code: 'E1'/s);
+});
+
+test('a rejection that is handled late is reported twice', () => {
+  const { stdout } = run(`process.on('unhandledRejection', (reason) => console.log('unhandled', reason));
+    process.on('rejectionHandled', () => console.log('handled'));
+    const promise = Promise.reject(3);
+    setImmediate(() => promise.catch(() => {}));`);
+  assert.equal(stdout, 'unhandled 3\nhandled\n');
+});
+
+test('a signal is caught while it has a listener, and kills afterwards', () => {
+  const { stdout, signal } =
+    run(`process.once('SIGTERM', (...args) => { console.log(args.join()); process.kill(process.pid); });
+    process.kill(process.pid);
+    setTimeout(() => {}, 20_000);`);
+  assert.deepEqual([stdout, signal], ['SIGTERM,15\n', 'SIGTERM']);
+});
+
+test('options take effect, and a bad value ends the start', () => {
+  assert.equal(run('console.log(Error.stackTraceLimit)', '--stack-trace-limit=3').stdout, '3\n');
+  assert.match(run('({}).__proto__', '--disable-proto=throw').stderr, /ERR_PROTO_ACCESS/);
+  assert.equal(run('', '--unhandled-rejections=sometimes').status, 9);
+  assert.equal(run('', '--env-file=/no/such/file').status, 9);
+});
+
+test('execve replaces the program, or throws', () => {
+  assert.equal(run("process.execve('/bin/sh', ['sh', '-c', 'echo $A'], { A: 'b' })").stdout, 'b\n');
+  assert.throws(() => process.execve('/no/such/program'), { code: 'ENOENT', syscall: 'execve' });
+});
+
+test('the environment holds strings, and can be cloned', () => {
+  process.env.EVPACK_TEST = 5;
+  assert.equal(structuredClone(process.env).EVPACK_TEST, '5');
+  delete process.env.EVPACK_TEST;
+  assert.ok(!('EVPACK_TEST' in process.env));
+});
+
+test('facts about the runtime are read-only, but can be redefined', () => {
+  for (const name of ['platform', 'pid', 'versions']) {
+    assert.ok(!Reflect.set(process, name, 1), name);
+    assert.ok(Object.getOwnPropertyDescriptor(process, name).configurable, name);
+  }
+});
+
+test('a listening server counts as an active resource', async () => {
+  const server = net.createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  assert.ok(process.getActiveResourcesInfo().includes('TCPServerWrap'));
+  assert.ok(process._getActiveHandles().includes(server));
+  server.unref();
+  assert.ok(!process._getActiveHandles().includes(server));
+  server.close();
+});
+
+test('a report can be written for an uncaught error', () => {
+  const { stdout } = run("throw new Error('boom')", '--report-uncaught-exception', '--report-filename=stdout');
+  assert.equal(JSON.parse(stdout).header.trigger, 'Exception');
+});
+
+test("a coded error has Node's own properties", () => {
+  assert.throws(
+    () => process.chdir(1),
+    (error) => Object.getOwnPropertyNames(error).join() === 'stack,code,message' && error.constructor === TypeError,
+  );
+});
