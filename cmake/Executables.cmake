@@ -25,6 +25,8 @@ target_link_libraries(static-runtime PRIVATE runtime_objects)
 # A sanitizer needs the dynamic loader.
 target_link_options(static-runtime PRIVATE $<$<NOT:$<BOOL:${EVPACK_SANITIZE}>>:-static>)
 
+target_link_options(static-runtime PRIVATE "LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info")
+
 # Linked to glibc, so that it can load addons. It is also the runtime of the apps that have some.
 add_executable(bare-tool packer/main.cc)
 target_link_libraries(bare-tool PRIVATE runtime_objects tool_objects)

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "packer/snapshot/heap_surgery.h"
+#include "packer/snapshot/patterns.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/registry.h"
 #include "runtime/core/boot.h"
@@ -73,11 +74,12 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
 
 HeapBuilder::~HeapBuilder() = default;
 
-std::string HeapBuilder::finish() {
+std::string HeapBuilder::finish(std::string_view warm_patterns) {
   {
     const v8::HandleScope handles(isolate());
     call_js(Env::current().hook("beforeSnapshot"));
   }
+  prepare_patterns(warm_patterns);
   discard_parser_data();
   // The listener's address would be saved with the heap. Each launch adds it again.
   uninstall_message_listener(isolate());

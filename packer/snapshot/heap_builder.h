@@ -21,7 +21,7 @@ class HeapBuilder {
   HeapBuilder& operator=(const HeapBuilder&) = delete;
 
   // The bytes of a snapshot section. The same heap gives the same bytes.
-  std::string finish();
+  std::string finish(std::string_view warm_patterns = {});
 
  private:
   struct Entered;

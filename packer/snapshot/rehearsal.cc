@@ -2,6 +2,7 @@
 
 #include "packer/snapshot/child.h"
 #include "packer/snapshot/fields.h"
+#include "packer/snapshot/patterns.h"
 #include "packer/snapshot/script_calls.h"
 #include "runtime/binding/callback.h"
 #include "runtime/core/options.h"
@@ -39,7 +40,7 @@ class Rehearsal final : public Sandbox {
 
  private:
   [[noreturn]] void finish() {
-    std::vector<std::string> fields{join_fields(notes_)};
+    std::vector<std::string> fields{join_fields(notes_), patterns_.report()};
     for (const auto& [script, numbers] : compiled_functions())
       fields.append_range(std::array{script, join_numbers(numbers)});
     Child::finish(join_fields(fields));
@@ -68,6 +69,7 @@ class Rehearsal final : public Sandbox {
   uint32_t refusal_count() const override { return refusals_; }
 
   const Assumptions& assumptions_;
+  PatternWatch patterns_;
   std::vector<std::string> notes_;
   uint32_t refusals_ = 0;
   int work_ = 0;
@@ -79,8 +81,8 @@ std::optional<StartProfile> rehearse(const Assumptions& assumptions, const std::
   const auto result = Child([&]() -> std::string { Rehearsal(assumptions).run(arguments); }).result();
   if (!result) return std::nullopt;
   const std::vector<std::string> fields = split_fields(*result);
-  StartProfile profile{.notes = split_fields(fields[0])};
-  for (size_t i = 1; i + 1 < fields.size(); i += 2)
+  StartProfile profile{.notes = split_fields(fields[0]), .patterns = fields[1]};
+  for (size_t i = 2; i + 1 < fields.size(); i += 2)
     profile.functions[fields[i]].insert_range(split_numbers(fields[i + 1]));
   return profile;
 }

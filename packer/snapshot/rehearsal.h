@@ -13,6 +13,7 @@ namespace evpack {
 struct StartProfile {
   std::vector<std::string> notes;  // For prepare() of internal/snapshot/prepare.
   FunctionSet functions;
+  std::string patterns;  // For prepare_patterns().
 };
 
 // Nothing if the app crashed the process. This process's heap is unchanged.

@@ -110,17 +110,17 @@ class Maker {
       discard_bytecode();
       call_stdlib("internal/snapshot/prepare", "compileNoted", profile->notes);
     }
-    return save(profile->functions);
+    return save(*profile);
   }
 
-  std::string save(const FunctionSet& functions) {
+  std::string save(const StartProfile& profile) {
     {
       const v8::HandleScope handles(isolate());
       call_stdlib("internal/snapshot/prepare", "leave");
     }
-    compile_functions(functions);
+    compile_functions(profile.functions);
     watcher_.throw_if_used();
-    return heap_.finish();
+    return heap_.finish(profile.patterns);
   }
 
   const SnapshotOptions& options_;

@@ -6,6 +6,7 @@
 #include "runtime/core/clock.h"
 #include "runtime/core/jobs.h"
 #include "runtime/core/platform.h"
+#include "runtime/engine/resumption.h"
 #include "runtime/modules/callbacks.h"
 #include "runtime/process/exit.h"
 #include "runtime/util/loop_times.h"
@@ -115,6 +116,7 @@ JsThread::JsThread(Snapshot& snapshot, bool is_main_thread, const v8::ResourceCo
   const double engine_started = milliseconds_since_start();
   parts_ = std::make_unique<Parts>(create_isolate(snapshot, limits), is_main_thread);
   parts_->env.state<LoopTimes>() = {.engine_started = engine_started, .environment_made = milliseconds_since_start()};
+  cache_warm_patterns();
   trace_startup("context deserialised");
 }
 

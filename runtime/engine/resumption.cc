@@ -1,8 +1,10 @@
 #include "runtime/engine/resumption.h"
 
 #include <src/api/api-inl.h>
+#include <src/codegen/compilation-cache.h>
 #include <src/execution/microtask-queue.h>
 #include <src/objects/contexts-inl.h>
+#include <src/objects/js-regexp-inl.h>
 #include <src/objects/microtask-inl.h>
 
 #include "runtime/binding/binding.h"
@@ -36,4 +38,16 @@ void resume(v8::Local<v8::Function> redo) {
 EVPACK_BINDINGS(resumption, pure<resume>("resume"));
 
 }  // namespace
+
+void cache_warm_patterns() {
+  i::Isolate* engine = i::Isolate::Current();
+  const i::HandleScope handles(engine);
+  const auto patterns = take_list(kWarmPatternsSlot);
+  for (uint32_t index = 0; index < patterns->ulength().value(); index++) {
+    const auto pattern = i::direct_handle(i::Cast<i::RegExpDataWrapper>(patterns->get(index))->data(engine), engine);
+    engine->compilation_cache()->PutRegExp(i::direct_handle(pattern->original_source(), engine), pattern->flags(),
+                                           pattern);
+  }
+}
+
 }  // namespace evpack

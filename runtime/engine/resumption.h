@@ -6,5 +6,9 @@ namespace evpack {
 // Slots of the main context's embedder data. Each is undefined or a FixedArray.
 inline constexpr int kSavedMicrotasksSlot = 2;
 inline constexpr int kWaitingVariablesSlot = 3;  // For each: a scope, an index in it, and a RedoneRead.
+inline constexpr int kWarmPatternsSlot = 4;
+
+// Puts the snapshot's compiled regular expressions in V8's cache.
+void cache_warm_patterns();
 
 }  // namespace evpack

@@ -1,0 +1,111 @@
+#include "packer/snapshot/patterns.h"
+
+#include <src/api/api-inl.h>
+#include <src/heap/heap-inl.h>
+#include <src/objects/js-regexp-inl.h>
+#include <src/regexp/regexp.h>
+
+#include <map>
+#include <vector>
+
+#include "packer/snapshot/fields.h"
+#include "runtime/core/env.h"
+#include "runtime/engine/resumption.h"
+
+namespace evpack {
+namespace {
+
+namespace i = v8::internal;
+
+constexpr size_t kMostPatterns = 2000;
+
+// V8 compiles a pattern apart for subjects of one-byte and of two-byte characters.
+enum Use : uint8_t { kOnOneByte = 1, kOnTwoByte = 2 };
+
+i::Isolate* engine() { return i::Isolate::Current(); }
+
+template <class T>
+std::vector<i::Handle<T>> all_in_heap() {
+  std::vector<i::Handle<T>> found;
+  i::HeapObjectIterator objects(engine()->heap());
+  for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
+    if (i::Is<T>(object)) found.push_back(i::handle(i::TrustedCast<T>(object), engine()));
+  }
+  return found;
+}
+
+// The flags, then the source, as UTF-16.
+std::u16string key_of(i::Tagged<i::RegExpData> pattern) {
+  std::u16string key(1 + pattern->original_source()->length(), static_cast<char16_t>(pattern->flags()));
+  i::String::WriteToFlat(pattern->original_source(), reinterpret_cast<uint16_t*>(key.data() + 1), 0, key.size() - 1);
+  return key;
+}
+
+void drop_code() {
+  for (const auto& pattern : all_in_heap<i::IrRegExpData>()) {
+    if (pattern->HasCompiledCode()) pattern->DiscardCompiledCodeForSerialization();
+    pattern->set_ticks_until_tier_up(i::v8_flags.regexp_tier_up_ticks);
+  }
+}
+
+i::MaybeHandle<i::RegExpData> compile(std::u16string_view key, int uses) {
+  i::Factory* factory = engine()->factory();
+  const v8::TryCatch too_large(isolate());
+  const auto source = factory->NewStringFromTwoByte(
+      v8::base::VectorOf(reinterpret_cast<const uint16_t*>(key.data() + 1), key.size() - 1), i::AllocationType::kOld);
+  i::DirectHandle<i::JSRegExp> object;
+  if (!i::JSRegExp::New(engine(), source.ToHandleChecked(), i::JSRegExp::Flags(key[0])).ToHandle(&object)) return {};
+  const auto pattern = i::handle(object->data(engine()), engine());
+  for (const auto& [use, sample] : {std::pair(kOnOneByte, u'a'), {kOnTwoByte, u'\u0100'}}) {
+    const auto subject = factory->LookupSingleCharacterStringFromCode(sample);
+    if ((uses & use) != 0 && !i::RegExp::EnsureFullyCompiled(engine(), pattern, subject)) return {};
+  }
+  return pattern;
+}
+
+}  // namespace
+
+PatternWatch::PatternWatch() {
+  const i::HandleScope handles(engine());
+  drop_code();
+  for (const auto& pattern : all_in_heap<i::IrRegExpData>()) existing_.insert(pattern->ptr());
+}
+
+std::string PatternWatch::report() const {
+  const i::HandleScope handles(engine());
+  std::map<std::u16string, char> uses;
+  for (const auto& pattern : all_in_heap<i::IrRegExpData>()) {
+    const int used = (pattern->has_code(true) ? kOnOneByte : 0) | (pattern->has_code(false) ? kOnTwoByte : 0);
+    if ((used != 0 || !existing_.contains(pattern->ptr())) && uses.size() < kMostPatterns)
+      uses[key_of(*pattern)] |= used;
+  }
+  std::vector<std::string> fields;
+  for (const auto& [key, used] : uses) {
+    fields.push_back(std::string(reinterpret_cast<const char*>(key.data()), key.size() * sizeof(char16_t)) + used);
+  }
+  return join_fields(fields);
+}
+
+void prepare_patterns(std::string_view report) {
+  const i::HandleScope handles(engine());
+  drop_code();
+  std::map<std::u16string, i::Handle<i::RegExpData>> patterns;
+  for (const std::string& field : split_fields(report)) {
+    std::u16string key(field.size() / sizeof(char16_t), 0);
+    field.copy(reinterpret_cast<char*>(key.data()), key.size() * sizeof(char16_t));
+    if (i::Handle<i::RegExpData> pattern; compile(key, field.back()).ToHandle(&pattern)) patterns[key] = pattern;
+  }
+
+  const auto list = engine()->factory()->NewFixedArray(static_cast<int>(patterns.size()));
+  for (int index = 0; const auto& [key, pattern] : patterns) list->set(index++, pattern->wrapper());
+  context()->SetEmbedderDataV2(kWarmPatternsSlot, v8::Utils::ToLocal(i::Cast<i::Object>(i::direct_handle(list))));
+
+  // Equal patterns share one record, as V8's cache would have made them.
+  for (const auto& object : all_in_heap<i::JSRegExp>()) {
+    if (!object->has_data()) continue;
+    const auto own = i::handle(object->data(engine()), engine());
+    object->set_data(*patterns.try_emplace(key_of(*own), own).first->second);
+  }
+}
+
+}  // namespace evpack
