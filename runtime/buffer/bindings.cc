@@ -9,6 +9,7 @@
 #include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
 #include "runtime/buffer/search.h"
+#include "runtime/engine/typed_arrays.h"
 
 namespace evpack {
 namespace {
@@ -112,6 +113,12 @@ bool holds_ascii(Bytes bytes) { return is_ascii(bytes); }
 // Many Buffers share a pool, so none of them may transfer it.
 void prevent_detach(v8::Local<v8::ArrayBuffer> memory) { memory->SetDetachKey(v8::Null(isolate())); }
 
+// Returns a value, which keeps it from being a fast call: it may collect garbage.
+v8::Local<v8::Value> make_room() {
+  make_room_for_buffer();
+  return {};
+}
+
 // How many bytes to skip to reach an address that is a multiple of `alignment`.
 uint32_t padding_for(Bytes bytes, uint32_t alignment) {
   require_launch("the address of a buffer");
@@ -141,7 +148,7 @@ EVPACK_BINDINGS(buffer, pure<length_of>("byteLength"), pure<write_part>("write")
                 pure<find_byte>("findByte"), pure<swap_words<uint16_t>>("swap16"), pure<swap_words<uint32_t>>("swap32"),
                 pure<swap_words<uint64_t>>("swap64"), pure<is_utf8>("isUtf8"), pure<holds_ascii>("isAscii"),
                 pure<prevent_detach>("preventDetach"), pure<padding_for>("paddingFor"), pure<binary_to_base64>("btoa"),
-                pure<base64_to_binary>("atob"));
+                pure<base64_to_binary>("atob"), pure<make_room>("makeRoom"));
 
 }  // namespace
 }  // namespace evpack

@@ -7,6 +7,7 @@
 #include "runtime/binding/convert.h"
 #include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
+#include "runtime/buffer/wide_vectors.h"
 #include "runtime/engine/strings.h"
 
 namespace evpack {
@@ -15,6 +16,7 @@ namespace {
 using Input = std::span<const uint8_t>;
 
 constexpr size_t kShortText = 32;
+constexpr size_t kStackUnits = 256;
 
 void check_length(size_t units) {
   if (units <= v8::String::kMaxLength) return;
@@ -44,6 +46,19 @@ v8::Local<v8::String> from_latin1(Input bytes) {
   return build_string<char>(bytes.size(), [bytes](char* out) { std::memcpy(out, bytes.data(), bytes.size()); });
 }
 
+v8::Local<v8::String> from_utf16(Input bytes) {
+  const size_t count = bytes.size() / 2;
+  // Text that fits Latin-1 takes half the memory as such.
+  uint8_t high_bits = 0;
+  for (size_t i = 0; i < count && high_bits == 0; i++) high_bits = bytes[i * 2 + 1];
+  if (high_bits == 0) {
+    return build_string<char>(count, [=](char* __restrict out) {
+      for (size_t i = 0; i < count; i++) out[i] = static_cast<char>(bytes[i * 2]);
+    });
+  }
+  return build_string<char16_t>(count, [=](char16_t* out) { std::memcpy(out, bytes.data(), count * 2); });
+}
+
 // In valid UTF-8, only a character above U+00FF has a byte above 0xC3.
 bool fits_latin1(Input utf8) {
   constexpr size_t kBlock = 256;
@@ -59,7 +74,13 @@ v8::Local<v8::String> from_utf8(Input bytes) {
   if (is_ascii(bytes)) return from_latin1(bytes);
   const auto* text = reinterpret_cast<const char*>(bytes.data());
   const size_t size = bytes.size();
-  if (size <= kShortText || !simdutf::validate_utf8(text, size)) {
+  if (size > kShortText && size <= kStackUnits) {
+    // Converting at once and copying beats measuring first.
+    char16_t units[kStackUnits];
+    const size_t count = simdutf::convert_utf8_to_utf16(text, size, units);
+    if (count != 0) return from_utf16({reinterpret_cast<const uint8_t*>(units), count * 2});
+  }
+  if (size <= kStackUnits || !simdutf::validate_utf8(text, size)) {
     check_length(size);
     return check(v8::String::NewFromUtf8(isolate(), text, v8::NewStringType::kNormal, static_cast<int>(size)));
   }
@@ -69,19 +90,6 @@ v8::Local<v8::String> from_utf8(Input bytes) {
   }
   return build_string<char16_t>(count,
                                 [=](char16_t* out) { (void)simdutf::convert_valid_utf8_to_utf16(text, size, out); });
-}
-
-v8::Local<v8::String> from_utf16(Input bytes) {
-  const size_t count = bytes.size() / 2;
-  // Text that fits Latin-1 takes half the memory as such.
-  uint8_t high_bits = 0;
-  for (size_t i = 0; i < count && high_bits == 0; i++) high_bits = bytes[i * 2 + 1];
-  if (high_bits == 0) {
-    return build_string<char>(count, [=](char* __restrict out) {
-      for (size_t i = 0; i < count; i++) out[i] = static_cast<char>(bytes[i * 2]);
-    });
-  }
-  return build_string<char16_t>(count, [=](char16_t* out) { std::memcpy(out, bytes.data(), count * 2); });
 }
 
 v8::Local<v8::String> from_ascii(Input bytes) {
@@ -100,11 +108,13 @@ v8::Local<v8::String> to_base64(Input bytes, simdutf::base64_options alphabet) {
 v8::Local<v8::String> to_hex(Input bytes) {
   // Arithmetic, where a table would keep the loop from being vectorised.
   const auto digit = [](uint8_t value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); };
-  return build_string<char>(bytes.size() * 2, [=](char* __restrict out) {
-    for (size_t i = 0; i < bytes.size(); i++) {
-      out[i * 2] = digit(bytes[i] >> 4);
-      out[i * 2 + 1] = digit(bytes[i] & 0xf);
-    }
+  return build_string<char>(bytes.size() * 2, [=](char* out) {
+    with_wide_vectors([=] {
+      for (size_t i = 0; i < bytes.size(); i++) {
+        out[i * 2] = digit(bytes[i] >> 4);
+        out[i * 2 + 1] = digit(bytes[i] & 0xf);
+      }
+    });
   });
 }
 

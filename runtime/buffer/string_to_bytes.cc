@@ -7,6 +7,7 @@
 
 #include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
+#include "runtime/buffer/wide_vectors.h"
 #include "runtime/core/env.h"
 #include "runtime/engine/strings.h"
 
@@ -88,12 +89,16 @@ bool write_hex_block(const Unit* text, uint8_t* out) {
 
 template <class Unit>
 size_t write_hex(std::span<const Unit> text, Bytes out) {
+  constexpr size_t kLongBlock = 256;
   constexpr size_t kBlock = 16;
   const size_t size = std::min(text.size() / 2, out.size());
-  size_t at = 0;
-  while (at + kBlock <= size && write_hex_block<kBlock>(&text[at * 2], &out[at])) at += kBlock;
-  while (at < size && write_hex_block<1>(&text[at * 2], &out[at])) at++;
-  return at;
+  return with_wide_vectors([=] {
+    size_t at = 0;
+    while (at + kLongBlock <= size && write_hex_block<kLongBlock>(&text[at * 2], &out[at])) at += kLongBlock;
+    while (at + kBlock <= size && write_hex_block<kBlock>(&text[at * 2], &out[at])) at += kBlock;
+    while (at < size && write_hex_block<1>(&text[at * 2], &out[at])) at++;
+    return at;
+  });
 }
 
 template <class Unit>

@@ -9,6 +9,7 @@
 #include "runtime/core/clock.h"
 #include "runtime/core/jobs.h"
 #include "runtime/core/sandbox.h"
+#include "runtime/engine/typed_arrays.h"
 
 namespace evpack {
 namespace {
@@ -58,6 +59,7 @@ bool is_lazy(v8::Local<v8::Object> target, v8::Local<v8::String> name) {
 
 v8::Local<v8::ArrayBuffer> allocate_uninitialized(size_t size) {
   constexpr auto kMode = v8::BackingStoreInitializationMode::kUninitialized;
+  make_room_for_buffer();
   v8::Local<v8::ArrayBuffer> memory;
   if (size > v8::ArrayBuffer::kMaxByteLength || !v8::ArrayBuffer::MaybeNew(isolate(), size, kMode).ToLocal(&memory)) {
     throw Error(Error::Type::kRangeError, "", "Array buffer allocation failed");

@@ -3,6 +3,10 @@
 #include <src/api/api-inl.h>
 #include <src/execution/isolate-inl.h>
 #include <src/heap/factory.h>
+#include <src/heap/incremental-marking.h>
+#include <src/heap/large-spaces.h>
+#include <src/heap/memory-pool.h>
+#include <src/init/isolate-group.h>
 #include <src/objects/string-inl.h>
 
 namespace evpack {
@@ -20,6 +24,20 @@ namespace {
 template <class Sequential>
 void* chars_of(i::Tagged<i::String> string) {
   return reinterpret_cast<void*>(i::Cast<Sequential>(string)->GetCharsAddress());
+}
+
+// A large string has pages of its own. Collecting those early lets the next ones reuse memory that is still cached.
+i::Factory* factory_with_room_for(size_t bytes) {
+  constexpr size_t kMostYoungBytes = size_t{8} << 20;
+  i::Isolate* isolate = i::Isolate::Current();
+  i::Heap* heap = isolate->heap();
+  if (bytes > i::kMaxRegularHeapObjectSize && heap->new_lo_space() != nullptr &&
+      heap->new_lo_space()->Size() >= kMostYoungBytes && !heap->incremental_marking()->IsMajorMarking()) {
+    // Pages that are still in the pool were too small, and would keep out those about to be freed.
+    if (i::MemoryPool* pool = isolate->isolate_group()->memory_pool()) pool->ReleaseImmediately(isolate);
+    heap->CollectGarbage(i::NEW_SPACE, i::GarbageCollectionReason::kAllocationLimit);
+  }
+  return isolate->factory();
 }
 
 template <class Unit, class Sequential>
@@ -43,11 +61,11 @@ StringUnits units_of(v8::Local<v8::String> string) {
 }
 
 v8::Local<v8::String> blank_string(uint32_t count, char*& units) {
-  return expose(i::Isolate::Current()->factory()->NewRawOneByteString(count), units);
+  return expose(factory_with_room_for(count)->NewRawOneByteString(count), units);
 }
 
 v8::Local<v8::String> blank_string(uint32_t count, char16_t*& units) {
-  return expose(i::Isolate::Current()->factory()->NewRawTwoByteString(count), units);
+  return expose(factory_with_room_for(count * sizeof(char16_t))->NewRawTwoByteString(count), units);
 }
 
 }  // namespace evpack

@@ -22,6 +22,13 @@ struct FromJs<fs::Data> {
   }
 };
 
+template <class T>
+struct ToJs<fs::Probed<T>> {
+  static v8::Local<v8::Value> write(fs::Probed<T> result) {
+    return result ? to_js(*std::move(result)) : to_js(result.error());
+  }
+};
+
 namespace {
 
 std::string_view virtual_root() { return kVirtualRoot; }

@@ -16,10 +16,11 @@ namespace {
 constexpr uint64_t kMaxFileSize = INT32_MAX;
 constexpr size_t kUnknownSizeGuess = 64 * 1024;
 
+// Returns the descriptor or libuv's status.
 int open_on_disk(const Path& path, int flags, uint32_t mode) {
   require_disk(path);
   const int descriptor = TEMP_FAILURE_RETRY(::open(path.c_str(), flags | O_CLOEXEC, mode));
-  return check_path(descriptor < 0 ? -errno : descriptor, "open", path);
+  return descriptor < 0 ? -errno : descriptor;
 }
 
 const Archive::Entry& open_embedded(const Path& path, int flags) {
@@ -82,16 +83,20 @@ OwnedBytes read_rest(int descriptor) {
   return bytes;
 }
 
-OwnedBytes read_whole(const PathOrDescriptor& file, int flags) {
+Probed<OwnedBytes> read_whole(const PathOrDescriptor& file, int flags) {
   if (const int* descriptor = std::get_if<int>(&file)) {
     require_launch("a file descriptor");
     const std::shared_ptr<EmbeddedFile> embedded = EmbeddedFile::of(*descriptor);
     return embedded != nullptr ? read_rest(*embedded) : read_rest(*descriptor);
   }
   const Path& path = std::get<Path>(file);
-  if (!path.is_embedded()) return read_rest(Descriptor(open_on_disk(path, flags, 0666)).get());
-  EmbeddedFile embedded(open_embedded(path, flags));
-  return read_rest(embedded);
+  if (path.is_embedded()) {
+    EmbeddedFile embedded(open_embedded(path, flags));
+    return read_rest(embedded);
+  }
+  const Descriptor opened(open_on_disk(path, flags, 0666));
+  if (opened.get() < 0) return std::unexpected(FileError(opened.get(), "open", path));
+  return read_rest(opened.get());
 }
 
 // Returns libuv's status.
@@ -142,7 +147,7 @@ v8::Local<v8::Value> Contents::to_js() && {
 
 int open(const Path& path, int flags, uint32_t mode) {
   if (path.is_embedded()) return check_path(EmbeddedFile::open(open_embedded(path, flags)), "open", path);
-  const int descriptor = open_on_disk(path, flags, mode);
+  const int descriptor = check_path(open_on_disk(path, flags, mode), "open", path);
   EmbeddedFile::forget(descriptor);  // Its last user may have closed it without close() below.
   return descriptor;
 }
@@ -185,8 +190,8 @@ int64_t write_many(int descriptor, const std::vector<Bytes>& buffers, int64_t po
   return check_status(request->result, "write");
 }
 
-Contents read_file(const PathOrDescriptor& file, int flags, Encoding encoding) {
-  return {read_whole(file, flags), encoding};
+Probed<Contents> read_file(const PathOrDescriptor& file, int flags, Encoding encoding) {
+  return read_whole(file, flags).transform([=](OwnedBytes bytes) { return Contents{std::move(bytes), encoding}; });
 }
 
 void write_file(const PathOrDescriptor& file, const Data& data, int flags, uint32_t mode, bool flush) {

@@ -115,11 +115,11 @@ std::expected<uv_stat_t, int> try_stat(const Path& path, bool follow) {
   return request->statbuf;
 }
 
-std::optional<Stats> stat(const Path& path, bool follow, bool as_bigint, bool must_exist) {
+Probed<std::optional<Stats>> stat(const Path& path, bool follow, bool as_bigint, bool must_exist) {
   const auto fields = try_stat(path, follow);
   if (fields) return Stats{*fields, as_bigint};
   if (!must_exist && (fields.error() == UV_ENOENT || (follow && fields.error() == UV_ENOTDIR))) return std::nullopt;
-  throw FileError(fields.error(), follow ? "stat" : "lstat", path);
+  return std::unexpected(FileError(fields.error(), follow ? "stat" : "lstat", path));
 }
 
 Stats stat_descriptor(int descriptor, bool as_bigint) {
@@ -146,7 +146,10 @@ std::vector<std::string> stat_file_system(const Path& path) {
 
 bool exists(const Path& path) { return try_access(path, F_OK) == 0; }
 
-void access(const Path& path, int mode) { check_path(try_access(path, mode), "access", path); }
+std::optional<FileError> access(const Path& path, int mode) {
+  const int status = try_access(path, mode);
+  return status < 0 ? std::optional(FileError(status, "access", path)) : std::nullopt;
+}
 
 Name read_link(const Path& path, Encoding encoding) {
   if (path.is_embedded()) {

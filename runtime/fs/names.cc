@@ -108,9 +108,10 @@ Name make_temporary_directory(const Path& prefix, Encoding encoding) {
 }
 
 bool remove(const Path& path, bool recursive, bool force, uint32_t retries, uint32_t retry_delay_ms) {
-  const std::optional<Stats> found = stat(path, false, false, !force);
-  if (!found) return true;
-  const bool is_folder = S_ISDIR(found->fields.st_mode);
+  const auto found = try_stat(path, false);
+  if (force && !found && found.error() == UV_ENOENT) return true;
+  if (!found) throw FileError(found.error(), "lstat", path);
+  const bool is_folder = S_ISDIR(found->st_mode);
   if (is_folder && !recursive) return false;
   require_writable(path, "rm");
   if (!is_folder) {

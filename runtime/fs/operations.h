@@ -19,6 +19,11 @@
 
 namespace evpack::fs {
 
+// For operations that programs use as probes. A C++ exception costs more than the system call, so a routine failure
+// reaches JavaScript as the result, and is thrown there.
+template <class T>
+using Probed = std::expected<T, FileError>;
+
 // A name or a path, to be given to JavaScript in the encoding that it asked for.
 struct Name {
   std::string text;
@@ -49,7 +54,7 @@ int64_t read(int descriptor, Bytes buffer, size_t offset, size_t length, int64_t
 int64_t read_many(int descriptor, const std::vector<Bytes>& buffers, int64_t position);
 int64_t write(int descriptor, const Data& data, size_t offset, size_t length, int64_t position);
 int64_t write_many(int descriptor, const std::vector<Bytes>& buffers, int64_t position);
-Contents read_file(const PathOrDescriptor& file, int flags, Encoding encoding);
+Probed<Contents> read_file(const PathOrDescriptor& file, int flags, Encoding encoding);
 void write_file(const PathOrDescriptor& file, const Data& data, int flags, uint32_t mode, bool flush);
 void copy_file(const Path& source, const Path& destination, int mode);
 void truncate(const PathOrDescriptor& file, int64_t length);
@@ -65,14 +70,14 @@ struct Stats {
 };
 
 std::expected<uv_stat_t, int> try_stat(const Path& path, bool follow);
-std::optional<Stats> stat(const Path& path, bool follow, bool as_bigint, bool must_exist);
+Probed<std::optional<Stats>> stat(const Path& path, bool follow, bool as_bigint, bool must_exist);
 Stats stat_descriptor(int descriptor, bool as_bigint);
 // The time of every embedded file: that of the executable, in seconds.
 double embedded_time();
 // Decimal text, which holds 64 bits exactly.
 std::vector<std::string> stat_file_system(const Path& path);
 bool exists(const Path& path);
-void access(const Path& path, int mode);
+std::optional<FileError> access(const Path& path, int mode);
 Name read_link(const Path& path, Encoding encoding);
 // fs.realpath() reports the step that failed, and fs.realpath.native() the whole path.
 Name real_path(const Path& path, Encoding encoding, bool is_native);

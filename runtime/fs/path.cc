@@ -39,7 +39,8 @@ FileError::FileError(int status, const char* syscall, const Path& path, const Pa
 
 v8::Local<v8::Object> FileError::to_js() const {
   Record error(Error::to_js());
-  error.set("errno", status_).set("code", SystemError(status_, syscall_).code());
+  char code[64];
+  error.set("errno", status_).set("code", std::string_view(uv_err_name_r(status_, code, sizeof(code))));
   error.set("syscall", syscall_).set("path", path_);
   if (destination_) error.set("dest", *destination_);
   return error.to_js();

@@ -3,24 +3,40 @@
 #include <ada.h>
 
 #include "runtime/binding/binding.h"
+#include "runtime/buffer/encoding.h"
 
 namespace evpack {
 namespace {
 
 using Url = ada::url_aggregator;
 
+v8::Local<v8::String> ascii_string(std::string_view text) {
+  return bytes_to_string({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, Encoding::kLatin1);
+}
+
 // The standard has escaped "^" in paths since this version of ada.
 std::string_view serialize(Url& url) {
-  if (!url.has_opaque_path && url.get_pathname().contains('^')) {
+  if (url.get_href().contains('^') && !url.has_opaque_path) {
     url.set_pathname(absl::StrReplaceAll(url.get_pathname(), {{"^", "%5E"}}));
   }
   return url.get_href();
 }
 
+// Programs resolve many URLs against one base. An Env::state.
+struct LastBase {
+  std::string text;
+  ada::result<Url> url = ada::parse<Url>(text);
+};
+
 ada::result<Url> parse_against(std::string_view input, v8::Local<v8::Value> base) {
   if (base->IsUndefined()) return ada::parse<Url>(input);
-  const ada::result<Url> base_url = ada::parse<Url>(from_js<std::string_view>(base));
-  return base_url ? ada::parse<Url>(input, &*base_url) : base_url;
+  auto& last = Env::current().state<LastBase>();
+  const Utf8 text(from_js<v8::Local<v8::String>>(base));
+  if (last.text != std::string_view(text)) {
+    last.text = text;
+    last.url = ada::parse<Url>(last.text);
+  }
+  return last.url ? ada::parse<Url>(input, &*last.url) : last.url;
 }
 
 // The serialised URL, or undefined. An input that is already in that form is returned itself, with no copy.
@@ -29,7 +45,7 @@ v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> ba
   ada::result<Url> url = parse_against(text, base);
   if (!url) return {};
   const std::string_view href = serialize(*url);
-  return href == std::string_view(text) ? input : latin1_string(href);
+  return href == std::string_view(text) ? input : ascii_string(href);
 }
 
 bool can_parse(std::string_view input) { return ada::can_parse(input); }
@@ -40,7 +56,7 @@ enum class Component : uint8_t { kProtocol, kUsername, kPassword, kHost, kHostna
 // A value that the standard refuses leaves the URL as it was.
 v8::Local<v8::String> with_component(std::string_view href, Component component, std::string_view value) {
   ada::result<Url> url = ada::parse<Url>(href);
-  if (!url) return latin1_string(href);
+  if (!url) return ascii_string(href);
   switch (component) {
     case Component::kProtocol:
       url->set_protocol(value);
@@ -70,7 +86,7 @@ v8::Local<v8::String> with_component(std::string_view href, Component component,
       url->set_hash(value);
       break;
   }
-  return latin1_string(serialize(*url));
+  return ascii_string(serialize(*url));
 }
 
 // Empty if the domain is not a valid host of a special URL.

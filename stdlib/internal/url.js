@@ -9,6 +9,9 @@ const { validateObject, validateString } = require('internal/validators');
 
 const native = binding('url');
 const errors = () => require('internal/url/errors');
+/** @type {typeof import('internal/url/search_params') | undefined} */
+let paramsModule;
+const searchParams = () => (paramsModule ??= require('internal/url/search_params'));
 
 /** As in runtime/url/url.cc. */
 const Component = { protocol: 0, username: 1, password: 2, host: 3, hostname: 4, port: 5, path: 6, search: 7, hash: 8 };
@@ -72,7 +75,7 @@ class URL {
   #storeWithQuery(href) {
     this.#store(href);
     this.#isQueryStale = false;
-    if (this.#params) require('internal/url/search_params').reparse(this.#params, new Layout(href).search());
+    if (this.#params) searchParams().reparse(this.#params, new Layout(href).search());
   }
 
   /** Changes to searchParams are serialised only when the query is next read. */
@@ -174,7 +177,7 @@ class URL {
   }
 
   get searchParams() {
-    this.#params ??= require('internal/url/search_params').linkedParams(URL.#layoutOf(this).search(), () => {
+    this.#params ??= searchParams().linkedParams(URL.#layoutOf(this).search(), () => {
       this.#isQueryStale = true;
     });
     return this.#params;
@@ -317,4 +320,4 @@ module.exports = {
   pathToFileURL,
   urlToHttpOptions,
 };
-defineLazy(module.exports, 'URLSearchParams', () => require('internal/url/search_params').URLSearchParams);
+defineLazy(module.exports, 'URLSearchParams', () => searchParams().URLSearchParams);

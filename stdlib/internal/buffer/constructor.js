@@ -5,7 +5,15 @@ const { ERR_BUFFER_OUT_OF_BOUNDS, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } 
 const { validateArray, validateInteger, validateNumber } = require('internal/validators');
 const { BASE64, BASE64URL, UTF8, encodingId, requireEncodingId } = require('internal/buffer/encodings');
 const { isAnyArrayBuffer, isUint8Array, typedArrayName } = require('internal/buffer/kinds');
-const { RawBuffer, SHORT, allocate, allocateUnpooled, fromString, pool } = require('internal/buffer/memory');
+const {
+  RawBuffer,
+  SHORT,
+  allocate,
+  allocateUnpooled,
+  allocateZeroed,
+  fromString,
+  pool,
+} = require('internal/buffer/memory');
 const { compareBytes, methods, validateBytes } = require('internal/buffer/methods');
 const numbers = require('internal/buffer/numbers');
 
@@ -127,7 +135,7 @@ const statics = {
   /** @type {(size: number, value?: any, encoding?: string) => any} */
   alloc: function alloc(size, value, encoding) {
     validateSize(size);
-    if (value === undefined || value === 0 || size === 0) return new RawBuffer(size);
+    if (value === undefined || value === 0 || size === 0) return allocateZeroed(size);
     const buffer = allocateUnpooled(size);
     return methods.fill.call(buffer, value, 0, buffer.length, encoding);
   },

@@ -5,12 +5,14 @@ const { beforeSnapshot } = require('internal/launch');
 const { BASE64, BASE64URL, HEX, UTF16LE, UTF8 } = require('internal/buffer/encodings');
 
 const { allocateUninitialized } = binding('core');
-const { byteLength, encode, preventDetach, write } = binding('buffer');
+const { byteLength, encode, makeRoom, preventDetach, write } = binding('buffer');
 
 /** Up to this length, a loop in JavaScript is quicker than a call into C++. */
 const SHORT = 16;
 /** V8 keeps a typed array of up to this size on its own heap, which is quicker than any allocation. */
 const ON_HEAP_BYTES = 64;
+/** From this size on, dead Buffers pile up faster than V8 would collect them by itself. */
+const LARGE_BYTES = 4096;
 
 /** Makes Buffers without checks: it shares its prototype with Buffer. */
 class RawBuffer extends Uint8Array {
@@ -56,6 +58,12 @@ function takeFromPool(size) {
 /** @type {(size: number) => any} A Buffer with memory of its own, which is not zeroed. */
 function allocateUnpooled(size) {
   return size <= ON_HEAP_BYTES ? new RawBuffer(size) : new RawBuffer(allocateUninitialized(Math.trunc(size)));
+}
+
+/** @type {(size: number) => any} */
+function allocateZeroed(size) {
+  if (size >= LARGE_BYTES) makeRoom();
+  return new RawBuffer(size);
 }
 
 /** @type {(size: number) => any} A Buffer that is not zeroed. The size is an integer. */
@@ -107,4 +115,14 @@ function bufferOver(view) {
   return new RawBuffer(view.buffer, view.byteOffset, view.byteLength);
 }
 
-module.exports = { RawBuffer, SHORT, allocate, allocateUnpooled, bufferOver, fromString, pool, writeString };
+module.exports = {
+  RawBuffer,
+  SHORT,
+  allocate,
+  allocateUnpooled,
+  allocateZeroed,
+  bufferOver,
+  fromString,
+  pool,
+  writeString,
+};

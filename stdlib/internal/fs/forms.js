@@ -12,6 +12,11 @@ const blocking = binding('fs_blocking');
 /** @type {any} */
 let pooled;
 
+const { isError } = Error;
+
+/** @type {(result: unknown) => boolean} See Probed in runtime/fs/operations.h. */
+const isFailure = (result) => typeof result === 'object' && isError(result);
+
 /** As `done`, makes an operation check its arguments and do nothing. */
 const checkOnly = () => {};
 
@@ -38,13 +43,14 @@ function observed(done) {
 function run(done, name, args, convert) {
   if (done === undefined) {
     const result = blocking[name](...args);
+    if (isFailure(result)) throw result;
     return convert === undefined ? result : convert(result);
   }
   if (done === checkOnly) return;
   const report = asyncTracking.observer === undefined ? done : observed(done);
   pooled ??= binding('fs_pooled');
   pooled[name](...args, (error, raw) => {
-    if (error) return report(error);
+    if (error || isFailure(raw)) return report(error ?? raw);
     let result;
     try {
       result = convert === undefined ? raw : convert(raw);

@@ -16,12 +16,13 @@ class Layout {
     const queryEnd = hash === -1 ? href.length : hash;
     const question = href.indexOf('?');
     const pathEnd = question === -1 || question > queryEnd ? queryEnd : question;
-    const protocolEnd = href.indexOf(':') + 1;
+    let protocolEnd = 1;
+    while (protocolEnd < href.length && href.charCodeAt(protocolEnd - 1) !== COLON) protocolEnd++;
 
     let hostStart = protocolEnd;
     let hostEnd = protocolEnd;
     let portColon = -1;
-    if (href.startsWith('//', protocolEnd)) {
+    if (href.charCodeAt(protocolEnd) === SLASH && href.charCodeAt(protocolEnd + 1) === SLASH) {
       hostStart += 2;
       for (hostEnd = hostStart; hostEnd < pathEnd; hostEnd++) {
         const code = href.charCodeAt(hostEnd);

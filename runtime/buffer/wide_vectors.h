@@ -1,0 +1,16 @@
+// The build targets any x86-64 processor. This compiles a loop once more for AVX2, and picks at run time.
+#pragma once
+
+#include <sys/platform/x86.h>
+
+namespace evpack {
+namespace detail {
+
+[[gnu::target("avx2"), gnu::flatten]] auto with_avx2(auto loop) { return loop(); }
+
+}  // namespace detail
+
+// glibc has asked the processor already. Asking again is slow in a virtual machine.
+auto with_wide_vectors(auto loop) { return CPU_FEATURE_ACTIVE(AVX2) ? detail::with_avx2(loop) : loop(); }
+
+}  // namespace evpack
