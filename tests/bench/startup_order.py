@@ -3,7 +3,8 @@
 
     tests/bench/startup_order.py build/static-runtime PACKED_APP...
 
-List the apps from the smallest to the largest. Needs valgrind.
+List the apps from the smallest to the largest, then tests/bench/net/held.js: what a busy server runs (the collector, the
+optimising compilers) then shares pages too, which saves it 7 MB. Needs valgrind.
 """
 import bisect
 import re
