@@ -27,9 +27,14 @@ std::string_view string_at(std::string_view table, uint64_t offset) {
   return rest.substr(0, rest.find('\0'));
 }
 
-void read_dynamic(std::string_view entries, std::string_view strings, SharedObject& object) {
+void read_dynamic(std::string_view entries, uint64_t offset, std::string_view strings, SharedObject& object) {
   for (const Elf64_Dyn& entry : records_in<Elf64_Dyn>(entries)) {
-    if (entry.d_tag == DT_NEEDED) object.needed.emplace_back(string_at(strings, entry.d_un.d_val));
+    if (entry.d_tag == DT_NEEDED) {
+      object.needed.emplace_back(string_at(strings, entry.d_un.d_val));
+      object.needed_offsets.push_back(offset);
+    }
+    offset += sizeof(entry);
+    object.has_name |= entry.d_tag == DT_SONAME || entry.d_tag == DT_VERDEF;
     if (entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH) {
       object.search_paths = absl::StrSplit(string_at(strings, entry.d_un.d_val), ':', absl::SkipEmpty());
     }
@@ -71,7 +76,7 @@ std::optional<SharedObject> read_shared_object(std::string_view bytes) {
   for (const Elf64_Shdr& section : sections) {
     if (section.sh_link >= sections.size()) continue;
     const std::string_view strings = contents(sections[section.sh_link]);
-    if (section.sh_type == SHT_DYNAMIC) read_dynamic(contents(section), strings, object);
+    if (section.sh_type == SHT_DYNAMIC) read_dynamic(contents(section), section.sh_offset, strings, object);
     if (section.sh_type == SHT_DYNSYM) object.engine_symbol = find_engine_symbol(contents(section), strings);
   }
   const auto is_other_libc = [](const std::string& name) { return name == "libc.so" || name.starts_with("libc.musl"); };

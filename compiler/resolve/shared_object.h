@@ -10,8 +10,11 @@ namespace evpack {
 
 struct SharedObject {
   std::vector<std::string> needed;        // The names of libraries.
+  std::vector<uint64_t> needed_offsets;   // Where the DT_NEEDED entry of each is in the file.
   std::vector<std::string> search_paths;  // Where to look for them. "$ORIGIN" is its own folder.
   std::string engine_symbol;              // One that it takes from V8's or Node's C++ API, if any.
+
+  bool has_name = false;  // A SONAME, or symbol versions, which others refer to by its name.
 
   // The search paths that lead from its own folder, which is `folder`.
   std::vector<std::string> own_search_paths(std::string_view folder) const;

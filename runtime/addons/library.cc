@@ -48,7 +48,7 @@ void* open_on_disk(const std::string& path, int flags) {
   return open_as(path, path, flags);
 }
 
-// Sealed, and in no folder, so that nobody can swap or change it.
+// In no folder, so that nobody can swap it.
 int copy_to_memory(const EmbeddedTree::Entry& entry, const std::string& path) {
   const std::string name(base_name(path).substr(0, 200));
   const int descriptor = memfd_create(name.c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING);
@@ -62,37 +62,51 @@ int copy_to_memory(const EmbeddedTree::Entry& entry, const std::string& path) {
   }
   embedded_tree().read(entry, 0, {static_cast<char*>(bytes), entry.size});
   munmap(bytes, entry.size);
-  fcntl(descriptor, F_ADD_SEALS, F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE);
   return descriptor;
+}
+
+// The loader ignores this tag. A copy that is sealed has had it written already.
+void drop_need(int descriptor, uint64_t offset) {
+  constexpr Elf64_Sxword kIgnoredTag = DT_CHECKSUM;
+  std::ignore = pwrite(descriptor, &kIgnoredTag, sizeof(kIgnoredTag), static_cast<off_t>(offset));
 }
 
 class EmbeddedLibraries {
  public:
   // $ORIGIN means nothing for a file in memory. So what a library needs is opened first, and the loader then knows
-  // it by its SONAME. A library inherits the search paths of what loads it.
+  // it by its SONAME. One that has none is no longer asked for, and gives its symbols to all.
+  // A library inherits the search paths of what loads it.
   void* open(const EmbeddedTree::Entry& entry, int flags, std::vector<std::string> search_paths) {
     const std::string path = embedded_tree().path_of(entry);
-    auto known = descriptors_.find(path);
-    if (known == descriptors_.end()) known = descriptors_.emplace(path, copy_to_memory(entry, path)).first;
-    const int descriptor = known->second;
+    const int descriptor = copy_of(entry);
     if (!opening_.insert(path).second) return nullptr;  // Libraries may need each other.
     const absl::Cleanup done = [&] { opening_.erase(path); };
 
     const SharedObject object = inspect(descriptor).value_or(SharedObject());
     search_paths.insert_range(search_paths.begin(), object.own_search_paths(parent_path(path)));
-    for (const std::string& name : object.needed) {
+    for (const auto& [name, offset] : std::views::zip(object.needed, object.needed_offsets)) {
       for (const std::string& folder : search_paths) {
         const std::string candidate = resolve_path(folder, name);
         const auto found = is_embedded_path(candidate) ? embedded_tree().find(candidate) : std::unexpected(0);
         if (!found) continue;
-        open(**found, RTLD_LAZY, search_paths);
+        const bool has_name = inspect(copy_of(**found)).value_or(SharedObject()).has_name;
+        open(**found, has_name ? RTLD_LAZY : RTLD_LAZY | RTLD_GLOBAL, search_paths);
+        if (!has_name) drop_need(descriptor, offset);
         break;
       }
     }
+    fcntl(descriptor, F_ADD_SEALS, F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE);
     return open_as(absl::StrCat("/proc/self/fd/", descriptor), path, flags);
   }
 
  private:
+  int copy_of(const EmbeddedTree::Entry& entry) {
+    const std::string path = embedded_tree().path_of(entry);
+    auto known = descriptors_.find(path);
+    if (known == descriptors_.end()) known = descriptors_.emplace(path, copy_to_memory(entry, path)).first;
+    return known->second;
+  }
+
   // They stay open, because the loader tells libraries apart by their names.
   std::map<std::string, int> descriptors_;
   std::set<std::string> opening_;

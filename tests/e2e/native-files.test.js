@@ -18,7 +18,7 @@ function library(name, source, ...flags) {
 
 const addonOf = (value) => `int napi_create_int32(void*, int, void**), answer(void);
   void* napi_register_module_v1(void* env, void* exports) { napi_create_int32(env, ${value}, &exports); return exports; }`;
-const ANSWER = library('libanswer.so', 'int answer(void) { return 42; }', '-Wl,-soname,libanswer.so');
+const ANSWER = library('libanswer.so', 'int answer(void) { return 42; }');
 const ADDON = library('addon.node', addonOf('answer()'), '-lanswer', '-Wl,-rpath,$ORIGIN/../../lib');
 const V8_ADDON = library(
   'v8.node',
