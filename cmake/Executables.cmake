@@ -14,6 +14,7 @@ list(FILTER tool_objects_FILES EXCLUDE REGEX "/compiler/resolve/")
 set_target_properties(tool_objects PROPERTIES SOURCES "${tool_objects_FILES}")
 
 target_link_options(runtime_objects PUBLIC "LINKER:-T,${CMAKE_CURRENT_LIST_DIR}/payload.ld,--build-id=fast")
+set_property(TARGET runtime_objects PROPERTY INTERFACE_LINK_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/startup-order.txt" "${CMAKE_CURRENT_LIST_DIR}/payload.ld")
 # Code that runs at start lies together, so that it takes few page faults. A name that has gone is harmless.
 target_link_options(runtime_objects PUBLIC "LINKER:--symbol-ordering-file=${CMAKE_CURRENT_LIST_DIR}/startup-order.txt,--no-warn-symbol-ordering")
 
@@ -25,7 +26,7 @@ target_link_libraries(static-runtime PRIVATE runtime_objects)
 # A sanitizer needs the dynamic loader.
 target_link_options(static-runtime PRIVATE $<$<NOT:$<BOOL:${EVPACK_SANITIZE}>>:-static>)
 
-target_link_options(static-runtime PRIVATE "LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info")
+target_link_options(static-runtime PRIVATE "LINKER:-z,norelro,--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info")
 
 # Linked to glibc, so that it can load addons. It is also the runtime of the apps that have some.
 add_executable(bare-tool packer/main.cc)

@@ -2,7 +2,6 @@
 
 #include <elf.h>
 #include <sys/auxv.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -22,9 +21,6 @@ std::string_view mapped_payload() {
   const std::span headers(reinterpret_cast<const Elf64_Phdr*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM));
   for (const Elf64_Phdr& header : headers) {
     if (header.p_type != PT_LOAD || header.p_vaddr != reinterpret_cast<uintptr_t>(evpack_payload)) continue;
-    // A page past the file's end would raise SIGBUS. A system call that reads it gets EFAULT instead.
-    syscall(SYS_rt_sigprocmask, -1, header.p_vaddr + header.p_filesz - sizeof(uint64_t), nullptr, sizeof(uint64_t));
-    if (errno == EFAULT) throw DamagedArchive("it is cut short");
     return {evpack_payload, header.p_filesz};
   }
   return {};
@@ -69,11 +65,7 @@ const Archive& stripped_sources() {
   return archive;
 }
 
-bool has_payload() try {
-  return mapped_payload().size() >= sizeof(Archive::Header);
-} catch (const DamagedArchive& error) {
-  exit_damaged(error);
-}
+bool has_payload() { return mapped_payload().size() >= sizeof(Archive::Header); }
 
 // The build's child processes ask this before they replace the payload, so it must not settle payload().
 bool is_packed_app() { return open_or_exit(mapped_payload).find(section::kEntry) != nullptr; }
