@@ -1,5 +1,6 @@
 #include "packer/snapshot/frames.h"
 
+#include <src/compiler/bytecode-analysis.h>
 #include <src/execution/frames-inl.h>
 #include <src/objects/bytecode-array-inl.h>
 
@@ -11,6 +12,16 @@ std::string text_of(i::Tagged<i::Object> value) {
 
 BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int start) {
   return BytecodeArrayIterator(i::handle(function->GetBytecodeArray(engine()), engine()), start);
+}
+
+bool may_read(const BytecodeArrayIterator& code, std::span<const int> registers, bool accumulator) {
+  i::Zone zone(engine()->allocator(), "liveness");
+  const i::compiler::BytecodeAnalysis analysis(i::handle(*code.bytecode_array(), engine()), &zone,
+                                               i::BytecodeOffset::None(), true);
+  const auto* live = analysis.GetInLivenessFor(code.current_offset());
+  // The analysis leaves out parameters, which have negative numbers.
+  const auto is_live = [&](int index) { return index < 0 || live->RegisterIsLive(index); };
+  return (accumulator && live->AccumulatorIsLive()) || std::ranges::any_of(registers, is_live);
 }
 
 std::vector<Frame> frames_to_app(int app_frames, bool with_registers) {

@@ -5,6 +5,7 @@
 #include <src/execution/isolate.h>
 #include <src/interpreter/bytecode-array-iterator.h>
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,9 @@ inline i::Isolate* engine() { return i::Isolate::Current(); }
 std::string text_of(i::Tagged<i::Object> value);
 
 BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int start = 0);
+
+// Whether the code from here on may read the accumulator, if asked about, or one of the registers.
+bool may_read(const BytecodeArrayIterator& code, std::span<const int> registers, bool accumulator = false);
 
 struct Frame {
   // A function of V8's or a binding has only `function`, if that.

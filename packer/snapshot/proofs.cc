@@ -18,9 +18,15 @@ bool only_moves_a_value(Bytecode code) {
   return Bytecodes::IsAnyStar(code) || code == Bytecode::kLdar || code == Bytecode::kMov;
 }
 
-bool is_unobservable(Bytecode code) {
-  return only_moves_a_value(code) || Bytecodes::IsAccumulatorLoadWithoutEffects(code) ||
-         code == Bytecode::kThrowReferenceErrorIfHole;
+bool loads_a_variable_that_can_change(Bytecode code) {
+  return code == Bytecode::kLdaContextSlot || code == Bytecode::kLdaContextSlotNoCell ||
+         code == Bytecode::kLdaCurrentContextSlot || code == Bytecode::kLdaCurrentContextSlotNoCell;
+}
+
+// It has no effect, and gives the same whatever other code has run since.
+bool is_repeatable(Bytecode code) {
+  return only_moves_a_value(code) || code == Bytecode::kThrowReferenceErrorIfHole ||
+         (Bytecodes::IsAccumulatorLoadWithoutEffects(code) && !loads_a_variable_that_can_change(code));
 }
 
 // Follows bytecode, skipping what only moves values between registers.
@@ -31,9 +37,18 @@ class Matcher {
   // Moves onto the next instruction if it is this one. A property's name can be asked for too.
   bool next_is(Bytecode expected, std::string_view property = {}) {
     if (std::exchange(has_started_, true)) code_.Advance();
-    while (!code_.done() && only_moves_a_value(code_.current_bytecode())) code_.Advance();
+    for (; !code_.done() && only_moves_a_value(code_.current_bytecode()); code_.Advance()) {
+      if (Bytecodes::IsAnyStar(code_.current_bytecode())) written_.push_back(code_.GetStarTargetRegister().index());
+      if (code_.current_bytecode() == Bytecode::kMov) written_.push_back(code_.GetRegisterOperand(1).index());
+    }
     return !code_.done() && code_.current_bytecode() == expected &&
            (property.empty() || text_of(*constant(1)) == property);
+  }
+
+  // Whether the code after this instruction may read what was moved on the way to it.
+  bool leaves_a_value_behind() {
+    code_.Advance();
+    return may_read(code_, written_);
   }
 
   i::Handle<i::Object> constant(int operand) const { return code_.GetConstantForOperand(operand, engine()); }
@@ -41,6 +56,7 @@ class Matcher {
 
  private:
   BytecodeArrayIterator code_;
+  std::vector<int> written_;
   bool has_started_ = false;
 };
 
@@ -74,20 +90,11 @@ std::optional<std::string> prefix_tested_by(i::Handle<i::SharedFunctionInfo> tes
                                                                                    : std::nullopt;
 }
 
-// The name of the property that the frame's current call fetched its callee from.
-std::string method_being_called(const Frame& frame) {
-  const i::interpreter::Register callee = frame.code().GetRegisterOperand(0);
-  std::string loaded;
-  std::string method;
-  for (auto code = code_of(*frame.function); code.current_offset() < frame.offset; code.Advance()) {
-    const Bytecode current = code.current_bytecode();
-    if (Bytecodes::IsAnyStar(current)) {
-      if (code.GetStarTargetRegister() == callee) method = loaded;
-    } else {
-      loaded = current == Bytecode::kGetNamedProperty ? text_of(*code.GetConstantForOperand(1, engine())) : "";
-    }
-  }
-  return method;
+bool is_calling_object_keys(const Frame& frame) {
+  const int callee = frame.code().GetRegisterOperand(0).index();
+  if (callee < 0 || !i::IsJSFunction(*frame.registers[callee])) return false;
+  const auto function = i::Cast<i::JSFunction>(*frame.registers[callee])->shared();
+  return function->HasBuiltinId() && function->builtin_id() == i::Builtin::kObjectKeys;
 }
 
 }  // namespace
@@ -128,7 +135,7 @@ bool parent_can_be_run_again() {
   bool is_clean = false;
   for (auto code = code_of(*parent.function); code.current_offset() < parent.offset; code.Advance()) {
     const Bytecode current = code.current_bytecode();
-    is_clean = (is_resuming && current == Bytecode::kReturn) || (is_clean && is_unobservable(current));
+    is_clean = (is_resuming && current == Bytecode::kReturn) || (is_clean && is_repeatable(current));
     is_resuming = current == Bytecode::kResumeGenerator || (is_resuming && current != Bytecode::kReturn);
   }
   return is_clean;
@@ -136,16 +143,17 @@ bool parent_can_be_run_again() {
 
 std::optional<std::string> prefix_that_names_are_filtered_by() {
   const i::HandleScope handles(engine());
-  const std::vector<Frame> frames = frames_to_app();
+  const std::vector<Frame> frames = frames_to_app(1, true);
   if (frames.empty() || !frames.back().is_app() || (frames.size() > 1 && !frames[frames.size() - 2].file.empty()))
     return {};
   Matcher code(*frames.back().function, frames.back().offset);
-  if (!code.next_is(Bytecode::kCallProperty1) || method_being_called(frames.back()) != "keys" ||
+  if (!code.next_is(Bytecode::kCallProperty1) || !is_calling_object_keys(frames.back()) ||
       !code.next_is(Bytecode::kGetNamedProperty, "filter") || !code.next_is(Bytecode::kCreateClosure)) {
     return std::nullopt;
   }
   const auto test = i::Cast<i::SharedFunctionInfo>(code.constant(0));
-  return code.next_is(Bytecode::kCallProperty1) ? prefix_tested_by(test) : std::nullopt;
+  if (!code.next_is(Bytecode::kCallProperty1) || code.leaves_a_value_behind()) return std::nullopt;
+  return prefix_tested_by(test);
 }
 
 bool property_is_called_at_once() {

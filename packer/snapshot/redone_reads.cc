@@ -2,11 +2,12 @@
 
 #include <absl/strings/ascii.h>
 #include <src/api/api-inl.h>
-#include <src/compiler/bytecode-analysis.h>
+#include <src/base/strings.h>
 #include <src/objects/scope-info-inl.h>
 
 #include <map>
 #include <optional>
+#include <ranges>
 
 #include "packer/snapshot/frames.h"
 
@@ -169,10 +170,12 @@ class Follower {
     return is_stored_ = true;
   }
 
+  // Empty for a parameter, which `arguments` can read without naming it.
   static std::string name_in(i::Tagged<i::Context> scope, int index) {
     const i::DirectHandle<i::ScopeInfo> names(scope->scope_info(), engine());
     for (const auto* local : i::ScopeInfo::IterateLocalNames(names)) {
-      if (names->ContextHeaderLength() + local->index() == index) return text_of(local->name());
+      if (names->ContextHeaderLength() + local->index() != index) continue;
+      return names->ContextLocalIsParameter(local->index()) ? "" : text_of(local->name());
     }
     return {};
   }
@@ -188,13 +191,7 @@ class Follower {
     std::erase_if(registers_, [](const auto& entry) { return !varies(entry.second); });
     // The full analysis is slow on the function that wraps a large bundle, where the next instruction tells.
     if (registers_.empty() && Bytecodes::WritesAccumulator(next)) return !Bytecodes::ReadsAccumulator(next);
-
-    i::Zone zone(engine()->allocator(), "liveness");
-    const i::compiler::BytecodeAnalysis analysis(i::handle(*code_.bytecode_array(), engine()), &zone,
-                                                 i::BytecodeOffset::None(), true);
-    const auto* live = analysis.GetInLivenessFor(code_.current_offset());
-    const auto is_used = [&](const auto& entry) { return entry.first < 0 || live->RegisterIsLive(entry.first); };
-    return !(varies(accumulator_) && live->AccumulatorIsLive()) && std::ranges::none_of(registers_, is_used);
+    return !may_read(code_, std::vector(std::from_range, std::views::keys(registers_)), varies(accumulator_));
   }
 
   // A jump into the followed code would load a variable without being followed.
@@ -244,6 +241,24 @@ size_t uses_that_have_run(i::DirectHandle<i::Script> script, const std::string& 
   return count;
 }
 
+// An identifier can spell any of its characters as \u0061 or \u{61}.
+bool may_have_run_escaped(i::DirectHandle<i::Script> script, std::string_view name) {
+  if (!std::ranges::all_of(name, absl::ascii_isascii)) return true;
+  const i::DirectHandle<i::String> source(i::Cast<i::String>(script->source()), engine());
+  const auto escape = engine()->factory()->NewStringFromAsciiChecked("\\u");
+  for (int at = -1; (at = i::String::IndexOf(engine(), source, escape, at + 1)) >= 0;) {
+    const auto character = [&](uint32_t index) { return index < source->length() ? source->Get(index) : 0; };
+    uint32_t digit = at + (character(at + 2) == '{' ? 3 : 2);
+    while (character(digit) == '0') digit++;
+    const int high = v8::base::HexValue(character(digit));
+    const int low = v8::base::HexValue(character(digit + 1));
+    const bool ends_here = digit == at + 4U || character(digit + 2) == '}';
+    if (ends_here && high > 0 && low >= 0 && name.contains(static_cast<char>(high * 16 + low)) && has_run_at(*script, at))
+      return true;
+  }
+  return false;
+}
+
 bool may_have_run_eval(i::Tagged<i::Script> script) {
   i::SharedFunctionInfo::ScriptIterator functions(engine(), script);
   for (auto function = functions.Next(); !function.is_null(); function = functions.Next()) {
@@ -290,7 +305,7 @@ bool is_otherwise_unread(const WaitingVariable& variable) {
   const i::HandleScope handles(engine());
   const auto script = open<i::Script>(variable.script);
   const bool is_exported = open<i::Context>(variable.scope)->scope_info()->is_script_scope();
-  return !is_exported && !may_have_run_eval(*script) &&
+  return !is_exported && !may_have_run_eval(*script) && !may_have_run_escaped(script, variable.name) &&
          uses_that_have_run(script, variable.name) ==
              variable.followed_uses.size() + (variable.has_own_declaration ? 1 : 0);
 }

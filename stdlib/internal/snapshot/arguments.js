@@ -46,8 +46,8 @@ function makePlaceholder(start, isProbe) {
     Object.hasOwn(methods, name) && Array.prototype[name] === originals[name] && sandbox.isCalledAtOnce()
       ? methods[name]
       : refuse();
-  // util.inspect() goes past a proxy, to its target.
-  const target = Object.defineProperty([], Symbol.for('nodejs.util.inspect.custom'), { get: refuse });
+  // util.inspect() goes past a proxy, to its target, and reads the tag whatever its options.
+  const target = Object.defineProperty([], Symbol.toStringTag, { get: refuse });
   return new Proxy(target, new Proxy({}, { get: (_handler, trap) => (trap === 'get' ? get : refuse) }));
 }
 

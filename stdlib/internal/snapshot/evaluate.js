@@ -11,9 +11,12 @@ const sandbox = binding('sandbox');
 
 const END_OF_MODULE = -1;
 const compileWhole = commonjs.compile;
+const includes = Function.prototype.call.bind(String.prototype.includes);
 
 /** @type {(source: string, filename: string, mayBeModule: boolean) => Function | undefined} */
 function compileInSteps(source, filename, mayBeModule) {
+  // It would be handed the generator.
+  if (includes(source, 'arguments.callee')) return compileWhole(source, filename, mayBeModule);
   let start;
   try {
     start = compileWhole(source, filename, false, true);

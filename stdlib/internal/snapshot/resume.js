@@ -2,7 +2,7 @@
 // Carries on, at launch, a program that the build began.
 
 const { setAsyncContext } = require('internal/async_context');
-const { finishLoading } = require('internal/modules/cjs/loader');
+const { finishLoading, resumeAtNextRequire } = require('internal/modules/cjs/loader');
 const { makeArgv } = require('internal/process/arguments');
 const { cwd } = require('internal/process/directory');
 const { setProgram } = require('internal/process/start');
@@ -25,13 +25,8 @@ const nextStep = (steps) => apply(next, steps, []);
  */
 function resumeModule(parked, depth) {
   const { 0: steps, 1: module } = parked[depth];
-  if (depth + 1 < parked.length) {
-    // The first thing that its next statement does is the require() that was interrupted.
-    module.require = () => {
-      delete module.require;
-      return resumeModule(parked, depth + 1);
-    };
-  }
+  // The first thing that its next statement does is the require() that was interrupted.
+  if (depth + 1 < parked.length) resumeAtNextRequire(() => resumeModule(parked, depth + 1));
   finishLoading(module, depth === 0 ? null : parked[depth - 1][1], () => {
     while (!nextStep(steps).done);
     module.loaded = true;

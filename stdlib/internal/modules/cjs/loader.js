@@ -160,8 +160,20 @@ Module.prototype.load = function load(filename) {
   exportsAtLoad.set(this, this.exports);
 };
 
+/** The rest of a require() that a snapshot interrupted. @type {(() => any) | undefined} */
+let interrupted;
+
+/** Makes the next require(), whichever module's it is, do this instead. @param {() => any} resume */
+function resumeAtNextRequire(resume) {
+  interrupted = () => {
+    interrupted = undefined;
+    return resume();
+  };
+}
+
 /** @type {(this: any, id: string) => any} */
 Module.prototype.require = function require(id) {
+  if (interrupted !== undefined) return interrupted();
   validateString(id, 'id');
   if (id === '') throw ERR_INVALID_ARG_VALUE('id', id, 'must be a non-empty string');
   const trace = features.traces?.require;
@@ -173,7 +185,7 @@ Module.prototype.require = function require(id) {
 function makeRequire(owner) {
   /** @type {(id: string) => any} */
   function require(id) {
-    return owner.require(id);
+    return interrupted === undefined ? owner.require(id) : interrupted();
   }
   /** @type {(request: string, options?: object) => string} */
   function resolve(request, options) {
@@ -290,4 +302,4 @@ Module._preloadModules = (requests) => {
   }
 };
 
-module.exports = { exportsAtLoad, finishLoading, loadFile, makeRequire, Module: statics, parseJson, standInModule };
+module.exports = { exportsAtLoad, finishLoading, loadFile, makeRequire, Module: statics, parseJson, resumeAtNextRequire, standInModule };

@@ -1,0 +1,204 @@
+// What a snapshot must hold, what must differ between launches, and the options that steer it.
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const { describe, test } = require('node:test');
+const { assertSameAsRun } = require('./compare');
+const { build, evpack, pack } = require('./helpers');
+
+// Each case makes `it` as the program loads, and then uses it. Uses may be promises.
+const HELD = {
+  'views of one buffer': [
+    '((buffer) => [new DataView(buffer, 2), new Uint16Array(buffer).fill(258), Buffer.from(buffer)])(new ArrayBuffer(8))',
+    'it[0].setUint8(0, 9), it',
+  ],
+  'a detached buffer': ['((buffer) => [buffer, buffer.transfer()])(new ArrayBuffer(4))', 'it[0].detached, it[1]'],
+  'pooled Buffers': ["[Buffer.from('one'), Buffer.alloc(1e5, 1)]", "Buffer.from('two'), it"],
+  'a Date': ['new Date(1e12)', 'it.getHours(), it.toString()'],
+  errors: ["new AggregateError([new RangeError('a')], 'b', { cause: 1 })", "it.stack.split('\\n', 2).join(), it.cause"],
+  'keyed collections': [
+    "((key) => [key, new Map([[key, 1], ['a', 2], [3n, 3]]), new WeakSet([key]), new Set(['a', 0.5])])({})",
+    "it[1].get(it[0]), it[1].get('a'), it[1].get(3n), it[2].has(it[0]), it[3].has('a')",
+  ],
+  'a large object': ['Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`k${i}`, i]))', "it['k' + 2999]"],
+  'a WeakRef': ['new WeakRef(module)', 'it.deref() === module'],
+  'a FinalizationRegistry': ['new FinalizationRegistry(() => {})', 'it.register({}, 1, module), it.unregister(module)'],
+  symbols: ["[Symbol.for('a'), { [Symbol.for('a')]: 1 }]", "it[0] === Symbol.for('a'), it[1][Symbol.for('a')]"],
+  'a used pattern': ["((pattern) => (pattern.exec('a1b2'), pattern))(/(?<n>\\d)/g)", "it.exec('a1b2').groups"],
+  'a started generator': ['((g) => (g.next(), g))((function* (n) { yield n++; yield n; })(1))', '...it'],
+  'a started async generator': ['((g) => (g.next(), g))((async function* () { yield 1; yield 2; })())', 'it.next()'],
+  'an iterator helper': ['[1, 2, 3].values().map((n) => n * 2).drop(1)', '...it'],
+  'a pending promise': ['Promise.withResolvers()', 'it.resolve(1), it.promise'],
+  'a proxy': ['new Proxy({}, { get: (_, name) => name })', 'it.name'],
+  'a function made from text': ["new Function('a', 'return () => a')(1)", 'it(), String(it)'],
+  'an EventEmitter': ["new (require('events'))().once('a', console.log)", "it.emit('a', 1), it.emit('a', 2)"],
+  streams: ["require('stream').Readable.from(['a']).pipe(new (require('stream').PassThrough)())", 'it.toArray()'],
+  'a URL': ["new URL('https://é.example/a?b=1')", "it.searchParams.set('c', 2), it.href"],
+  'an AbortController': ['new AbortController()', 'it.abort(1), it.signal.reason'],
+  'an AsyncLocalStorage': ["new (require('async_hooks').AsyncLocalStorage)()", 'it.run(1, () => it.getStore())'],
+  'a diagnostics channel': ["require('diagnostics_channel').channel('a')", "it === require('diagnostics_channel').channel('a')"],
+};
+
+// The build may stop at these, but they must work.
+const MADE_AT_LOAD = {
+  'a buffer that can grow': ['new Uint8Array(new ArrayBuffer(4, { maxByteLength: 64 }))', 'it.buffer.resize(9), it'],
+  'a shared buffer': ['new Int32Array(new SharedArrayBuffer(8))', 'Atomics.add(it, 0, 1), it'],
+  'a WebAssembly memory': ['new WebAssembly.Memory({ initial: 1 })', 'it.grow(1)'],
+  'Intl objects': ["[new Intl.DateTimeFormat('en'), new Intl.Segmenter('en')]", "it[0].format(0), [...it[1].segment('ab')].length"],
+  'a Temporal date': ["Temporal.PlainDate.from('2020-01-31')", 'String(it.add({ months: 1 }))'],
+  'a TextDecoder within a character': ['((d) => (d.decode(Uint8Array.of(0xc3), { stream: true }), d))(new TextDecoder())', 'it.decode(Uint8Array.of(0xa9))'],
+  'a StringDecoder within a character': ["((d) => (d.write(Buffer.of(0xc3)), d))(new (require('string_decoder').StringDecoder)())", 'it.end(Buffer.of(0xa9))'],
+  'a Blob': ["new Blob(['a'])", 'it.text()'],
+  'a web stream': ["ReadableStream.from(['a']).pipeThrough(new TextEncoderStream())", 'it.getReader().read()'],
+  'a Response': ["Response.json({ a: 1 }, { headers: { b: '2' } })", "it.headers.get('b'), it.json()"],
+  'a hash': ["require('crypto').createHash('sha1').update('a')", "it.digest('hex')"],
+  'a key': ["require('crypto').createSecretKey('a')", 'it.export()'],
+  'a zlib stream': ["require('zlib').createGzip()", "it.end('a').toArray().then(Buffer.concat)"],
+  'an HTTP server and agent': ["[require('http').createServer(), new (require('http').Agent)()]", "require('events').once(it[0].listen(0, '127.0.0.1'), 'listening').then(() => !it[0].close())"],
+  'an HTTP/2 server': ["require('http2').createServer()", 'it.listening'],
+  'a TLS context': ["require('tls').createSecureContext()", 'typeof it.context'],
+  'a block list': ["((list) => (list.addAddress('127.0.0.2'), list))(new (require('net').BlockList)())", "it.check('127.0.0.2')"],
+  'a UDP socket': ["require('dgram').createSocket('udp4')", 'new Promise((done) => it.close(done))'],
+  'a resolver': ["((r) => (r.setServers(['127.0.0.1:5353']), r))(new (require('dns').Resolver)())", 'it.getServers()'],
+  'a message channel': ['new MessageChannel()', "it.port1.postMessage(1), require('worker_threads').receiveMessageOnPort(it.port2)"],
+  'a vm context and script': ["[require('vm').createContext({ a: 1 }), new (require('vm').Script)('++a')]", 'it[1].runInContext(it[0])'],
+  'a serializer': ["new (require('v8').Serializer)()", 'it.writeValue(1), it.releaseBuffer()'],
+  'a database': ["new (require('node:sqlite').DatabaseSync)(':memory:')", "it.prepare('select 1 as a').get()"],
+  'a histogram': ["require('perf_hooks').createHistogram()", 'it.record(5), it.max'],
+  'a line reader': ["require('readline').createInterface({ input: require('stream').Readable.from(['a\\n']) })", "require('events').once(it, 'line')"],
+  'a Console': ['new console.Console(process.stdout)', "it.count(), it.group('a'), it.log([1])"],
+  'a timer': ["require('timers/promises').setTimeout(1, 'a')", 'it'],
+  "a file's statistics": ["require('fs').statSync(__filename)", 'it.size, it.mtime > 1e12'],
+  'a file stream': ["require('fs').createReadStream(__filename, { end: 4 })", 'it.toArray()'],
+};
+
+for (const [title, cases] of Object.entries({ 'a snapshot holds': HELD, 'a launch can use': MADE_AT_LOAD })) {
+  describe(title, { concurrency: 2 }, () => {
+    for (const [name, [make, use]] of Object.entries(cases)) {
+      test(name, async () => {
+        const source = `const it = ${make};\nprocess.pid;\nPromise.all([${use}]).then(console.log);`;
+        const { explanation, outputs } = await assertSameAsRun({ 'main.js': source }, [{ env: { TZ: 'Asia/Tokyo' } }]);
+        assert.match(outputs[0], /\]\n$/);
+        if (cases === HELD) assert.match(explanation, /Evaluated ahead[\s\S]*stopped at: main.js:2\n/);
+      });
+    }
+  });
+}
+
+test('no builtin module stops the evaluation by being required', async () => {
+  const { stdout } = await evpack(['run', '-p', "require('module').builtinModules.join()"]);
+  // Loading these gives a warning, or says that they are not available.
+  const names = stdout.trim().split(',').filter((name) => !/^(sys|punycode|_|node:ffi)/.test(name));
+  const lines = [...names.map((name) => `require('${name}');`), 'process.pid;'];
+  const built = await build({ 'main.js': lines.join('\n') }, { args: ['--explain'] });
+  const explanation = built.stdout + built.stderr;
+  const stoppedAt = lines[/stopped at: main.js:(\d+)/.exec(explanation)?.[1] - 1];
+  assert.equal(stoppedAt, 'process.pid;', `${stoppedAt}\n${explanation}`);
+  assert.match(explanation, /Evaluated ahead/);
+});
+
+const READS_MODE = { 'main.js': "const ready = true;\nconst mode = process.env.MODE;\nconsole.log(mode);" };
+const TRACE = { EVPACK_TRACE: 'startup' };
+
+test('--explain gives the place and cause of the stop, and what would help', async () => {
+  const { stdout, stderr } = await build(READS_MODE, { args: ['--explain'] });
+  assert.match(stdout + stderr, /stopped at: main.js:2\n.*process.env.MODE\n.*--expect-env MODE=/);
+});
+
+test('--expect-env evaluates further, and the trace names the guard that another value fails', async () => {
+  const app = await pack(READS_MODE, { args: ['--explain', '--expect-env', 'MODE=fast'] });
+  assert.match(app.build.stdout + app.build.stderr, /stopped at: main.js:3/);
+  const expected = await app.run({ env: { ...TRACE, MODE: 'fast' } });
+  assert.equal(expected.stdout, 'fast\n');
+  assert.match(expected.stderr, /ms +context deserialised/);
+  assert.doesNotMatch(expected.stderr, /skipped/);
+  const other = await app.run({ env: { ...TRACE, MODE: 'slow' } });
+  assert.equal(other.stdout, 'slow\n');
+  assert.match(other.stderr, /skipped.*MODE/);
+  assert.deepEqual(await app.run(), { stdout: 'undefined\n', stderr: '', code: 0, signal: null });
+});
+
+test('--warmup adds compiled code, and leaves no trace in what the app does', async () => {
+  const report = Array.from({ length: 300 }, (_, i) => `(() => words.push(${i} * words.length))();`).join('\n');
+  const files = {
+    'main.js': `const words = []; function report() { ${report} }
+      if (process.argv[2] === 'report') report(); console.log(words.length, process.argv.slice(2));`,
+  };
+  const [cold, warm] = await Promise.all([pack(files), pack(files, { args: ['--warmup', 'report --all'] })]);
+  assert.ok(fs.statSync(warm.path).size > fs.statSync(cold.path).size);
+  assert.equal(await warm.stdout(), '0 []\n');
+  assert.equal(await warm.stdout({ args: ['report'] }), "300 [ 'report' ]\n");
+});
+
+test('--no-evaluate evaluates nothing', async () => {
+  const app = await pack(READS_MODE, { args: ['--no-evaluate', '--explain'] });
+  assert.match(app.build.stdout + app.build.stderr, /No modules were evaluated ahead/);
+  assert.equal(await app.stdout({ env: { MODE: 'a' } }), 'a\n');
+});
+
+test('--snapshot-entry runs the entry in the build, and its callbacks in order', async () => {
+  const source = `const { startupSnapshot: api } = require('v8');
+    const seen = [api.isBuildingSnapshot() ? 'building' : 'launching'], drawn = Math.random();
+    api.setDeserializeMainFunction((last) => console.log(...seen, last, api.isBuildingSnapshot() ? 1 : 0, process.argv.at(-1), drawn), 'main');
+    api.addDeserializeCallback((data) => seen.push(data), 'deserialize');
+    api.addSerializeCallback((data) => seen.push(data), 'serialize');`;
+  const app = await pack({ 'main.js': source }, { args: ['--snapshot-entry'] });
+  const output = await app.stdout({ args: ['word'] });
+  assert.match(output, /^building serialize deserialize main 0 word 0\.\d+\n$/);
+  assert.equal(await app.stdout({ args: ['word'] }), output);
+});
+
+test('--snapshot-entry refuses an entry that throws or has an effect', async () => {
+  for (const [source, cause] of [
+    ["throw new Error('at load');", /at load/],
+    ["require('fs').writeFileSync('made', '');", /main.js:1: .*setDeserializeMainFunction/],
+  ]) {
+    const built = await build({ 'main.js': source }, { args: ['--snapshot-entry'] });
+    assert.equal(built.code, 1);
+    assert.match(built.stderr, cause);
+    assert.deepEqual(fs.readdirSync(built.source), ['main.js']);
+  }
+});
+
+const MODULES = {
+  'main.mjs': `import * as a from './a.mjs'; import b from './b.cjs'; import { randomUUID } from 'node:crypto';
+    console.log(JSON.stringify([a.table.get(b) + a.count, Math.random(), randomUUID()]));`,
+  'a.mjs': "import b from './b.cjs'; export const table = new Map([[b, 1], ['c', 2]]), count = table.size;",
+  'b.cjs': "module.exports = { mode: process.env.NODE_ENV, seen: new WeakSet([module]), error: new Error('a') };",
+};
+
+test('builds in different folders and environments are the same byte for byte', async () => {
+  for (const entry of ['main.mjs', 'b.cjs']) {
+    const apps = [await pack(MODULES, { entry }), await pack(MODULES, { entry, env: { TZ: 'Asia/Tokyo', NODE_ENV: 'a' } })];
+    assert.ok(fs.readFileSync(apps[0].path).equals(fs.readFileSync(apps[1].path)), entry);
+  }
+});
+
+test('each launch of evaluated ES modules has its own random numbers', async () => {
+  const app = await pack(MODULES, { args: ['--explain'] });
+  assert.match(app.build.stdout + app.build.stderr, /Evaluated ahead: [1-9]/);
+  const [first, second] = [JSON.parse(await app.stdout()), JSON.parse(await app.stdout())];
+  assert.deepEqual([first[0], second[0]], [3, 3]);
+  assert.notEqual(first[1], second[1]);
+  assert.notEqual(first[2], second[2]);
+});
+
+// A stalled build is ended by the helpers' time limit.
+describe('an app still builds if, as it loads, it', { concurrency: 2 }, () => {
+  const cases = {
+    loops: 'for (;;);',
+    'loops in microtasks': '(function again() { queueMicrotask(again); })();',
+    'loops in ticks': '(function again() { process.nextTick(again); })();',
+    'waits for ever': 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);',
+    'allocates objects without end': 'for (const all = []; ; ) all.push(new Array(1e5).fill(0));',
+    'allocates buffers without end': 'for (const all = []; ; ) all.push(Buffer.alloc(1e7));',
+    'overflows the stack': '(function again() { again(); })();',
+    throws: "throw new Error('at load');",
+    aborts: 'process.abort();',
+  };
+  for (const [name, fault] of Object.entries(cases)) {
+    test(name, async () => {
+      const app = await pack({ 'main.js': `if (process.argv.includes('--help')) { console.log('help'); return; }\n${fault}` });
+      assert.equal(await app.stdout({ args: ['--help'] }), 'help\n');
+    });
+  }
+});

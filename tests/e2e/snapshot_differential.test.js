@@ -1,0 +1,32 @@
+// Generated programs do the same packed as from their sources. SEEDS=1000-1999 tries others, and SEEDS=7 just one.
+const assert = require('node:assert/strict');
+const { describe, test } = require('node:test');
+const { assertSameAsRun } = require('./compare');
+const { generateProgram } = require('./module_graphs');
+
+const [first, last = first] = (process.env.SEEDS ?? '1-40').split('-').map(Number);
+
+// The first three pass the guards of some snapshot. The others each fail a different kind of guard.
+const LAUNCHES = [
+  { env: { APP_MODE: 'fast', HOME: '/home/a', TZ: 'Asia/Tokyo', LANG: 'de_DE.UTF-8' }, args: ['build', 'it'] },
+  { env: { NODE_ENV: 'production', TMPDIR: '/var/tmp' } },
+  { terminal: true },
+  { args: ['-x', '--verbose'] },
+  { env: { DEBUG_DEPTH: '2' } },
+  { env: { NODE_ENV: 'test', DEBUG: '', NO_COLOR: '1', FORCE_COLOR: '0' } },
+];
+
+let evaluated = 0;
+
+describe('a generated program does the same packed', { concurrency: 2 }, () => {
+  for (let seed = first; seed <= last; seed++) {
+    test(`seed ${seed}`, async () => {
+      const { explanation } = await assertSameAsRun(generateProgram(seed), LAUNCHES);
+      if (explanation.includes('Evaluated ahead')) evaluated++;
+    });
+  }
+});
+
+test('most of the programs were evaluated ahead', () => {
+  assert.ok(evaluated > (last - first) / 2, `only ${evaluated} were`);
+});
