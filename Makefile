@@ -3,7 +3,7 @@ PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build/$(PRESET))
 JOBS ?= $(shell nproc)
 
-.PHONY: all demo test lint format install package clean
+.PHONY: all demo test fuzz lint format install package clean
 
 all: $(BUILD)/build.ninja node_modules/.package-lock.json
 	@cmake --build --preset $(PRESET) --parallel $(JOBS)
@@ -22,6 +22,9 @@ demo: all
 test: all
 	@cmake --build --preset $(PRESET) --parallel $(JOBS) --target unit-tests
 	ctest --preset $(PRESET) --parallel $(JOBS)
+
+fuzz: all
+	cmake --build --preset $(PRESET) --parallel $(JOBS) --target fuzz
 
 lint: all
 	.ci/lint

@@ -22,11 +22,4 @@ foreach(kind stdlib e2e)
   endforeach()
 endforeach()
 
-# Built on request: cmake --build build --target fuzz-http. It compiles llhttp again, so that the fuzzer sees into it.
-get_target_property(llhttp_files llhttp SOURCES)
-add_executable(fuzz-http EXCLUDE_FROM_ALL fuzz/http_connection.cc ../runtime/http/parser.cc ${llhttp_files})
-target_include_directories(fuzz-http PRIVATE .. $<TARGET_PROPERTY:llhttp,INCLUDE_DIRECTORIES>)
-target_compile_options(fuzz-http PRIVATE -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-target_link_options(fuzz-http PRIVATE -fsanitize=fuzzer,address,undefined)
-# Debian's libFuzzer is built against GCC's library.
-target_link_libraries(fuzz-http PRIVATE -l:libstdc++.so.6)
+add_subdirectory(fuzz)

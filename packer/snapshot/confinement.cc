@@ -17,7 +17,7 @@ constexpr rlim_t kSeconds = 15;
 constexpr int kAllowedCalls[] = {
     SCMP_SYS(brk),          SCMP_SYS(clock_gettime),  SCMP_SYS(clone),        SCMP_SYS(close),
     SCMP_SYS(exit_group),   SCMP_SYS(futex),          SCMP_SYS(getpid),       SCMP_SYS(getrandom),
-    SCMP_SYS(gettid),       SCMP_SYS(madvise),        SCMP_SYS(mmap),         SCMP_SYS(mprotect),
+    SCMP_SYS(gettid), SCMP_SYS(lseek),       SCMP_SYS(madvise),        SCMP_SYS(mmap),         SCMP_SYS(mprotect),
     SCMP_SYS(mremap),       SCMP_SYS(munmap),         SCMP_SYS(pipe2),        SCMP_SYS(read),
     SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(set_robust_list),
     SCMP_SYS(wait4),        SCMP_SYS(write)};

@@ -82,7 +82,6 @@ std::optional<Stop> Evaluation::find_unsavable() {
 
   call_js(Env::current().hook("beforeSnapshot"));
   if (native_objects_.empty()) return std::nullopt;
-  isolate()->ClearKeptObjects();
   isolate()->LowMemoryNotification();
   std::optional<Stop> earliest;
   NativeObjects::for_each([&](NativeObject& native) {

@@ -57,6 +57,8 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
   parameters.external_references = references_.data();
   creator_ = std::make_unique<v8::SnapshotCreator>(parameters);
   install_callbacks(creator_->GetIsolate());
+  // Waiting uses no processor time, so no limit would end it.
+  creator_->GetIsolate()->SetAllowAtomicsWait(false);
   entered_ = std::make_unique<Entered>(*creator_);
 
   sandbox = &watcher;
@@ -81,6 +83,7 @@ std::string HeapBuilder::finish(std::string_view warm_patterns) {
   }
   prepare_patterns(warm_patterns);
   discard_parser_data();
+  forget_addresses();
   // The listener's address would be saved with the heap. Each launch adds it again.
   uninstall_message_listener(isolate());
   creator_->AddContext(context());

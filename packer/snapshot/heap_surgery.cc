@@ -5,8 +5,11 @@
 #include <src/execution/microtask-queue.h>
 #include <src/heap/heap-inl.h>
 #include <src/objects/js-function-inl.h>
+#include <src/objects/js-array-buffer-inl.h>
 #include <src/objects/js-generator-inl.h>
+#include <src/objects/keys.h>
 #include <src/objects/microtask-inl.h>
+#include <src/objects/ordered-hash-table-inl.h>
 
 #include <vector>
 
@@ -92,6 +95,13 @@ bool save_for_resumption(std::span<const WaitingVariable> waiting) {
   }
   *reinterpret_cast<intptr_t*>(reinterpret_cast<char*>(queue) + i::MicrotaskQueue::kSizeOffset) = 0;
   context()->SetEmbedderDataV2(kSavedMicrotasksSlot, to_local(*tasks));
+
+  if (const auto kept = engine()->heap()->weak_refs_keep_during_job(); i::IsOrderedHashSet(kept)) {
+    const auto targets = i::OrderedHashSet::ConvertToKeysArray(
+        engine(), i::handle(i::Cast<i::OrderedHashSet>(kept), engine()), i::GetKeysConversion::kKeepNumbers);
+    context()->SetEmbedderDataV2(kKeptObjectsSlot, to_local(*targets));
+    isolate()->ClearKeptObjects();
+  }
 
   const auto variables = engine()->factory()->NewFixedArray(static_cast<int>(3 * waiting.size()));
   for (int index = 0; const WaitingVariable& variable : waiting) {
@@ -179,6 +189,13 @@ void discard_parser_data() {
     for (const auto function : functions_of(*script)) {
       if (function->HasUncompiledDataWithPreparseData(engine())) function->ClearPreparseData(engine());
     }
+  }
+}
+
+void forget_addresses() {
+  i::HeapObjectIterator objects(engine()->heap());
+  for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
+    if (i::IsJSDataView(object)) i::Cast<i::JSDataView>(object)->set_data_pointer(engine(), nullptr);
   }
 }
 

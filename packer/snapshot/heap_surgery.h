@@ -25,7 +25,7 @@ class GeneratorCheckpoint {
   int continuation_;
 };
 
-// Moves the queue's tasks and the variables to where runtime/engine/resumption.cc finds them.
+// Moves the queue's tasks, the targets of WeakRefs and the variables to where runtime/engine/resumption.cc finds them.
 // False if a task is one that a snapshot cannot hold.
 bool save_for_resumption(std::span<const WaitingVariable> waiting);
 
@@ -41,5 +41,8 @@ void compile_everything();
 
 // Drops what V8 can work out again from a source: hints for the parser, and tables of lines.
 void discard_parser_data();
+
+// V8 would save the address that each DataView points at, which differs from build to build. It sets it anew at launch.
+void forget_addresses();
 
 }  // namespace evpack

@@ -27,6 +27,10 @@ void resume(v8::Local<v8::Function> redo) {
   for (uint32_t index = 0; index < tasks->ulength().value(); index++) {
     engine->default_microtask_queue()->EnqueueMicrotask(i::Cast<i::Microtask>(tasks->get(index)));
   }
+  const auto kept = take_list(kKeptObjectsSlot);
+  for (uint32_t index = 0; index < kept->ulength().value(); index++) {
+    engine->heap()->KeepDuringJob(i::direct_handle(i::Cast<i::HeapObject>(kept->get(index)), engine));
+  }
   const auto variables = take_list(kWaitingVariablesSlot);
   for (uint32_t index = 0; index < variables->ulength().value(); index += 3) {
     const auto result = v8::Utils::OpenDirectHandle(*call_js(redo, i::Smi::ToInt(variables->get(index + 2))));

@@ -90,9 +90,9 @@ function assertRefused({ stderr, code, signal }, where) {
 
 test('an executable that is cut short says so', async () => {
   const { start, size } = await payloadRange();
-  for (const kept of [0, 20, 5000, size >> 1, size - 5000, size - 100]) {
+  for (const kept of [-start + 8192, -(start >> 1), 0, 20, 5000, size >> 1, size - 5000, size - 100]) {
     const { app } = await copyOfApp((bytes) => bytes.subarray(0, start + kept));
-    assertRefused(await exec(app), `${kept} bytes of the payload`);
+    assertRefused(await exec(app), `cut at byte ${kept} of the payload`);
   }
 });
 

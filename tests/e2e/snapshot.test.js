@@ -20,7 +20,7 @@ const HELD = {
     "it[1].get(it[0]), it[1].get('a'), it[1].get(3n), it[2].has(it[0]), it[3].has('a')",
   ],
   'a large object': ['Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`k${i}`, i]))', "it['k' + 2999]"],
-  'a WeakRef': ['new WeakRef(module)', 'it.deref() === module'],
+  'a WeakRef': ['[new WeakRef(module), new WeakRef({ a: 1 })]', 'it[0].deref() === module, it[1].deref()'],
   'a FinalizationRegistry': ['new FinalizationRegistry(() => {})', 'it.register({}, 1, module), it.unregister(module)'],
   symbols: ["[Symbol.for('a'), { [Symbol.for('a')]: 1 }]", "it[0] === Symbol.for('a'), it[1][Symbol.for('a')]"],
   'a used pattern': ["((pattern) => (pattern.exec('a1b2'), pattern))(/(?<n>\\d)/g)", "it.exec('a1b2').groups"],
@@ -86,8 +86,8 @@ for (const [title, cases] of Object.entries({ 'a snapshot holds': HELD, 'a launc
 
 test('no builtin module stops the evaluation by being required', async () => {
   const { stdout } = await evpack(['run', '-p', "require('module').builtinModules.join()"]);
-  // Loading these gives a warning, or says that they are not available.
-  const names = stdout.trim().split(',').filter((name) => !/^(sys|punycode|_|node:ffi)/.test(name));
+  // Loading these gives a warning.
+  const names = stdout.trim().split(',').filter((name) => !/^(sys|punycode|_)/.test(name));
   const lines = [...names.map((name) => `require('${name}');`), 'process.pid;'];
   const built = await build({ 'main.js': lines.join('\n') }, { args: ['--explain'] });
   const explanation = built.stdout + built.stderr;
@@ -163,7 +163,7 @@ const MODULES = {
   'main.mjs': `import * as a from './a.mjs'; import b from './b.cjs'; import { randomUUID } from 'node:crypto';
     console.log(JSON.stringify([a.table.get(b) + a.count, Math.random(), randomUUID()]));`,
   'a.mjs': "import b from './b.cjs'; export const table = new Map([[b, 1], ['c', 2]]), count = table.size;",
-  'b.cjs': "module.exports = { mode: process.env.NODE_ENV, seen: new WeakSet([module]), error: new Error('a') };",
+  'b.cjs': "module.exports = { mode: process.env.NODE_ENV, seen: new WeakSet([module]), view: new DataView(new ArrayBuffer(1)) };",
 };
 
 test('builds in different folders and environments are the same byte for byte', async () => {

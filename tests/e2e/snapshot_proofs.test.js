@@ -134,7 +134,7 @@ const CASES = {
       'a.js': "module.parent.exports.swap(); console.log('a');",
     },
     "patches its parent's module.require": {
-      'main.js': "require('./a'); console.log(module.require('x'));",
+      'main.js': "require('./a'); console.log(module.require('os'));",
       'a.js': "module.parent.require = () => 'patched'; console.log('a');",
     },
     "was loaded by another module's require": {

@@ -36,7 +36,10 @@ function makePlaceholder(start, isProbe) {
     },
   };
   if (!isProbe) {
-    const array = Object.assign([], methods);
+    const array = [];
+    // structuredClone() rejects a proxy without asking it, so the probe misses that use.
+    Object.defineProperty(array, 'isCopied', { get: refuse, enumerable: true, configurable: true });
+    Object.assign(array, methods);
     placeholders.push({ array, start });
     return array;
   }
@@ -59,7 +62,7 @@ function standInForArguments(isProbe) {
 /** Makes the placeholders plain empty arrays. */
 function leavePlaceholders() {
   for (const { array } of placeholders) {
-    for (const name of Object.keys(originals)) delete array[name];
+    for (const name of ['isCopied', ...Object.keys(originals)]) delete array[name];
   }
   return placeholders;
 }
