@@ -14,13 +14,29 @@ namespace {
 constexpr rlim_t kSeconds = 15;
 [[maybe_unused]] constexpr rlim_t kBytes = rlim_t{3} << 30;
 
-constexpr int kAllowedCalls[] = {
-    SCMP_SYS(brk),          SCMP_SYS(clock_gettime),  SCMP_SYS(clone),        SCMP_SYS(close),
-    SCMP_SYS(exit_group),   SCMP_SYS(futex),          SCMP_SYS(getpid),       SCMP_SYS(getrandom),
-    SCMP_SYS(gettid), SCMP_SYS(lseek),       SCMP_SYS(madvise),        SCMP_SYS(mmap),         SCMP_SYS(mprotect),
-    SCMP_SYS(mremap),       SCMP_SYS(munmap),         SCMP_SYS(pipe2),        SCMP_SYS(read),
-    SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(set_robust_list),
-    SCMP_SYS(wait4),        SCMP_SYS(write)};
+constexpr int kAllowedCalls[] = {SCMP_SYS(brk),
+                                 SCMP_SYS(clock_gettime),
+                                 SCMP_SYS(clone),
+                                 SCMP_SYS(close),
+                                 SCMP_SYS(exit_group),
+                                 SCMP_SYS(futex),
+                                 SCMP_SYS(getpid),
+                                 SCMP_SYS(getrandom),
+                                 SCMP_SYS(gettid),
+                                 SCMP_SYS(lseek),
+                                 SCMP_SYS(madvise),
+                                 SCMP_SYS(mmap),
+                                 SCMP_SYS(mprotect),
+                                 SCMP_SYS(mremap),
+                                 SCMP_SYS(munmap),
+                                 SCMP_SYS(pipe2),
+                                 SCMP_SYS(read),
+                                 SCMP_SYS(rt_sigaction),
+                                 SCMP_SYS(rt_sigprocmask),
+                                 SCMP_SYS(rt_sigreturn),
+                                 SCMP_SYS(set_robust_list),
+                                 SCMP_SYS(wait4),
+                                 SCMP_SYS(write)};
 
 bool limit(auto resource, rlim_t most) {
   rlimit current{};

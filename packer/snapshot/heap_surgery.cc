@@ -4,8 +4,8 @@
 #include <src/codegen/compiler.h>
 #include <src/execution/microtask-queue.h>
 #include <src/heap/heap-inl.h>
-#include <src/objects/js-function-inl.h>
 #include <src/objects/js-array-buffer-inl.h>
+#include <src/objects/js-function-inl.h>
 #include <src/objects/js-generator-inl.h>
 #include <src/objects/keys.h>
 #include <src/objects/microtask-inl.h>

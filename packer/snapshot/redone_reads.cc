@@ -253,7 +253,8 @@ bool may_have_run_escaped(i::DirectHandle<i::Script> script, std::string_view na
     const int high = v8::base::HexValue(character(digit));
     const int low = v8::base::HexValue(character(digit + 1));
     const bool ends_here = digit == at + 4U || character(digit + 2) == '}';
-    if (ends_here && high > 0 && low >= 0 && name.contains(static_cast<char>(high * 16 + low)) && has_run_at(*script, at))
+    if (ends_here && high > 0 && low >= 0 && name.contains(static_cast<char>(high * 16 + low)) &&
+        has_run_at(*script, at))
       return true;
   }
   return false;

@@ -35,7 +35,10 @@ const HELD = {
   'a URL': ["new URL('https://é.example/a?b=1')", "it.searchParams.set('c', 2), it.href"],
   'an AbortController': ['new AbortController()', 'it.abort(1), it.signal.reason'],
   'an AsyncLocalStorage': ["new (require('async_hooks').AsyncLocalStorage)()", 'it.run(1, () => it.getStore())'],
-  'a diagnostics channel': ["require('diagnostics_channel').channel('a')", "it === require('diagnostics_channel').channel('a')"],
+  'a diagnostics channel': [
+    "require('diagnostics_channel').channel('a')",
+    "it === require('diagnostics_channel').channel('a')",
+  ],
 };
 
 // The build may stop at these, but they must work.
@@ -43,28 +46,52 @@ const MADE_AT_LOAD = {
   'a buffer that can grow': ['new Uint8Array(new ArrayBuffer(4, { maxByteLength: 64 }))', 'it.buffer.resize(9), it'],
   'a shared buffer': ['new Int32Array(new SharedArrayBuffer(8))', 'Atomics.add(it, 0, 1), it'],
   'a WebAssembly memory': ['new WebAssembly.Memory({ initial: 1 })', 'it.grow(1)'],
-  'Intl objects': ["[new Intl.DateTimeFormat('en'), new Intl.Segmenter('en')]", "it[0].format(0), [...it[1].segment('ab')].length"],
+  'Intl objects': [
+    "[new Intl.DateTimeFormat('en'), new Intl.Segmenter('en')]",
+    "it[0].format(0), [...it[1].segment('ab')].length",
+  ],
   'a Temporal date': ["Temporal.PlainDate.from('2020-01-31')", 'String(it.add({ months: 1 }))'],
-  'a TextDecoder within a character': ['((d) => (d.decode(Uint8Array.of(0xc3), { stream: true }), d))(new TextDecoder())', 'it.decode(Uint8Array.of(0xa9))'],
-  'a StringDecoder within a character': ["((d) => (d.write(Buffer.of(0xc3)), d))(new (require('string_decoder').StringDecoder)())", 'it.end(Buffer.of(0xa9))'],
+  'a TextDecoder within a character': [
+    '((d) => (d.decode(Uint8Array.of(0xc3), { stream: true }), d))(new TextDecoder())',
+    'it.decode(Uint8Array.of(0xa9))',
+  ],
+  'a StringDecoder within a character': [
+    "((d) => (d.write(Buffer.of(0xc3)), d))(new (require('string_decoder').StringDecoder)())",
+    'it.end(Buffer.of(0xa9))',
+  ],
   'a Blob': ["new Blob(['a'])", 'it.text()'],
   'a web stream': ["ReadableStream.from(['a']).pipeThrough(new TextEncoderStream())", 'it.getReader().read()'],
   'a Response': ["Response.json({ a: 1 }, { headers: { b: '2' } })", "it.headers.get('b'), it.json()"],
   'a hash': ["require('crypto').createHash('sha1').update('a')", "it.digest('hex')"],
   'a key': ["require('crypto').createSecretKey('a')", 'it.export()'],
   'a zlib stream': ["require('zlib').createGzip()", "it.end('a').toArray().then(Buffer.concat)"],
-  'an HTTP server and agent': ["[require('http').createServer(), new (require('http').Agent)()]", "require('events').once(it[0].listen(0, '127.0.0.1'), 'listening').then(() => !it[0].close())"],
+  'an HTTP server and agent': [
+    "[require('http').createServer(), new (require('http').Agent)()]",
+    "require('events').once(it[0].listen(0, '127.0.0.1'), 'listening').then(() => !it[0].close())",
+  ],
   'an HTTP/2 server': ["require('http2').createServer()", 'it.listening'],
   'a TLS context': ["require('tls').createSecureContext()", 'typeof it.context'],
-  'a block list': ["((list) => (list.addAddress('127.0.0.2'), list))(new (require('net').BlockList)())", "it.check('127.0.0.2')"],
+  'a block list': [
+    "((list) => (list.addAddress('127.0.0.2'), list))(new (require('net').BlockList)())",
+    "it.check('127.0.0.2')",
+  ],
   'a UDP socket': ["require('dgram').createSocket('udp4')", 'new Promise((done) => it.close(done))'],
   'a resolver': ["((r) => (r.setServers(['127.0.0.1:5353']), r))(new (require('dns').Resolver)())", 'it.getServers()'],
-  'a message channel': ['new MessageChannel()', "it.port1.postMessage(1), require('worker_threads').receiveMessageOnPort(it.port2)"],
-  'a vm context and script': ["[require('vm').createContext({ a: 1 }), new (require('vm').Script)('++a')]", 'it[1].runInContext(it[0])'],
+  'a message channel': [
+    'new MessageChannel()',
+    "it.port1.postMessage(1), require('worker_threads').receiveMessageOnPort(it.port2)",
+  ],
+  'a vm context and script': [
+    "[require('vm').createContext({ a: 1 }), new (require('vm').Script)('++a')]",
+    'it[1].runInContext(it[0])',
+  ],
   'a serializer': ["new (require('v8').Serializer)()", 'it.writeValue(1), it.releaseBuffer()'],
   'a database': ["new (require('node:sqlite').DatabaseSync)(':memory:')", "it.prepare('select 1 as a').get()"],
   'a histogram': ["require('perf_hooks').createHistogram()", 'it.record(5), it.max'],
-  'a line reader': ["require('readline').createInterface({ input: require('stream').Readable.from(['a\\n']) })", "require('events').once(it, 'line')"],
+  'a line reader': [
+    "require('readline').createInterface({ input: require('stream').Readable.from(['a\\n']) })",
+    "require('events').once(it, 'line')",
+  ],
   'a Console': ['new console.Console(process.stdout)', "it.count(), it.group('a'), it.log([1])"],
   'a timer': ["require('timers/promises').setTimeout(1, 'a')", 'it'],
   "a file's statistics": ["require('fs').statSync(__filename)", 'it.size, it.mtime > 1e12'],
@@ -87,7 +114,10 @@ for (const [title, cases] of Object.entries({ 'a snapshot holds': HELD, 'a launc
 test('no builtin module stops the evaluation by being required', async () => {
   const { stdout } = await evpack(['run', '-p', "require('module').builtinModules.join()"]);
   // Loading these gives a warning.
-  const names = stdout.trim().split(',').filter((name) => !/^(sys|punycode|_)/.test(name));
+  const names = stdout
+    .trim()
+    .split(',')
+    .filter((name) => !/^(sys|punycode|_)/.test(name));
   const lines = [...names.map((name) => `require('${name}');`), 'process.pid;'];
   const built = await build({ 'main.js': lines.join('\n') }, { args: ['--explain'] });
   const explanation = built.stdout + built.stderr;
@@ -96,7 +126,7 @@ test('no builtin module stops the evaluation by being required', async () => {
   assert.match(explanation, /Evaluated ahead/);
 });
 
-const READS_MODE = { 'main.js': "const ready = true;\nconst mode = process.env.MODE;\nconsole.log(mode);" };
+const READS_MODE = { 'main.js': 'const ready = true;\nconst mode = process.env.MODE;\nconsole.log(mode);' };
 const TRACE = { EVPACK_TRACE: 'startup' };
 
 test('--explain gives the place and cause of the stop, and what would help', async () => {
@@ -163,12 +193,16 @@ const MODULES = {
   'main.mjs': `import * as a from './a.mjs'; import b from './b.cjs'; import { randomUUID } from 'node:crypto';
     console.log(JSON.stringify([a.table.get(b) + a.count, Math.random(), randomUUID()]));`,
   'a.mjs': "import b from './b.cjs'; export const table = new Map([[b, 1], ['c', 2]]), count = table.size;",
-  'b.cjs': "module.exports = { mode: process.env.NODE_ENV, seen: new WeakSet([module]), view: new DataView(new ArrayBuffer(1)) };",
+  'b.cjs':
+    'module.exports = { mode: process.env.NODE_ENV, seen: new WeakSet([module]), view: new DataView(new ArrayBuffer(1)) };',
 };
 
 test('builds in different folders and environments are the same byte for byte', async () => {
   for (const entry of ['main.mjs', 'b.cjs']) {
-    const apps = [await pack(MODULES, { entry }), await pack(MODULES, { entry, env: { TZ: 'Asia/Tokyo', NODE_ENV: 'a' } })];
+    const apps = [
+      await pack(MODULES, { entry }),
+      await pack(MODULES, { entry, env: { TZ: 'Asia/Tokyo', NODE_ENV: 'a' } }),
+    ];
     assert.ok(fs.readFileSync(apps[0].path).equals(fs.readFileSync(apps[1].path)), entry);
   }
 });
@@ -197,7 +231,9 @@ describe('an app still builds if, as it loads, it', { concurrency: 2 }, () => {
   };
   for (const [name, fault] of Object.entries(cases)) {
     test(name, async () => {
-      const app = await pack({ 'main.js': `if (process.argv.includes('--help')) { console.log('help'); return; }\n${fault}` });
+      const app = await pack({
+        'main.js': `if (process.argv.includes('--help')) { console.log('help'); return; }\n${fault}`,
+      });
       assert.equal(await app.stdout({ args: ['--help'] }), 'help\n');
     });
   }

@@ -36,7 +36,8 @@ const CASES = {
     'changed after it is read': "const d = process.cwd(); process.chdir('/'); console.log((() => d)());",
     'handed to a callback': 'const r = [0].map(process.cwd); const get = () => r; console.log(get());',
     'returned through a builtin': 'const r = Array.from([0], () => process.cwd()); console.log((() => r)());',
-    'returned from a constructor': 'function F() { return process.cwd(); } const r = new F(); console.log((() => r)());',
+    'returned from a constructor':
+      'function F() { return process.cwd(); } const r = new F(); console.log((() => r)());',
     'resolved against': "const r = require('path').resolve('x'); console.log((() => r)());",
   },
   'the clock': {
@@ -76,12 +77,14 @@ const CASES = {
     'deleted from': 'delete process.env.DEBUG_A; console.log(process.env.DEBUG_A);',
     'setting the time zone': 'const r = new Date(2020, 0).getTime(); console.log(r);',
     'setting the collation': "const r = ['ä', 'z'].sort((a, b) => a.localeCompare(b)); console.log(r);",
-    'setting the case rules': "const r = new Intl.NumberFormat().format(1e4) + 'I'.toLocaleLowerCase(); console.log(r);",
+    'setting the case rules':
+      "const r = new Intl.NumberFormat().format(1e4) + 'I'.toLocaleLowerCase(); console.log(r);",
   },
   'the arguments': {
     'searched for a flag': "const r = process.argv.includes('--flag'); console.log(r);",
     'searched for a word': "const r = process.argv.indexOf('word'); console.log(r);",
-    'searched by a kept method': "const { includes } = process.argv; console.log(includes.call(process.argv, '--flag'));",
+    'searched by a kept method':
+      "const { includes } = process.argv; console.log(includes.call(process.argv, '--flag'));",
     'sliced twice': 'const a = process.argv.slice(1), b = a.slice(1); console.log(b, Object.keys(b), a.length);',
     'sliced from the end': 'const r = process.argv.slice(-1); console.log(r);',
     'sliced, and then changed': 'const r = process.argv.slice(2); process.argv.pop(); console.log(r);',
@@ -93,7 +96,10 @@ const CASES = {
     'cloned in try': 'let r; try { r = structuredClone(process.argv.slice(2)); } catch {} console.log(r);',
     'parsed by util': "const r = require('util').parseArgs({ strict: false }); console.log(r);",
     'in a replaced array': "process.argv = ['a', 'b']; console.log(process.argv);",
-    'imported by name': { 'main.mjs': "import './a.mjs';", 'a.mjs': "import { argv } from 'process'; console.log(argv.slice(2));" },
+    'imported by name': {
+      'main.mjs': "import './a.mjs';",
+      'a.mjs': "import { argv } from 'process'; console.log(argv.slice(2));",
+    },
   },
   'a half-run module': {
     'keeps its variables': 'var a = 1; let b = 2; function c() { return [a++, b++]; } c(); console.log(c()); c();',
@@ -117,11 +123,13 @@ const CASES = {
     },
     'is seen unfinished through a cycle': {
       'main.js': "exports.a = 1; const b = require('./b'); exports.c = 3; console.log(b.main);",
-      'b.js': "exports.main = require('./main'); console.log(exports.main, module.parent.loaded); module.parent.require('./c');",
+      'b.js':
+        "exports.main = require('./main'); console.log(exports.main, module.parent.loaded); module.parent.require('./c');",
       'c.js': "console.log('c', module.parent.id);",
     },
-    "cannot change the name that it was required by": {
-      'main.js': "let name = './a'; exports.rename = () => { name = './b'; }; const a = require(name); console.log(a); () => require('./a');",
+    'cannot change the name that it was required by': {
+      'main.js':
+        "let name = './a'; exports.rename = () => { name = './b'; }; const a = require(name); console.log(a); () => require('./a');",
       'a.js': 'module.parent.exports.rename(); exports.pid = process.pid > 0;',
     },
     "changes a variable that its parent's statement has read": {
@@ -143,12 +151,13 @@ const CASES = {
       'a.js': 'exports.early = 1; exports.late = process.pid > 0;',
     },
     'was loaded by a bound require': {
-      'main.js': "const load = module.require.bind(module); const a = load('./a'); console.log(a); () => require('./a');",
+      'main.js':
+        "const load = module.require.bind(module); const a = load('./a'); console.log(a); () => require('./a');",
       'a.js': 'exports.early = 1; exports.late = process.pid > 0;',
     },
     'leaves the cache': {
       'main.js': "require('./a'); require('./a');",
-      'a.js': "delete require.cache[__filename]; globalThis.n = (globalThis.n ?? 0) + 1; console.log(n);",
+      'a.js': 'delete require.cache[__filename]; globalThis.n = (globalThis.n ?? 0) + 1; console.log(n);',
     },
     'survives patched generators': `Object.getPrototypeOf(function* () {}).prototype.next = () => ({ done: true });
       const a = 1; console.log(a); console.log(2);`,
@@ -159,17 +168,23 @@ const CASES = {
   'pending work': {
     'keeps its order': `const r = []; Promise.resolve().then(() => r.push('then')); process.nextTick(() => r.push('tick'));
       queueMicrotask(() => r.push('task')); setTimeout(() => console.log(r)); process.nextTick(() => r.push('late'));`,
-    'includes a thenable': "Promise.resolve({ then: (go) => go(1) }).then(console.log); const a = 1; console.log('end');",
+    'includes a thenable':
+      "Promise.resolve({ then: (go) => go(1) }).then(console.log); const a = 1; console.log('end');",
     'includes a rejection': `process.on('unhandledRejection', (e) => console.log(e)); Promise.reject('no');
       const a = 1; console.log('end');`,
     'includes a rejection that is handled late': "const p = Promise.reject(1); console.log('a'); p.catch(console.log);",
-    'includes a warning': "process.on('warning', (w) => console.log(w.message)); process.emitWarning('w'); console.log('end');",
-    'includes an import': { 'main.js': "import('./a.mjs').then(console.log); const a = 1; console.log('end');", 'a.mjs': 'export default process.env.MODE;' },
+    'includes a warning':
+      "process.on('warning', (w) => console.log(w.message)); process.emitWarning('w'); console.log('end');",
+    'includes an import': {
+      'main.js': "import('./a.mjs').then(console.log); const a = 1; console.log('end');",
+      'a.mjs': 'export default process.env.MODE;',
+    },
     'keeps its async context': `const als = new (require('async_hooks').AsyncLocalStorage)();
       als.run(1, () => queueMicrotask(() => console.log(als.getStore()))); als.enterWith(2); console.log(als.getStore());`,
     'keeps its order among ES modules': {
       'main.mjs': "import './a.mjs'; import './b.cjs'; r.push('main'); setTimeout(() => console.log(r));",
-      'a.mjs': "globalThis.r = []; process.nextTick(() => r.push('tick')); Promise.resolve().then(() => r.push('then'));",
+      'a.mjs':
+        "globalThis.r = []; process.nextTick(() => r.push('tick')); Promise.resolve().then(() => r.push('then'));",
       'b.cjs': "queueMicrotask(() => r.push('task')); r.push('b');",
     },
     'includes a signal handler': `process.on('SIGUSR2', () => { console.log('signal'); clearTimeout(timer); });
@@ -181,7 +196,10 @@ for (const [subject, cases] of Object.entries(CASES)) {
   describe(subject, { concurrency: 2 }, () => {
     for (const [name, source] of Object.entries(cases)) {
       test(name, async () => {
-        const { outputs } = await assertSameAsRun(typeof source === 'string' ? { 'main.js': source } : source, LAUNCHES);
+        const { outputs } = await assertSameAsRun(
+          typeof source === 'string' ? { 'main.js': source } : source,
+          LAUNCHES,
+        );
         assert.notEqual(outputs[0], '');
       });
     }

@@ -302,4 +302,13 @@ Module._preloadModules = (requests) => {
   }
 };
 
-module.exports = { exportsAtLoad, finishLoading, loadFile, makeRequire, Module: statics, parseJson, resumeAtNextRequire, standInModule };
+module.exports = {
+  exportsAtLoad,
+  finishLoading,
+  loadFile,
+  makeRequire,
+  Module: statics,
+  parseJson,
+  resumeAtNextRequire,
+  standInModule,
+};
