@@ -168,8 +168,8 @@ class Exchange {
 
   /** @param {number} code */
   #reset(code) {
-    // The GOAWAY of a failed session speaks for all its streams.
-    if (this.isGone || this.connection.destroyCode || this.connection.goawayCode) return;
+    // The GOAWAY of a destroyed or failed session speaks for all its streams.
+    if (this.isGone || this.connection.destroyed || this.connection.goawayCode) return;
     if (this.id !== undefined) return native.reset(this.connection.submit(), this.id, code);
     this.stream.push(null);
     this.stream.once('ready', () => this.#reset(code));

@@ -119,6 +119,11 @@ const withHttp2 = (Base) =>
       return this;
     }
 
+    /** Unlike a net.Server, it rejects if it is not listening. */
+    [Symbol.asyncDispose]() {
+      return require('internal/util/promisify').promisify(this.close).call(this);
+    }
+
     /** @type {(error: Error, event: string, ...args: any[]) => void} */
     [Symbol.for('nodejs.rejection')](error, event, ...args) {
       if (!answerRejection(error, event, args)) super[Symbol.for('nodejs.rejection')](error, event, ...args);

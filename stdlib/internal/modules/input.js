@@ -70,7 +70,7 @@ function runSource(code, name, print = false) {
     require('internal/modules/esm/entry').runModuleSource(native.pathToUrl(evalPath('[eval1]')), source);
     return;
   }
-  const owner = standInModule(name, evalPath(name), '.');
+  const owner = standInModule(name, evalPath(name), evalPath('.'));
   const scope = {
     module: owner,
     exports: owner.exports,

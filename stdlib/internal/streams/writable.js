@@ -91,7 +91,9 @@ const writableMembers = {
       state.ending = true;
       state.finishIfDone(this, true);
       state.ended = true;
-    } else if (typeof done === 'function') {
+    } else {
+      if (error === undefined && !state.errored) state.ending = state.ended = true;
+      if (typeof done !== 'function') return this;
       if (state.finished) error ??= errors.ERR_STREAM_ALREADY_FINISHED('end');
       else if (state.destroyed) error ??= errors.ERR_STREAM_DESTROYED('end');
     }

@@ -81,3 +81,19 @@ test('status constants have the names of RFC 7231', () => {
     [418, 413, 422],
   );
 });
+
+test('a response that a destroyed session cuts short is cancelled, not complete', async () => {
+  const server = http2.createServer().on('stream', (stream) => {
+    stream.respond();
+    stream.write('part');
+    stream.once('data', () => stream.session.destroy());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const request = http2.connect(`http://127.0.0.1:${server.address().port}`).request({ ':method': 'POST' });
+  await once(
+    request.once('data', () => request.end('go')),
+    'close',
+  );
+  assert.equal(request.rstCode, http2.constants.NGHTTP2_CANCEL);
+  server.close();
+});

@@ -49,7 +49,11 @@ function defaultResolve(specifier, parentUrl, conditions = settings().import) {
   const found = native.resolveImport(specifier, base, conditions, parentUrl ? preserveSymlinks : preserveMainSymlinks);
   if (typeof found === 'string') return found;
   const importer = pathOf(base);
-  const suggestion = found.path !== '' && found.url && importer && suggestSpecifier(specifier, importer);
+  const suggestion =
+    found.path !== '' &&
+    found.url &&
+    importer &&
+    suggestSpecifier(specifier.startsWith('file:') ? found.path : specifier, importer);
   if (suggestion) found.message += `\nDid you mean to import ${JSON.stringify(suggestion)}?`;
   throw resolveError(found, importer);
 }
