@@ -3,7 +3,6 @@
 #include <src/api/api-inl.h>
 #include <src/execution/isolate-inl.h>
 #include <src/heap/factory.h>
-#include <src/heap/incremental-marking.h>
 #include <src/heap/large-spaces.h>
 #include <src/heap/memory-pool.h>
 #include <src/init/isolate-group.h>
@@ -26,16 +25,14 @@ void* chars_of(i::Tagged<i::String> string) {
   return reinterpret_cast<void*>(i::Cast<Sequential>(string)->GetCharsAddress());
 }
 
-// A large string has pages of its own. Collecting those early lets the next ones reuse memory that is still cached.
+// A large string has pages of its own, which V8 pools when it dies. The pool never makes way for larger pages.
 i::Factory* factory_with_room_for(size_t bytes) {
-  constexpr size_t kMostYoungBytes = size_t{8} << 20;
   i::Isolate* isolate = i::Isolate::Current();
-  i::Heap* heap = isolate->heap();
-  if (bytes > i::kMaxRegularHeapObjectSize && heap->new_lo_space() != nullptr &&
-      heap->new_lo_space()->Size() >= kMostYoungBytes && !heap->incremental_marking()->IsMajorMarking()) {
-    // Pages that are still in the pool were too small, and would keep out those about to be freed.
-    if (i::MemoryPool* pool = isolate->isolate_group()->memory_pool()) pool->ReleaseImmediately(isolate);
-    heap->CollectGarbage(i::NEW_SPACE, i::GarbageCollectionReason::kAllocationLimit);
+  if (bytes > i::kMaxRegularHeapObjectSize) {
+    const i::NewLargeObjectSpace* young = isolate->heap()->new_lo_space();
+    i::MemoryPool* pool = isolate->isolate_group()->memory_pool();
+    // Just before a collection, what is left in the pool was too small to be of use.
+    if (pool != nullptr && young != nullptr && young->Available() < bytes) pool->ReleaseImmediately(isolate);
   }
   return isolate->factory();
 }

@@ -3,6 +3,7 @@
 #include <src/api/api-inl.h>
 #include <src/execution/isolate-inl.h>
 #include <src/heap/factory.h>
+#include <src/heap/heap-controller.h>
 #include <src/heap/heap.h>
 #include <src/heap/incremental-marking.h>
 #include <src/objects/js-array-buffer-inl.h>
@@ -40,8 +41,14 @@ v8::Local<v8::Uint8Array> view_like(v8::Local<v8::Uint8Array> model, v8::Local<v
 void make_room_for_buffer() {
   // Little enough that the freed memory is still in the processor's cache when it is used again.
   constexpr size_t kMostYoungBytes = size_t{8} << 20;
+  constexpr size_t kFewestWorthCollecting = size_t{2} << 20;
   i::Heap* heap = i::Isolate::Current()->heap();
-  if (heap->YoungExternalMemoryBytes() < kMostYoungBytes || heap->incremental_marking()->IsMajorMarking()) return;
+  const size_t young = heap->YoungExternalMemoryBytes();
+  if (young < kFewestWorthCollecting || heap->incremental_marking()->IsMajorMarking()) return;
+  // Young buffers count towards the limit that starts a full collection, so they are collected before that is near.
+  const size_t margin = heap->NewSpaceTargetCapacity() + kFewestWorthCollecting;
+  if (young < kMostYoungBytes && heap->GlobalConsumedBytes() + margin < heap->limits()->global_allocation_limit())
+    return;
   heap->CollectGarbage(i::NEW_SPACE, i::GarbageCollectionReason::kExternalMemoryPressure);
 }
 

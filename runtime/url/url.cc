@@ -1,9 +1,11 @@
 // The WHATWG URL parser. JavaScript keeps only the serialised URL, and finds the components in that.
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 #include <ada.h>
 
 #include "runtime/binding/binding.h"
 #include "runtime/buffer/encoding.h"
+#include "runtime/url/normal_form.h"
 
 namespace evpack {
 namespace {
@@ -28,27 +30,37 @@ struct LastBase {
   ada::result<Url> url = ada::parse<Url>(text);
 };
 
-ada::result<Url> parse_against(std::string_view input, v8::Local<v8::Value> base) {
-  if (base->IsUndefined()) return ada::parse<Url>(input);
+const ada::result<Url>& parse_base(std::string_view text) {
   auto& last = Env::current().state<LastBase>();
-  const Utf8 text(from_js<v8::Local<v8::String>>(base));
-  if (last.text != std::string_view(text)) {
+  if (last.text != text) {
     last.text = text;
-    last.url = ada::parse<Url>(last.text);
+    last.url = ada::parse<Url>(text);
   }
-  return last.url ? ada::parse<Url>(input, &*last.url) : last.url;
+  return last.url;
 }
 
 // The serialised URL, or undefined. An input that is already in that form is returned itself, with no copy.
-v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> base) {
-  const Utf8 text(input);
-  ada::result<Url> url = parse_against(text, base);
+v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> base_text) {
+  const Url* base = nullptr;
+  if (!base_text->IsUndefined()) {
+    const ada::result<Url>& parsed = parse_base(from_js<std::string_view>(base_text));
+    if (!parsed) return {};
+    base = &*parsed;
+  }
+  const Utf8 utf8(input);
+  const std::string_view text = utf8;
+  if (is_normal_url(text)) return input;
+  if (base != nullptr && base->get_href().starts_with("http") && base->is_special() && !text.starts_with("//") &&
+      is_normal_target(text)) {
+    return ascii_string(absl::StrCat(base->get_href().substr(0, base->get_components().pathname_start), text));
+  }
+  ada::result<Url> url = ada::parse<Url>(text, base);
   if (!url) return {};
   const std::string_view href = serialize(*url);
-  return href == std::string_view(text) ? input : ascii_string(href);
+  return href == text ? input : ascii_string(href);
 }
 
-bool can_parse(std::string_view input) { return ada::can_parse(input); }
+bool can_parse(std::string_view input) { return is_normal_url(input) || ada::can_parse(input); }
 
 // As in internal/url.
 enum class Component : uint8_t { kProtocol, kUsername, kPassword, kHost, kHostname, kPort, kPathname, kSearch, kHash };

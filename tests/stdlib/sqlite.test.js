@@ -110,3 +110,16 @@ test('a database that is left open is whole in its own file after exit', (t) => 
   assert.equal(spawnSync(process.execPath, ['-e', script, file]).status, 0);
   assert.deepEqual(fs.readdirSync(path.dirname(file)), ['data.db']);
 });
+
+test('rows of one statement take values of any type, under any names', () => {
+  const database = new DatabaseSync(':memory:');
+  const rows = database
+    .prepare("SELECT column1 AS größe, 0 AS __proto__ FROM (VALUES (1), (1.5), ('a'), (NULL))")
+    .all();
+  rows[0].größe = 'changed';
+  assert.equal(JSON.stringify(rows.map(Object.values)), '[["changed",0],[1.5,0],["a",0],[null,0]]');
+  assert.equal(Object.getPrototypeOf(rows[1]), null);
+  assert.deepEqual({ ...database.prepare('SELECT 1 AS a, 2 AS a, 3').get() }, { a: 2, 3: 3 });
+  const wide = Array.from({ length: 300 }, (_, i) => `${i} AS c${i}`);
+  assert.equal(database.prepare(`SELECT ${wide}`).get().c299, 299);
+});

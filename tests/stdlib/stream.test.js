@@ -143,3 +143,12 @@ test('text survives the web encoding and compression streams, with a surrogate p
   );
   assert.equal(await text(output), 'a😀');
 });
+
+test('a web stream keeps its order while its queue wraps and grows', async () => {
+  let controller;
+  const reader = new ReadableStream({ start: (given) => (controller = given) }).getReader();
+  for (let sent = 0, read = 0; read < 200; read++) {
+    for (let i = 0; i < 3; i++) controller.enqueue(sent++);
+    assert.equal((await reader.read()).value, read);
+  }
+});

@@ -47,3 +47,31 @@ test('the legacy API resolves and formats', () => {
 test('URLPattern names its groups', () => {
   assert.equal(new URLPattern({ pathname: '/books/:id' }).exec('http://a.example/books/7').pathname.groups.id, '7');
 });
+
+test('a URL that looks normal reads as it does after a full parse', () => {
+  let state = 7;
+  const pick = (items) => items[(state = (state * 48271) % 0x7fffffff) % items.length];
+  const some = (items, most) => Array.from({ length: pick([1, 2, most]) }, () => pick(items)).join('');
+  for (let round = 0; round < 5000; round++) {
+    const host = some(['a', 'com', '.', '.', '-', '1', '0x', 'xn--', 'B', 'u@'], 4);
+    const port = pick(['', '', '', ':', ':0', ':80', ':443', ':080', ':8080', ':65536']);
+    const target = `/${some([..."aZ/.?#=&:@;~^'|\\ é", '..', '%2e', '%41', '%'], 6)}`;
+    const absolute = `${pick(['http', 'https'])}://${host}${port}${target}`;
+    // A leading space is dropped, but only by the full parser.
+    assert.equal(URL.parse(absolute)?.href, URL.parse(` ${absolute}`)?.href);
+    const base = pick(['https://u:p@a.example:1/b?c#d', 'http://[::1]', 'httpx://a/b', 'file:///c:/d', 'no base']);
+    assert.equal(URL.parse(target, base)?.href, URL.parse(` ${target}`, base)?.href);
+  }
+});
+
+test('form data keeps malformed escapes and replaces malformed text', () => {
+  assert.deepEqual(
+    [...new URLSearchParams('?a+b=%2B%4&&=%ff%&c&\ud800==')],
+    [
+      ['a b', '+%4'],
+      ['', '\ufffd%'],
+      ['c', ''],
+      ['\ufffd', '='],
+    ],
+  );
+});

@@ -4,9 +4,10 @@ const native = binding('url');
 
 const SLASH = 47;
 const COLON = 58;
-const AT = 64;
-const CLOSING_BRACKET = 93;
 const TUPLE_ORIGINS = ['https:', 'http:', 'wss:', 'ws:', 'ftp:'];
+
+/** @type {(code: number) => boolean} */
+const isDigit = (code) => code >= 48 && code <= 57;
 
 /** Where the components of a serialised URL are. The parser has escaped every delimiter that is not one. */
 class Layout {
@@ -19,26 +20,30 @@ class Layout {
     let protocolEnd = 1;
     while (protocolEnd < href.length && href.charCodeAt(protocolEnd - 1) !== COLON) protocolEnd++;
 
-    let hostStart = protocolEnd;
     let hostEnd = protocolEnd;
-    let portColon = -1;
     if (href.charCodeAt(protocolEnd) === SLASH && href.charCodeAt(protocolEnd + 1) === SLASH) {
-      hostStart += 2;
-      for (hostEnd = hostStart; hostEnd < pathEnd; hostEnd++) {
-        const code = href.charCodeAt(hostEnd);
-        if (code === SLASH) break;
-        if (code === COLON) portColon = hostEnd;
-        else if (code === AT || code === CLOSING_BRACKET) portColon = -1;
-        if (code === AT) hostStart = hostEnd + 1;
-      }
+      const slash = href.indexOf('/', protocolEnd + 2);
+      hostEnd = slash === -1 || slash > pathEnd ? pathEnd : slash;
     }
     this.href = href;
     this.protocolEnd = protocolEnd;
-    this.hostStart = hostStart;
-    this.hostnameEnd = portColon === -1 ? hostEnd : portColon;
     this.hostEnd = hostEnd;
     this.pathEnd = pathEnd;
     this.queryEnd = queryEnd;
+  }
+
+  get hostStart() {
+    const { href, protocolEnd, hostEnd } = this;
+    if (hostEnd === protocolEnd) return hostEnd;
+    const at = href.indexOf('@');
+    return at !== -1 && at < hostEnd ? at + 1 : protocolEnd + 2;
+  }
+
+  get hostnameEnd() {
+    const { href, protocolEnd, hostEnd } = this;
+    let at = hostEnd - 1;
+    while (at > protocolEnd && isDigit(href.charCodeAt(at))) at--;
+    return at > protocolEnd && href.charCodeAt(at) === COLON ? at : hostEnd;
   }
 
   protocol() {

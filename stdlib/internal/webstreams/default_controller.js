@@ -56,10 +56,18 @@ class ValueController extends Puller {
       this.stream.reader.requests.push(request);
       this.pullIfWanted();
     } else {
-      const chunk = this.queue.shift();
-      this.onDequeued(this.queue.isEmpty);
-      request.chunk(chunk);
+      request.chunk(this.take());
     }
+  }
+
+  get hasValue() {
+    return !this.queue.isEmpty;
+  }
+
+  take() {
+    const chunk = this.queue.shift();
+    this.onDequeued(this.queue.isEmpty);
+    return chunk;
   }
 }
 

@@ -49,9 +49,14 @@ class PromisedRead {
   }
 }
 
-/** @type {(reader: ReaderCoreType) => Promise<any>} */
-function readNext(reader) {
-  const request = new PromisedRead();
+/** @type {(reader: ReaderCoreType, Request?: new (reader: ReaderCoreType) => PromisedRead) => Promise<any>} */
+function readNext(reader, Request = PromisedRead) {
+  const { stream } = reader;
+  if (stream.controller.hasValue) {
+    stream.isDisturbed = true;
+    return Promise.resolve({ done: false, value: stream.controller.take() });
+  }
+  const request = new Request(reader);
   reader.read(request);
   return request.promise;
 }
@@ -207,9 +212,7 @@ class ValueIterator {
 
   #read() {
     if (this.#reader.stream === undefined) return Promise.resolve({ done: true, value: undefined });
-    const request = new IteratorRead(this.#reader);
-    this.#reader.read(request);
-    return request.promise;
+    return readNext(this.#reader, IteratorRead);
   }
 
   /** @param {() => Promise<unknown>} step */
