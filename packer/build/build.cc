@@ -77,7 +77,7 @@ BuildResult count(const App& app) {
           .private_keys = app.private_key_sources};
 }
 
-Snapshots snapshot_app(const App& app, const std::vector<ArchiveItem>& sections, SnapshotOptions options) {
+Snapshots snapshot_app(const App& app, std::vector<ArchiveItem>& sections, SnapshotOptions options) {
   for (const std::string& name : app.startup_modules) options.startup_modules.push_back(virtual_path(name));
   options.builtin_modules = app.startup_builtins;
   try {
@@ -118,7 +118,7 @@ std::optional<BuildResult> run_passes(const BuildOptions& options, Diagnostics& 
   sections.append_range(description_sections(app, entry.program_name, snapshots.guards));
 
   options.on_progress("Writing");
-  result.size = write_output(*output, options.format, app, entry, write_archive(std::move(sections)));
+  result.size = write_output(*output, options.format, app, entry, write_archive(sections));
   result.output = output_path;
   result.guards = std::move(snapshots.guards);
   result.notes = std::move(snapshots.notes);

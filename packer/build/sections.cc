@@ -14,8 +14,8 @@ ArchiveItem nested(std::string_view name, std::string_view archive) {
   return {.name = std::string(name), .contents = std::string(archive), .compress = false};
 }
 
-ArchiveItem nested(std::string_view name, std::vector<ArchiveItem> items) {
-  return {.name = std::string(name), .contents = write_archive(std::move(items)), .compress = false};
+ArchiveItem nested(std::string_view name, const std::vector<ArchiveItem>& items) {
+  return {.name = std::string(name), .contents = write_archive(items), .compress = false};
 }
 
 ArchiveItem take_item(AppFile& file) {

@@ -20,6 +20,8 @@ constexpr size_t kSharedBlockSize = 32 << 10;
 constexpr int kLongestMinimumMatch = 7;
 constexpr size_t kAlignment = alignof(Archive::Header);
 
+using Items = std::vector<std::reference_wrapper<const ArchiveItem>>;
+
 struct PlannedBlock {
   std::vector<std::string_view> parts;
   size_t size = 0;
@@ -29,7 +31,7 @@ struct PlannedBlock {
   uint64_t checksum = 0;
 };
 
-std::vector<PlannedBlock> plan_blocks(const std::vector<ArchiveItem>& items) {
+std::vector<PlannedBlock> plan_blocks(const Items& items) {
   std::vector<PlannedBlock> blocks;
   bool last_is_shared = false;
   for (const ArchiveItem& item : items) {
@@ -96,7 +98,8 @@ void append(std::string& out, const T& record) {
 
 }  // namespace
 
-std::string write_archive(std::vector<ArchiveItem> items, int zstd_level) {
+std::string write_archive(const std::vector<ArchiveItem>& unsorted, int zstd_level) {
+  Items items(unsorted.begin(), unsorted.end());
   std::ranges::sort(items, {}, &ArchiveItem::name);
   std::vector<PlannedBlock> blocks = plan_blocks(items);
   encode_all(blocks, zstd_level);

@@ -21,6 +21,6 @@ struct ArchiveItem {
 };
 
 // Compresses on every core. Names must be unique.
-std::string write_archive(std::vector<ArchiveItem> items, int zstd_level = 3);
+std::string write_archive(const std::vector<ArchiveItem>& items, int zstd_level = 3);
 
 }  // namespace evpack

@@ -136,7 +136,7 @@ void assemble_tool(const fs::path& project, const fs::path& static_runtime, cons
   replace_payload(without_caches);
   stdlib.append_range(code_caches());
   stdlib.push_back(nested(kIcuDataEntry, compressed_once(icu_data)));
-  sections[0] = nested(section::kStdlib, write_archive(std::move(stdlib), kStdlibCompression));
+  sections[0] = nested(section::kStdlib, write_archive(stdlib, kStdlibCompression));
 
   const std::string runtime = read_file(static_runtime);
   const ExecutableImage without_symbols = attach_payload(runtime, std::string_view("\0\0\0\0\0\0\0", 8));
@@ -144,7 +144,7 @@ void assemble_tool(const fs::path& project, const fs::path& static_runtime, cons
   for (const std::string_view piece : without_symbols.pieces) sections.back().contents += piece;
 
   const std::string tool = read_file(executable_path());
-  const std::string tool_payload = write_archive(std::move(sections));
+  const std::string tool_payload = write_archive(sections);
   const ExecutableImage image = attach_payload(tool, tool_payload, true);
   const fs::path temporary = output.string() + ".part";
   std::ofstream file(temporary, std::ios::binary);

@@ -85,13 +85,14 @@ Snapshots decode_snapshots(std::string_view encoded) {
 
 }  // namespace
 
-Snapshots take_snapshots(const std::vector<ArchiveItem>& sections, const SnapshotOptions& options) {
+Snapshots take_snapshots(std::vector<ArchiveItem>& sections, const SnapshotOptions& options) {
   const MemoryFile input;
   const MemoryFile output;
   const MemoryFile errors;
-  std::vector<ArchiveItem> request = sections;
-  request.push_back({std::string(kRequest), encode(options)});
-  write_whole(input, write_archive(std::move(request), 1));
+  // The request is lent a place among the sections, which may be too large to copy.
+  sections.push_back({std::string(kRequest), encode(options)});
+  write_whole(input, write_archive(sections, 1));
+  sections.pop_back();
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

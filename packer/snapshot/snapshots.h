@@ -26,9 +26,9 @@ struct Snapshots {
   std::string explanation;            // For --explain.
 };
 
-// `sections` holds the stdlib, files, stripped sources and entry. Throws std::runtime_error with a message for the
-// user.
-Snapshots take_snapshots(const std::vector<ArchiveItem>& sections, const SnapshotOptions& options);
+// `sections` holds the stdlib, files, stripped sources and entry, and is left as it was. Throws std::runtime_error with
+// a message for the user.
+Snapshots take_snapshots(std::vector<ArchiveItem>& sections, const SnapshotOptions& options);
 
 // What `evpack --sandbox` does. take_snapshots() starts that process.
 [[noreturn]] void run_snapshot_process();
