@@ -4,14 +4,16 @@
 
 #include <format>
 
-#include "runtime/binding/convert.h"
+#include "packer/snapshot/script_calls.h"
 #include "runtime/payload/payload.h"
 #include "runtime/payload/sources.h"
 
 namespace evpack {
 namespace {
 
-std::string describe_place(const CodePlace& place) {
+std::string describe_place(CodePlace place) {
+  if (place.file.starts_with("file:"))
+    place.file = from_js<std::string>(call_stdlib("url", "fileURLToPath", place.file));
   if (!place.file.starts_with(kVirtualRoot)) return place.file.empty() ? "the start" : place.file;
   int line = place.line;
   if (line == 0) {

@@ -61,6 +61,22 @@ namespace detail {
 // Tells the sandbox that app code reached a binding that it must not run.
 void refuse_in_sandbox(v8::FunctionCallback callback, Access access);
 
+// What a refused binding returns, so that a rehearsal goes on as if the call had succeeded.
+template <class Result>
+v8::Local<v8::Value> stand_in() {
+  if constexpr (std::same_as<Result, v8::Local<v8::BigInt>>) {
+    return v8::BigInt::New(isolate(), 0);
+  } else if constexpr (std::same_as<Result, OwnedBytes>) {
+    return to_js(OwnedBytes(std::string_view("a stand-in for thirty-two bytes.")));
+  } else if constexpr (std::is_arithmetic_v<Result> || std::convertible_to<Result, std::string_view>) {
+    return to_js(std::conditional_t<std::is_arithmetic_v<Result>, Result, std::string>{});
+  } else if constexpr (requires(Result result) { result.has_value(); }) {
+    return to_js(std::nullopt);
+  } else {
+    return v8::Array::New(isolate());  // It passes for a list, a record or a native object.
+  }
+}
+
 template <class Result, class... Parameters>
 struct Signature {};
 template <class R, class... P>
@@ -101,13 +117,7 @@ struct Bound<function, access, Signature<Result, Parameters...>> {
     try {
       if (access != Access::kPure && in_sandbox) [[unlikely]] {
         refuse_in_sandbox(slow, access);
-        // The rehearsal goes on as if the call had succeeded.
-        if constexpr (std::is_arithmetic_v<Result> || std::same_as<Result, std::string> ||
-                      std::same_as<Result, Record>) {
-          set_result(info, Result{});
-        } else if constexpr (requires { typename Result::deleter_type; }) {
-          info.GetReturnValue().Set(Record().to_js());
-        }
+        if constexpr (!std::is_void_v<Result>) info.GetReturnValue().Set(stand_in<Result>());
         return;
       }
       [&]<size_t... i>(std::index_sequence<i...>) {

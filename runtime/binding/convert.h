@@ -192,6 +192,7 @@ struct ToJs<std::optional<T>> {
 
 template <class T>
 struct ToJs<std::vector<T>> {
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the items are moved from.
   static v8::Local<v8::Value> write(std::vector<T> items) {
     v8::LocalVector<v8::Value> values(isolate());
     values.reserve(items.size());

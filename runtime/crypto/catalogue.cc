@@ -48,8 +48,8 @@ constexpr auto cipher_names =
 
 uint32_t version_number() { return OPENSSL_VERSION_NUMBER; }
 
-EVPACK_BINDINGS(crypto_catalogue, launch_state<digest_names>("digests"), launch_state<cipher_names>("ciphers"),
-                launch_state<curve_names>("curves"), pure<version_number>("versionNumber"));
+EVPACK_BINDINGS(crypto_catalogue, pure<digest_names>("digests"), pure<cipher_names>("ciphers"),
+                pure<curve_names>("curves"), pure<version_number>("versionNumber"));
 
 }  // namespace
 }  // namespace evpack::crypto
