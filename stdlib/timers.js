@@ -10,17 +10,17 @@ function checked(callback) {
   return /** @type {Function} */ (callback);
 }
 
-/** @type {(callback: Function, after?: number, ...args: unknown[]) => Timeout} */
+/** @type {(callback: Function, after?: number, ...args: unknown[]) => InstanceType<typeof Timeout>} */
 function setTimeout(callback, after, ...args) {
   return new Timeout(checked(callback), after, args.length === 0 ? undefined : args, false, true);
 }
 
-/** @type {(callback: Function, every?: number, ...args: unknown[]) => Timeout} */
+/** @type {(callback: Function, every?: number, ...args: unknown[]) => InstanceType<typeof Timeout>} */
 function setInterval(callback, every, ...args) {
   return new Timeout(checked(callback), every, args.length === 0 ? undefined : args, true, true);
 }
 
-/** @type {(callback: Function, ...args: unknown[]) => Immediate} */
+/** @type {(callback: Function, ...args: unknown[]) => InstanceType<typeof Immediate>} */
 function setImmediate(callback, ...args) {
   return new Immediate(checked(callback), args.length === 0 ? undefined : args);
 }

@@ -43,7 +43,7 @@ function createHost({ args = [], env = {}, preopens = {}, stdin = 0, stdout = 1,
 
 class WASI {
   #importName;
-  /** @type {WebAssembly.Memory | undefined} */
+  /** @type {{ buffer: ArrayBuffer } | undefined} A WebAssembly.Memory. */
   #memory;
   #exitCode = 0;
 

@@ -32,8 +32,8 @@ void on_promise_event(v8::PromiseRejectMessage event) {
   try {
     call_js(Env::current().hook(is_rejected ? "promiseRejected" : "promiseHandled"), event.GetPromise(),
             event.GetValue());
-  } catch (const PendingException&) {
-    // NOLINT(bugprone-empty-catch): V8 does not expect an exception here.
+  } catch (const PendingException&) {  // NOLINT(bugprone-empty-catch)
+    // V8 does not expect an exception here.
   }
 }
 

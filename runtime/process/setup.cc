@@ -42,12 +42,17 @@ void restore_default_action(int signal_number) {
     action.sa_handler = end_by_signal;
     action.sa_flags = SA_RESETHAND | SA_NODEFER;
   }
+  // Node survives it, because it starts the inspector. A handler, unlike SIG_IGN, is not inherited by children.
+  if (signal_number == SIGUSR1) {
+    action.sa_handler = [](int /*unused*/) {};
+    action.sa_flags = SA_RESTART;
+  }
   sigaction(signal_number, &action, nullptr);
 }
 
 void set_up_process() {
   open_standard_descriptors();
-  for (const int signal_number : {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ}) restore_default_action(signal_number);
+  for (const int signal_number : {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ, SIGUSR1}) restore_default_action(signal_number);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);

@@ -64,7 +64,7 @@ class Host : public Native<Host> {
   }
   ~Host() override { uvwasi_destroy(&state_); }
 
-  uint32_t call(uint32_t index, Bytes memory, std::vector<v8::Local<v8::Value>> arguments) {
+  uint32_t call(uint32_t index, Bytes memory, const std::vector<v8::Local<v8::Value>>& arguments) {
     absl::InlinedVector<uint64_t, 9> words;
     for (const v8::Local<v8::Value> value : arguments) {
       if (value->IsBigInt()) {
@@ -84,8 +84,9 @@ class Host : public Native<Host> {
 };
 
 // `folders` alternates between the guest's path and the real one.
-std::unique_ptr<Host> create(std::vector<std::string> arguments, std::vector<std::string> variables,
-                             std::vector<std::string> folders, uint32_t input, uint32_t output, uint32_t errors) {
+std::unique_ptr<Host> create(const std::vector<std::string>& arguments, const std::vector<std::string>& variables,
+                             const std::vector<std::string>& folders, uint32_t input, uint32_t output,
+                             uint32_t errors) {
   std::vector<const char*> argv = pointers_to(arguments);
   std::vector<const char*> envp = pointers_to(variables);
   std::vector<uvwasi_preopen_t> preopens;

@@ -28,7 +28,7 @@ const onAbort = (signal, listener) => signal && require('events').addAbortListen
  * @param {unknown} delay
  * @param {unknown} value
  * @param {Options} options
- * @param {(done: () => void) => Timeout | Immediate} schedule
+ * @param {(done: () => void) => Disposable & { unref(): unknown }} schedule
  */
 function wait(delay, value, options, schedule) {
   return new Promise((resolve, reject) => {

@@ -51,6 +51,10 @@ test('a signal is caught while it has a listener, and kills afterwards', () => {
   assert.deepEqual([stdout, signal], ['SIGTERM,15\n', 'SIGTERM']);
 });
 
+test('SIGUSR1 does not end the process', () => {
+  assert.equal(run("process.kill(process.pid, 'SIGUSR1'); setImmediate(() => process.exit(3))").status, 3);
+});
+
 test('options take effect, and a bad value ends the start', () => {
   assert.equal(run('console.log(Error.stackTraceLimit)', '--stack-trace-limit=3').stdout, '3\n');
   assert.match(run('({}).__proto__', '--disable-proto=throw').stderr, /ERR_PROTO_ACCESS/);

@@ -93,7 +93,7 @@ function getBuiltinModule(id) {
   return binding('resolver').isBuiltin(id) ? require('internal/modules/shared').loadBuiltin(id) : undefined;
 }
 
-/** @param {string | URL} [path] */
+/** @param {string | object} [path]  Or a URL. */
 function loadEnvFile(path) {
   const file = require('internal/fs/arguments').toPath(path ?? '.env');
   const variables = require('util').parseEnv(require('fs').readFileSync(file, 'utf8'));

@@ -9,7 +9,7 @@ const { defineInterface } = require('internal/web/interface');
 const QUOTA_BYTES = 10 * 1024 * 1024;
 const BUSY_TIMEOUT_MS = 3000;
 
-/** @type {(text: string) => Buffer} UTF-16 keeps a lone surrogate. */
+/** @type {(text: string) => Uint8Array} UTF-16 keeps a lone surrogate. */
 const encode = (text) => Buffer.from(text, 'utf16le');
 /** @type {(bytes: Uint8Array) => string} */
 const decode = (bytes) => Buffer.from(bytes).toString('utf16le');

@@ -2,6 +2,7 @@
 // Compiles WebAssembly from a fetch response, once all of it has arrived.
 
 const { defineError, ERR_INVALID_ARG_TYPE } = require('internal/errors');
+/** @type {any} */
 const web = require('internal/web/fetch');
 
 const ERR_WEBASSEMBLY_RESPONSE = defineError(
@@ -14,7 +15,7 @@ const ERR_WEBASSEMBLY_RESPONSE = defineError(
 async function bytesOf(source) {
   /** @type {any} */
   const response = await source;
-  if (!(response instanceof web['Response'])) {
+  if (!(response instanceof web.Response)) {
     throw ERR_INVALID_ARG_TYPE('source', ['Response', 'Promise resolving to Response'], response);
   }
   const type = response.headers.get('content-type');
@@ -24,7 +25,7 @@ async function bytesOf(source) {
   return response.arrayBuffer();
 }
 
-/** @type {(source: unknown, ...rest: any[]) => Promise<WebAssembly.Module>} */
+/** @type {(source: unknown, ...rest: any[]) => Promise<object>} */
 async function compileStreaming(source, ...rest) {
   return Reflect.apply(WebAssembly.compile, WebAssembly, [await bytesOf(source), ...rest]);
 }
