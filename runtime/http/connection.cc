@@ -175,8 +175,8 @@ std::vector<v8::Local<v8::String>> method_names() {
 }
 
 // Without those of RTSP and of HTTP/2's preface.
-std::vector<std::string> http_methods() {
-#define EVPACK_METHOD_NAME(number, identifier, text) #text,
+std::vector<v8::Local<v8::String>> http_methods() {
+#define EVPACK_METHOD_NAME(number, identifier, text) key(#text),
   return {HTTP_METHOD_MAP(EVPACK_METHOD_NAME)};
 #undef EVPACK_METHOD_NAME
 }
