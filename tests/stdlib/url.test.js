@@ -75,3 +75,8 @@ test('form data keeps malformed escapes and replaces malformed text', () => {
     ],
   );
 });
+
+test('the end of a path is kept under any scheme', () => {
+  assert.equal(new URL('app://host/..').href, 'app://host/');
+  assert.equal(new URL('data:text  #top').pathname, 'text %20');
+});

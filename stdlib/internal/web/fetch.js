@@ -14,16 +14,21 @@ function undici(path) {
 /** @type {Function | undefined} */
 let send;
 
-/** @type {(input: any, init?: any) => Promise<any>} */
-async function fetch(input, init = undefined) {
+/** @type {(args: unknown[]) => Promise<any>} */
+async function sendAndTrace(args) {
   send ??= undici('fetch/index').fetch;
   try {
-    return await (arguments.length === 0 ? send() : send(input, init));
+    return await send(...args);
   } catch (error) {
     // A network error is made far from the caller, whose line the stack would otherwise not show.
     if (error instanceof TypeError && error.message === 'fetch failed') Error.captureStackTrace(error);
     throw error;
   }
+}
+
+/** @type {(input: any, init?: any) => Promise<any>} Programs can tell that Node's is not an async function. */
+function fetch(input, init = undefined) {
+  return sendAndTrace(arguments.length === 0 ? [] : [input, init]);
 }
 
 module.exports = { fetch };

@@ -4,7 +4,7 @@
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE_TYPE, ERR_INVALID_THIS, ERR_OUT_OF_RANGE } =
   require('internal/errors');
 const { validateBuffer, validateNumber } = require('internal/validators');
-const { attempt, describe, kState, validateDictionary } = require('internal/webstreams/common');
+const { attempt, describe, kState, settled, validateDictionary } = require('internal/webstreams/common');
 const { ReadableCore, ReaderCore } = require('internal/webstreams/readable_core');
 
 /** @typedef {InstanceType<typeof ReadableCore>} ReadableCoreType */
@@ -18,6 +18,15 @@ class PromisedRead {
   #resolve;
   /** @type {((reason: unknown) => void) | undefined} */
   #reject;
+
+  /** @param {ReaderCoreType} [iterated]  An iterator's reader, which is unlocked when its stream ends. */
+  constructor(iterated) {
+    this.iterated = iterated;
+  }
+
+  #unlock() {
+    if (this.iterated?.stream !== undefined) this.iterated.detach();
+  }
 
   get promise() {
     return (this.#promise ??= new Promise((resolve, reject) => {
@@ -39,24 +48,26 @@ class PromisedRead {
 
   /** @param {unknown} [value] */
   close(value) {
+    this.#unlock();
     this.#settle({ done: true, value });
   }
 
   /** @param {unknown} reason */
   error(reason) {
+    this.#unlock();
     if (this.#reject) this.#reject(reason);
     else this.#promise = Promise.reject(reason);
   }
 }
 
-/** @type {(reader: ReaderCoreType, Request?: new (reader: ReaderCoreType) => PromisedRead) => Promise<any>} */
-function readNext(reader, Request = PromisedRead) {
+/** @type {(reader: ReaderCoreType, isIterated?: boolean) => Promise<any>} */
+function readNext(reader, isIterated = false) {
   const { stream } = reader;
   if (stream.controller.hasValue) {
     stream.isDisturbed = true;
     return Promise.resolve({ done: false, value: stream.controller.take() });
   }
-  const request = new Request(reader);
+  const request = new PromisedRead(isIterated ? reader : undefined);
   reader.read(request);
   return request.promise;
 }
@@ -157,26 +168,6 @@ const readerFields = (countName, bringsBuffers) => (facade) => {
 describe(ReadableStreamDefaultReader, readerFields('readRequests', false));
 describe(ReadableStreamBYOBReader, readerFields('readIntoRequests', true));
 
-/** A read of an iterator, which unlocks the stream when that ends. */
-class IteratorRead extends PromisedRead {
-  /** @param {ReaderCoreType} reader */
-  constructor(reader) {
-    super();
-    this.reader = reader;
-  }
-
-  close() {
-    if (this.reader.stream !== undefined) this.reader.detach();
-    super.close();
-  }
-
-  /** @param {unknown} reason */
-  error(reason) {
-    if (this.reader.stream !== undefined) this.reader.detach();
-    super.error(reason);
-  }
-}
-
 class ValueIterator {
   #reader;
   #cancelsOnReturn;
@@ -194,6 +185,7 @@ class ValueIterator {
   }
 
   next() {
+    if (this.#last === undefined) return (this.#last = this.#readAfterStart());
     const isBusy = this.#queuedCalls > 0 || this.#reader.requests.length > 0;
     return (this.#last = isBusy ? this.#afterLast(() => this.#read()) : this.#read());
   }
@@ -210,9 +202,18 @@ class ValueIterator {
     return (this.#last = this.#last ? this.#afterLast(finish) : finish());
   }
 
+  /** As in Node, the source gets a turn first. It then stays a chunk ahead, which is the quicker way to be read. */
+  #readAfterStart() {
+    this.#queuedCalls++;
+    return settled.then(() => {
+      this.#queuedCalls--;
+      return this.#read();
+    });
+  }
+
   #read() {
     if (this.#reader.stream === undefined) return Promise.resolve({ done: true, value: undefined });
-    return readNext(this.#reader, IteratorRead);
+    return readNext(this.#reader, true);
   }
 
   /** @param {() => Promise<unknown>} step */
