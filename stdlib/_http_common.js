@@ -108,6 +108,9 @@ class HTTPParser {
   free() {
     this.close();
   }
+
+  /** Takes the parser off its server's list of connections. One that a program makes is on none. */
+  remove() {}
 }
 
 module.exports = {

@@ -81,6 +81,10 @@ void Follower::use_path(const Site& site, Use use, const std::string& folder, st
       use_path(site, use, folder, absl::StrCat(pattern, extension));
     }
   }
+  // A bundle may cut "dist/index.js" off its own path, which the analysis does not see.
+  if (use == Use::kRead && !site.is_own() && is_within(parent_path(folder), site.module->unit->folder)) {
+    use_path(site.no_surer_than(Certainty::kGuessed), use, std::string(parent_path(folder)), pattern);
+  }
 }
 
 // The path was built on `folder`. One above the module was itself reached from there.

@@ -37,6 +37,7 @@ void Guesser::guess() {
   }
   follow_stored_folders();
   load_by_name();
+  source_maps_.carry_if_used();
 }
 
 void Guesser::learn_words() {

@@ -62,6 +62,8 @@ DirectoryReader::DirectoryReader(const Path& path, const char* syscall) {
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor < 0) throw FileError(-errno, syscall, path);
   adopt(descriptor, path, syscall);
+  // A glob may walk down from the top, and must find the app's files there as it would under Node.
+  owes_virtual_root_ = embedded_tree().find(kVirtualRoot) && (path / kVirtualRootName).is_embedded();
 }
 
 DirectoryReader::DirectoryReader(int descriptor, const Path& path, const char* syscall) {
@@ -77,6 +79,7 @@ void DirectoryReader::adopt(int descriptor, const Path& path, const char* syscal
 }
 
 std::optional<DirectoryEntry> DirectoryReader::next() {
+  if (std::exchange(owes_virtual_root_, false)) return DirectoryEntry{std::string(kVirtualRootName), UV_DIRENT_DIR};
   if (!embedded_.empty()) {
     constexpr uv_dirent_type_t kTypes[] = {UV_DIRENT_FILE, UV_DIRENT_DIR, UV_DIRENT_LINK};
     const Archive::Entry& entry = *embedded_.back();

@@ -10,7 +10,6 @@ namespace evpack {
 namespace {
 
 constexpr int kMaxSymlinks = 40;  // Linux's limit.
-constexpr std::string_view kRootName = kVirtualRoot.substr(1);
 constexpr Archive::Entry kRoot{.kind = Archive::Kind::kDirectory, .mode = 0755};
 
 // Removes the next component from `rest`, with the slashes before it.
@@ -34,7 +33,7 @@ std::optional<std::string_view> part_under_root(std::string_view path) {
     if (component == "..") {
       if (depth > 0) depth--;
       if (depth == 0) inside.reset();
-    } else if (depth++ == 0 && component == kRootName) {
+    } else if (depth++ == 0 && component == kVirtualRootName) {
       inside = path;
     }
   }
@@ -103,7 +102,7 @@ std::string EmbeddedTree::path_of(const Entry& entry) const {
 }
 
 std::string_view EmbeddedTree::base_name(const Entry& entry) const {
-  const std::string_view name = &entry == &kRoot ? kRootName : name_of(entry);
+  const std::string_view name = &entry == &kRoot ? kVirtualRootName : name_of(entry);
   return name.substr(name.rfind('/') + 1);
 }
 

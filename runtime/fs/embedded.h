@@ -12,6 +12,8 @@
 
 namespace evpack {
 
+inline constexpr std::string_view kVirtualRootName = kVirtualRoot.substr(1);
+
 // Whether the path is absolute and, once "." and ".." are resolved as text, is kVirtualRoot or under it.
 bool is_embedded_path(std::string_view path);
 

@@ -119,6 +119,7 @@ class DirectoryReader {
 
   std::unique_ptr<DIR, int (*)(DIR*)> disk_{nullptr, closedir};
   std::vector<const Archive::Entry*> embedded_;  // In reverse.
+  bool owes_virtual_root_ = false;
 };
 
 // Becomes an array of paths from the top, or with `with_types` a flat one of name, type and folder.

@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_cat.h>
 
+#include <filesystem>
+
 #include "runtime/binding/binding.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/fs/working_directory.h"
@@ -18,11 +20,23 @@ std::string describe(int status, const char* syscall, const Path& path, const Pa
   return message;
 }
 
+// What path.relative() makes of an embedded path, such as "../../__evpack__/data", leads back to it.
+std::optional<std::string> embedded_path_from_disk(const std::string& relative) {
+  if (in_sandbox || !relative.contains(kVirtualRootName)) return std::nullopt;
+  std::error_code ignored;
+  std::string absolute = std::filesystem::absolute(relative, ignored);
+  return is_embedded_path(absolute) ? std::optional(std::move(absolute)) : std::nullopt;
+}
+
 }  // namespace
 
 Path::Path(std::string text) : text_(std::move(text)) {
   if (!text_.empty() && !text_.starts_with('/')) {
-    if (const auto folder = embedded_working_directory()) text_ = absl::StrCat(*folder, "/", text_);
+    if (const auto folder = embedded_working_directory()) {
+      text_ = absl::StrCat(*folder, "/", text_);
+    } else if (auto absolute = embedded_path_from_disk(text_)) {
+      text_ = *std::move(absolute);
+    }
   }
   is_embedded_ = is_embedded_path(text_);
   if (!is_embedded_) text_ = to_disk_path(std::move(text_));

@@ -24,6 +24,7 @@ const cases = {
   ].map(codeOf),
   missing() { try { fs.readFileSync(data + '/none'); } catch (error) { return [error.code, error.message.includes('--asset')]; } },
   copy: () => fs.cpSync(data + '/sub', 'out', { recursive: true }) ?? true,
+  fromTop: () => [fs.readdirSync('/').includes(data.split('/')[1]), fs.readFileSync(path.relative('.', data + '/note.txt'), 'utf8')],
   time: () => stamp.mtimeMs,
   chdir() {
     process.chdir(data);
@@ -61,6 +62,10 @@ const run = async (name, cwd) => JSON.parse(await (await packed).stdout({ args: 
 
 test('embedded files can be read at any position, listed and matched', async () => {
   assert.deepEqual(await run('read'), [' 200000', 2100000, ['a', 'a/b.md'], ['sub/a/b.md']]);
+});
+
+test('they are reached by a walk from the top, and by a path relative to the working directory', async () => {
+  assert.deepEqual(await run('fromTop'), [true, 'note']);
 });
 
 test('every change to them fails with EROFS', async () => {

@@ -263,3 +263,23 @@ test('--asset, --exclude and the "evpack" key adjust the set', async () => {
     'public/site.css',
   ]);
 });
+
+test('a bundle that cuts its folder off its own path gets the file from the top of its package', async () => {
+  await assertPrints('words\n', {
+    'main.js': "console.log(require('store/dist/index.js'));",
+    'node_modules/store/dist/index.js': `${READ}
+      const top = ('file://' + __filename).replace(/dist.index.js$/, '');
+      module.exports = fs.readFileSync(new URL('./dict/all.txt', top), 'utf8');`,
+    'node_modules/store/dict/all.txt': 'words',
+  });
+});
+
+test('source maps are packed only for an app that uses them', async () => {
+  const files = {
+    'lib.js': `module.exports = new Error().stack.split('\\n')[1].split('/').pop();\n//# source${'Mapping'}URL=lib.js.map`,
+    'lib.js.map': JSON.stringify({ version: 3, sources: ['lib.ts'], names: [], mappings: 'AAIA' }),
+  };
+  const main = "console.log(require('./lib'));";
+  await assertPrints('lib.ts:5:1)\n', { 'main.js': `process.setSourceMapsEnabled(true); ${main}`, ...files });
+  assert.deepEqual(await (await pack({ 'main.js': main, ...files })).files(), ['lib.js', 'main.js']);
+});

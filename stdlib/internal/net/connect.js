@@ -172,7 +172,8 @@ class Dial {
     };
     const { localAddress, localPort } = this.options;
     const bound = localAddress && localPort ? `${localAddress}:${localPort}` : undefined;
-    const status = handle.connect(address, port, (result) => result === Status.ECANCELED || onResult(result, bound));
+    const oncomplete = (/** @type {number} */ result) => result === Status.ECANCELED || onResult(result, bound);
+    const status = handle.connect({ oncomplete }, address, port);
     if (status < 0) onResult(status, describeLocal(handle));
   }
 
@@ -224,7 +225,7 @@ function connectPipe(socket, path) {
     if (status < 0) fail(socket, addressError(status, 'connect', path));
     else socket[kOnConnected]();
   };
-  const status = handle.connect(path, undefined, onResult);
+  const status = handle.connect({ oncomplete: onResult }, path);
   if (status < 0) onResult(status);
 }
 

@@ -14,6 +14,8 @@ const sockets = binding('socket');
 const streams = binding('stream');
 const tcp = binding('tcp');
 
+/** @typedef {{ oncomplete: (status: number) => void }} ConnectRequest  Mocking libraries complete one themselves. */
+
 // Stream::Event
 const READ = 0;
 const END = 1;
@@ -217,9 +219,9 @@ class TcpHandle extends StreamHandle {
     return tcp.bind(this.native, ip, port, flags);
   }
 
-  /** @type {(ip: string, port: number, done: (status: number) => void) => number} */
-  connect(ip, port, done) {
-    return tcp.connect(this.native, ip, port, this.asCallback(done));
+  /** @type {(request: ConnectRequest, ip: string, port: number) => number} */
+  connect(request, ip, port) {
+    return tcp.connect(this.native, ip, port, this.asCallback(request.oncomplete));
   }
 
   /** @type {(out: object) => number} */
@@ -295,9 +297,9 @@ class PipeHandle extends StreamHandle {
     return pipes.bind(this.native, path);
   }
 
-  /** @type {(path: string, port: undefined, done: (status: number) => void) => number} */
-  connect(path, _port, done) {
-    return pipes.connect(this.native, path, this.asCallback(done));
+  /** @type {(request: ConnectRequest, path: string) => number} */
+  connect(request, path) {
+    return pipes.connect(this.native, path, this.asCallback(request.oncomplete));
   }
 
   /** @type {(readable: boolean, writable: boolean) => number} */

@@ -27,9 +27,9 @@ class LayeredHandle extends StreamHandle {
     this._parent.close(done);
   }
 
-  /** @type {(ip: string, port: number, done: (status: number) => void) => number} */
-  connect(ip, port, done) {
-    return this._parent.connect(ip, port, done);
+  /** @type {(request: object, address: string, port?: number) => number} */
+  connect(request, address, port) {
+    return this._parent.connect(request, address, port);
   }
 
   /** @type {(out: object) => number} */

@@ -14,7 +14,8 @@ const { validateFunction, validateNumber } = require('internal/validators');
 
 const native = binding('tls');
 
-const kOptions = Symbol('connectOptions');
+// Mocking libraries find it by its description.
+const kOptions = Symbol('connect-options');
 
 const warnOfNoVerification = perLaunch(() =>
   process.emitWarning(

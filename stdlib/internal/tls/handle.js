@@ -30,6 +30,7 @@ class TlsHandle extends LayeredHandle {
   constructor(parent, parentSocket, secureContext, isServer, onReport) {
     const context = contextHandleOf(secureContext);
     super(native.create(parent.native, context.native, isServer, onReport), parent);
+    this.onReport = onReport;
     this._parentWrap = parentSocket;
     this._secureContext = secureContext;
     /** The one whose certificate is in use. */
@@ -51,6 +52,21 @@ class TlsHandle extends LayeredHandle {
     const { sessionIdContext } = contextHandleOf(this._secureContext);
     this.context = contextHandleOf(secureContext);
     native.useContext(this.native, this.context.native, sessionIdContext);
+  }
+
+  /** @returns {string | false} */
+  getALPNNegotiatedProtocol() {
+    return native.chosenProtocol(this.native) || false;
+  }
+
+  /** With this and the next, mocking libraries act out a handshake. */
+  onhandshakedone() {
+    this.onReport(Report.DONE);
+  }
+
+  /** @type {(id: Uint8Array, session: Uint8Array) => void} */
+  onnewsession(id, session) {
+    this.onReport(Report.SESSION, [id, session]);
   }
 
   /** @returns {Error | null} */

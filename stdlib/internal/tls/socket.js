@@ -196,7 +196,7 @@ const methods = {
 
   _finishInit() {
     const connection = this._handle.native;
-    this.alpnProtocol = native.chosenProtocol(connection) || false;
+    this.alpnProtocol = this._handle.getALPNNegotiatedProtocol();
     this.servername ??= native.serverName(connection) ?? false;
     this._secureEstablished = true;
     if (this._tlsOptions.handshakeTimeout > 0 && !this._controlReleased) this.setTimeout(0, this._handleTimeout);
