@@ -14,9 +14,14 @@ list(FILTER tool_objects_FILES EXCLUDE REGEX "/compiler/resolve/")
 set_target_properties(tool_objects PROPERTIES SOURCES "${tool_objects_FILES}")
 
 target_link_options(runtime_objects PUBLIC "LINKER:-T,${CMAKE_CURRENT_LIST_DIR}/payload.ld,--build-id=fast")
-set_property(TARGET runtime_objects PROPERTY INTERFACE_LINK_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/startup-order.txt" "${CMAKE_CURRENT_LIST_DIR}/payload.ld")
+
 # Code that runs at start lies together, so that it takes few page faults. A name that has gone is harmless.
-target_link_options(runtime_objects PUBLIC "LINKER:--symbol-ordering-file=${CMAKE_CURRENT_LIST_DIR}/startup-order.txt,--no-warn-symbol-ordering")
+set(packed_order "${CMAKE_CURRENT_LIST_DIR}/startup-order.zst")
+set(order "${PROJECT_BINARY_DIR}/startup-order.txt")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${packed_order}")
+execute_process(COMMAND zstd -dqf "${packed_order}" -o "${order}" COMMAND_ERROR_IS_FATAL ANY)
+target_link_options(runtime_objects PUBLIC "LINKER:--symbol-ordering-file=${order},--no-warn-symbol-ordering")
+set_property(TARGET runtime_objects PROPERTY INTERFACE_LINK_DEPENDS "${order}" "${CMAKE_CURRENT_LIST_DIR}/payload.ld")
 
 file(SIZE "${ICU_DATA}" icu_data_size)
 set_source_files_properties(runtime/payload/icu_data.cc PROPERTIES COMPILE_DEFINITIONS EVPACK_ICU_DATA_SIZE=${icu_data_size})

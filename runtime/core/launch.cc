@@ -18,6 +18,8 @@
 namespace evpack {
 namespace {
 
+// Under a hypervisor that reclaims free memory, a huge page can take milliseconds to come. A small start gains less.
+constexpr size_t kSizeWorthHugePages = 600 << 10;
 constexpr size_t kHeapBytesPerSnapshotByte = 3;
 constexpr int kBadOptionExitCode = 9;
 
@@ -29,11 +31,13 @@ LaunchArguments inherited_options(std::string program) {
 }
 
 [[noreturn]] void run_main_thread(std::string_view snapshot_section, LaunchArguments launch) {
-  use_huge_page_for_malloc();
+  keep_freed_memory();
+  const bool is_large = payload().at(snapshot_section).size > kSizeWorthHugePages;
+  if (is_large) use_huge_page_for_malloc();
   Snapshot& snapshot = snapshot_section == section::kBaseSnapshot ? base_snapshot() : Snapshot::load(snapshot_section);
   set_up_process();
   initialize_engine(launch.engine_flags);
-  use_huge_pages_for_heap(snapshot.size() * kHeapBytesPerSnapshotByte);
+  if (is_large) use_huge_pages_for_heap(snapshot.size() * kHeapBytesPerSnapshotByte);
   JsThread thread(snapshot, true);
   Env::current().state<LaunchArguments>() = std::move(launch);
   exit_process(thread.run("main"));

@@ -11,11 +11,13 @@ namespace evpack {
 
 constexpr size_t kHugePage = 2 << 20;
 
-void use_huge_page_for_malloc() {
-  // Up to these sizes malloc keeps freed memory, which is then reused without new faults.
+void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   mallopt(M_TOP_PAD, 3 * kHugePage);
+}
+
+void use_huge_page_for_malloc() {
   // A block that is never touched makes the heap grow, and then takes up the room before the next boundary.
   constexpr size_t kMoreThanIsLeft = 256 << 10;
   auto* filler = static_cast<char*>(std::malloc(kMoreThanIsLeft));

@@ -5,6 +5,9 @@
 
 namespace evpack {
 
+// Has malloc() keep tens of megabytes of freed memory, which it then reuses without new faults. Call it first.
+void keep_freed_memory();
+
 // Makes the next megabytes that malloc() hands out one huge page, where the kernel has them.
 void use_huge_page_for_malloc();
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites cmake/startup-order.txt: the functions that packed apps run as they start, for the linker to put together.
+"""Rewrites cmake/startup-order.zst: the functions that packed apps run as they start, for the linker to put together.
 
     tests/bench/startup_order.py build/static-runtime PACKED_APP...
 
@@ -30,4 +30,5 @@ def functions_run(app):
 
 # V8's builtins are one section, which is ordered already.
 names = dict.fromkeys(name for app in apps for name in functions_run(app) if not name.startswith("Builtins_"))
-Path(__file__).parents[2].joinpath("cmake/startup-order.txt").write_text("\n".join(names) + "\n")
+order = Path(__file__).resolve().parents[2] / "cmake/startup-order.zst"
+subprocess.run(["zstd", "-19", "-qf", "-o", order], input="\n".join(names), text=True, check=True)
