@@ -9,6 +9,7 @@
 #include "runtime/buffer/ascii.h"
 #include "runtime/buffer/encoding.h"
 #include "runtime/buffer/search.h"
+#include "runtime/buffer/wide_vectors.h"
 #include "runtime/engine/typed_arrays.h"
 
 namespace evpack {
@@ -99,12 +100,14 @@ double find_byte(Bytes haystack, uint32_t byte, double from, double end, bool fo
 
 template <class Word>
 void swap_words(Bytes bytes) {
-  for (size_t at = 0; at + sizeof(Word) <= bytes.size(); at += sizeof(Word)) {
-    Word word = 0;
-    std::memcpy(&word, &bytes[at], sizeof(Word));
-    word = std::byteswap(word);
-    std::memcpy(&bytes[at], &word, sizeof(Word));
-  }
+  with_wide_vectors([data = bytes.data(), count = bytes.size() / sizeof(Word)] {
+    for (size_t i = 0; i < count; i++) {
+      Word word = 0;
+      std::memcpy(&word, data + i * sizeof(Word), sizeof(Word));
+      word = std::byteswap(word);
+      std::memcpy(data + i * sizeof(Word), &word, sizeof(Word));
+    }
+  });
 }
 
 bool is_utf8(Bytes bytes) { return simdutf::validate_utf8_with_errors(bytes).error == simdutf::SUCCESS; }

@@ -46,21 +46,36 @@ v8::Local<v8::String> from_latin1(Input bytes) {
   return build_string<char>(bytes.size(), [bytes](char* out) { std::memcpy(out, bytes.data(), bytes.size()); });
 }
 
+bool utf16_fits_latin1(Input bytes) {
+  constexpr size_t kBlock = 128;
+  const size_t count = bytes.size() / 2;
+  for (size_t at = 0; at < count; at += kBlock) {
+    uint16_t seen = 0;
+    for (size_t i = at; i < std::min(at + kBlock, count); i++) {
+      uint16_t unit = 0;
+      std::memcpy(&unit, &bytes[i * 2], sizeof(unit));
+      seen |= unit;
+    }
+    if (seen > 0xff) return false;
+  }
+  return true;
+}
+
 v8::Local<v8::String> from_utf16(Input bytes) {
   const size_t count = bytes.size() / 2;
   // Text that fits Latin-1 takes half the memory as such.
-  uint8_t high_bits = 0;
-  for (size_t i = 0; i < count && high_bits == 0; i++) high_bits = bytes[i * 2 + 1];
-  if (high_bits == 0) {
-    return build_string<char>(count, [=](char* __restrict out) {
-      for (size_t i = 0; i < count; i++) out[i] = static_cast<char>(bytes[i * 2]);
+  if (utf16_fits_latin1(bytes)) {
+    return build_string<char>(count, [=](char* out) {
+      with_wide_vectors([=] {
+        for (size_t i = 0; i < count; i++) out[i] = static_cast<char>(bytes[i * 2]);
+      });
     });
   }
   return build_string<char16_t>(count, [=](char16_t* out) { std::memcpy(out, bytes.data(), count * 2); });
 }
 
 // In valid UTF-8, only a character above U+00FF has a byte above 0xC3.
-bool fits_latin1(Input utf8) {
+bool utf8_fits_latin1(Input utf8) {
   constexpr size_t kBlock = 256;
   for (size_t at = 0; at < utf8.size(); at += kBlock) {
     uint8_t highest = 0;
@@ -85,7 +100,7 @@ v8::Local<v8::String> from_utf8(Input bytes) {
     return check(v8::String::NewFromUtf8(isolate(), text, v8::NewStringType::kNormal, static_cast<int>(size)));
   }
   const size_t count = simdutf::utf16_length_from_utf8(text, size);
-  if (fits_latin1(bytes)) {
+  if (utf8_fits_latin1(bytes)) {
     return build_string<char>(count, [=](char* out) { (void)simdutf::convert_valid_utf8_to_latin1(text, size, out); });
   }
   return build_string<char16_t>(count,

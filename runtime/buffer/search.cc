@@ -18,18 +18,31 @@ bool scanning_pays(size_t false_starts, size_t needle_size, size_t distance) {
   return false_starts * (kCostOfAStart + needle_size) < distance + kAllowance;
 }
 
-// The first place that has the needle's first and last bytes, or null. The needle is no longer than the text.
-const void* find_candidate(std::string_view text, std::string_view needle) {
-  const size_t starts = text.size() - needle.size() + 1;
-  const auto matches = [text](size_t at, char byte) {
-    return _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(&text[at])), _mm_set1_epi8(byte));
+constexpr size_t kLanes = sizeof(__m128i);
+
+// A bit for each of the places from `at` on that has the needle's first and last bytes.
+unsigned candidates_at(const char* at, std::string_view needle) {
+  const auto matches = [](const char* place, char byte) {
+    return _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(place)), _mm_set1_epi8(byte));
   };
+  return _mm_movemask_epi8(_mm_and_si128(matches(at, needle.front()), matches(at + needle.size() - 1, needle.back())));
+}
+
+// These two give the nearest of the text's first `starts` places where the needle may be, or null.
+const void* first_candidate(const char* text, size_t starts, std::string_view needle) {
   size_t at = 0;
-  for (; needle.size() > 1 && at + sizeof(__m128i) <= starts; at += sizeof(__m128i)) {
-    const __m128i both = _mm_and_si128(matches(at, needle.front()), matches(at + needle.size() - 1, needle.back()));
-    if (const unsigned found = _mm_movemask_epi8(both)) return &text[at + std::countr_zero(found)];
+  for (; needle.size() > 1 && at + kLanes <= starts; at += kLanes) {
+    if (const unsigned found = candidates_at(text + at, needle)) return text + at + std::countr_zero(found);
   }
-  return std::memchr(text.data() + at, needle.front(), starts - at);
+  return std::memchr(text + at, needle.front(), starts - at);
+}
+
+const void* last_candidate(const char* text, size_t starts, std::string_view needle) {
+  for (; needle.size() > 1 && starts >= kLanes; starts -= kLanes) {
+    const char* block = text + starts - kLanes;
+    if (const unsigned found = candidates_at(block, needle)) return block + std::bit_width(found) - 1;
+  }
+  return memrchr(text, needle.front(), starts);
 }
 
 }  // namespace
@@ -39,7 +52,7 @@ std::optional<size_t> find_first(std::string_view haystack, std::string_view nee
   for (size_t at = 0; at + needle.size() <= haystack.size(); at++, false_starts++) {
     const std::string_view rest = haystack.substr(at);
     const void* found = scanning_pays(false_starts, needle.size(), at)
-                            ? find_candidate(rest, needle)
+                            ? first_candidate(rest.data(), rest.size() - needle.size() + 1, needle)
                             : memmem(rest.data(), rest.size(), needle.data(), needle.size());
     if (found == nullptr) break;
     at = static_cast<const char*>(found) - haystack.data();
@@ -52,7 +65,7 @@ std::optional<size_t> find_last(std::string_view haystack, std::string_view need
   if (needle.size() > haystack.size()) return std::nullopt;
   size_t starts = haystack.size() - needle.size() + 1;
   for (size_t false_starts = 0; scanning_pays(false_starts, needle.size(), haystack.size() - starts); false_starts++) {
-    const void* found = memrchr(haystack.data(), needle[0], starts);
+    const void* found = last_candidate(haystack.data(), starts, needle);
     if (found == nullptr) return std::nullopt;
     starts = static_cast<const char*>(found) - haystack.data();
     if (starts % step == 0 && haystack.substr(starts).starts_with(needle)) return starts;

@@ -61,12 +61,12 @@ bool is_normal_target(std::string_view target) {
   return true;
 }
 
-bool is_normal_url(std::string_view url) {
+bool take_normal_origin(std::string_view& text) {
   constexpr uint32_t kHttpPort = 80;
   constexpr uint32_t kHttpsPort = 443;
-  const bool is_secure = absl::ConsumePrefix(&url, "https://");
-  if (!is_secure && !absl::ConsumePrefix(&url, "http://")) return false;
-  return take_normal_domain(url) && take_normal_port(url, is_secure ? kHttpsPort : kHttpPort) && is_normal_target(url);
+  const bool is_secure = absl::ConsumePrefix(&text, "https://");
+  if (!is_secure && !absl::ConsumePrefix(&text, "http://")) return false;
+  return take_normal_domain(text) && take_normal_port(text, is_secure ? kHttpsPort : kHttpPort);
 }
 
 }  // namespace evpack

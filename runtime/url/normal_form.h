@@ -6,10 +6,10 @@
 
 namespace evpack {
 
-// An http: or https: URL.
-bool is_normal_url(std::string_view url);
+// Removes an http: or https: scheme, domain and port from the text.
+bool take_normal_origin(std::string_view& text);
 
-// What follows the host in such a URL: a path from the root, and perhaps a query and a fragment.
+// What follows such an origin: a path from the root, and perhaps a query and a fragment.
 bool is_normal_target(std::string_view target);
 
 }  // namespace evpack

@@ -49,7 +49,10 @@ v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> ba
   }
   const Utf8 utf8(input);
   const std::string_view text = utf8;
-  if (is_normal_url(text)) return input;
+  if (std::string_view target = text; take_normal_origin(target)) {
+    if (target.empty()) return ascii_string(absl::StrCat(text, "/"));
+    if (is_normal_target(target)) return input;
+  }
   if (base != nullptr && base->get_href().starts_with("http") && base->is_special() && !text.starts_with("//") &&
       is_normal_target(text)) {
     return ascii_string(absl::StrCat(base->get_href().substr(0, base->get_components().pathname_start), text));
@@ -60,7 +63,10 @@ v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> ba
   return href == text ? input : ascii_string(href);
 }
 
-bool can_parse(std::string_view input) { return is_normal_url(input) || ada::can_parse(input); }
+bool can_parse(std::string_view input) {
+  std::string_view target = input;
+  return (take_normal_origin(target) && is_normal_target(target)) || ada::can_parse(input);
+}
 
 // As in internal/url.
 enum class Component : uint8_t { kProtocol, kUsername, kPassword, kHost, kHostname, kPort, kPathname, kSearch, kHash };

@@ -133,3 +133,18 @@ test('a Blob keeps its own copy, and slices across its parts', async () => {
   assert.equal(`${Buffer.concat(await Array.fromAsync(file.stream()))}`, 'abcdefg');
   assert.equal(file.type, 'text/plain');
 });
+
+test('long text converts alike in vector blocks and in the bytes after them', () => {
+  const random = seeded(5);
+  for (const size of [1, 31, 255, 256, 257, 700]) {
+    const bytes = Buffer.from(Array.from({ length: size }, () => random(256)));
+    const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+    assert.equal(bytes.toString('hex'), hex);
+    assert.deepEqual(Buffer.from(`${hex}zz${hex}`, 'hex'), bytes);
+    for (const text of [bytes.toString('latin1'), `${bytes.toString('latin1')}日`]) {
+      assert.equal(Buffer.from(text).toString(), text);
+      assert.equal(Buffer.from(text, 'utf16le').toString('utf16le'), text);
+    }
+  }
+  assert.equal(new TextDecoder('utf-16le').decode(Buffer.from('\ufeffa\ud800b', 'utf16le')), 'a\ufffdb');
+});

@@ -56,7 +56,7 @@ test('a URL that looks normal reads as it does after a full parse', () => {
     const host = some(['a', 'com', '.', '.', '-', '1', '0x', 'xn--', 'B', 'u@'], 4);
     const port = pick(['', '', '', ':', ':0', ':80', ':443', ':080', ':8080', ':65536']);
     const target = `/${some([..."aZ/.?#=&:@;~^'|\\ é", '..', '%2e', '%41', '%'], 6)}`;
-    const absolute = `${pick(['http', 'https'])}://${host}${port}${target}`;
+    const absolute = `${pick(['http', 'https'])}://${host}${port}${pick([target, target, ''])}`;
     // A leading space is dropped, but only by the full parser.
     assert.equal(URL.parse(absolute)?.href, URL.parse(` ${absolute}`)?.href);
     const base = pick(['https://u:p@a.example:1/b?c#d', 'http://[::1]', 'httpx://a/b', 'file:///c:/d', 'no base']);

@@ -143,8 +143,14 @@ function getSized(bytes, at, size, little, signed) {
   if (at === undefined) throw ERR_INVALID_ARG_TYPE('offset', 'number', at);
   const span = spanOf(size);
   checkOffset(bytes, at, size);
-  let value = 0;
-  for (let i = 0; i < size; i++) value = value * 256 + bytes[little ? at + size - 1 - i : at + i];
+  // Two halves of three bytes keep the loop to integers.
+  let high = 0;
+  let low = 0;
+  for (let i = 0; i < size; i++) {
+    high = (high << 8) | (low >> 16);
+    low = ((low & 0xffff) << 8) | bytes[little ? at + size - 1 - i : at + i];
+  }
+  const value = high * 0x1000000 + low;
   return signed && value >= span / 2 ? value - span : value;
 }
 

@@ -14,6 +14,14 @@ const {
   validateObject,
 } = require('internal/validators');
 
+/** @type {(buffers: any[]) => any[]} Copying many small buffers is quicker than handing each to the system. */
+function joinedIfSmall(buffers) {
+  const FEW = 8;
+  const SMALL_BYTES = 512;
+  const isSmall = (/** @type {any} */ part) => part instanceof Uint8Array && part.length <= SMALL_BYTES;
+  return buffers.length > FEW && buffers.every(isSmall) ? [require('buffer').Buffer.concat(buffers)] : buffers;
+}
+
 /** @typedef {import('internal/fs/forms').Done} Done */
 /** @typedef {import('internal/fs/forms').Operation} Operation */
 
@@ -173,6 +181,6 @@ module.exports = {
   writev(done, fd, buffers, position) {
     toDescriptor(fd);
     validateBuffers(buffers);
-    return run(withSource(done, buffers), 'writev', [fd, buffers, positionOrCurrent(position)]);
+    return run(withSource(done, buffers), 'writev', [fd, joinedIfSmall(buffers), positionOrCurrent(position)]);
   },
 };

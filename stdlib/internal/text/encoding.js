@@ -4,7 +4,7 @@
 const { Buffer } = require('buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, defineErrors } = require('internal/errors');
 const { validateObject, validateString } = require('internal/validators');
-const { LATIN1, UTF8 } = require('internal/buffer/encodings');
+const { LATIN1, UTF16LE, UTF8 } = require('internal/buffer/encodings');
 const { isAnyArrayBuffer, isUint8Array } = require('internal/buffer/kinds');
 const { SHORT, writeString } = require('internal/buffer/memory');
 const { defineInterface } = require('internal/web/interface');
@@ -154,6 +154,10 @@ class TextDecoder {
       return text.replace(/[\x80-\xff]/g, (/** @type {string} */ high) =>
         String.fromCharCode(0xf700 + high.charCodeAt(0)),
       );
+    }
+    if (encoding === 'utf-16le' && isLast && this.#converter === undefined && bytes.length % 2 === 0) {
+      const text = read(bytes, 0, bytes.length, UTF16LE);
+      return this.#fatal && !text.isWellFormed() ? undefined : text.toWellFormed();
     }
     this.#converter ??= native.open(encoding, this.#fatal);
     if (this.#converter === undefined) throw ERR_ENCODING_NOT_SUPPORTED(encoding);

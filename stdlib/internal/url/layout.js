@@ -53,7 +53,9 @@ class Layout {
   /** @returns {string} */
   origin() {
     const protocol = this.protocol();
-    if (TUPLE_ORIGINS.includes(protocol)) return `${protocol}//${this.host()}`;
+    if (TUPLE_ORIGINS.includes(protocol)) {
+      return this.hostStart === this.protocolEnd + 2 ? this.href.slice(0, this.hostEnd) : `${protocol}//${this.host()}`;
+    }
     const inner = protocol === 'blob:' ? native.parse(this.pathname()) : undefined;
     return /^https?:/.test(inner) ? new Layout(inner).origin() : 'null';
   }
