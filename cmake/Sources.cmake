@@ -9,6 +9,21 @@ else()
 endif()
 file(MAKE_DIRECTORY "${EVPACK_CACHE}/downloads")
 
+# Unless `folder` exists, calls `maker` with an empty folder and any further arguments, and renames that into place.
+# Checkouts share the cache, so it holds the folder `lock` meanwhile.
+function(evpack_make_once folder lock maker)
+  if(EXISTS "${folder}")
+    return()
+  endif()
+  file(LOCK "${lock}" DIRECTORY GUARD FUNCTION)
+  if(NOT EXISTS "${folder}")
+    file(REMOVE_RECURSE "${folder}.part")
+    file(MAKE_DIRECTORY "${folder}.part")
+    cmake_language(CALL ${maker} "${folder}.part" ${ARGN})
+    file(RENAME "${folder}.part" "${folder}")
+  endif()
+endfunction()
+
 function(evpack_download pool_path sha256 archive)
   if(NOT EXISTS "${archive}")
     set(mirrors "$ENV{DEBIAN_MIRROR}")
@@ -38,21 +53,18 @@ function(evpack_download pool_path sha256 archive)
   endif()
 endfunction()
 
-# Unpacks an archive, without its top folder, into `folder`. Further arguments are tar wildcards for the members.
-function(evpack_unpack folder pool_path sha256)
-  file(LOCK "${EVPACK_CACHE}/downloads" DIRECTORY GUARD FUNCTION)
-  if(EXISTS "${folder}")
-    return()
-  endif()
+function(evpack_extract output pool_path sha256)
   cmake_path(GET pool_path FILENAME name)
   set(archive "${EVPACK_CACHE}/downloads/${name}")
   evpack_download("${pool_path}" "${sha256}" "${archive}")
   message(STATUS "Unpacking ${name}")
-  file(REMOVE_RECURSE "${folder}.part")
-  file(MAKE_DIRECTORY "${folder}.part")
-  execute_process(COMMAND tar -xf "${archive}" -C "${folder}.part" --no-same-owner --strip-components=1
+  execute_process(COMMAND tar -xf "${archive}" -C "${output}" --no-same-owner --strip-components=1
                           --wildcards ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
-  file(RENAME "${folder}.part" "${folder}")
+endfunction()
+
+# Unpacks an archive, without its top folder, into `folder`. Further arguments are tar wildcards for the members.
+function(evpack_unpack folder pool_path sha256)
+  evpack_make_once("${folder}" "${EVPACK_CACHE}/downloads" evpack_extract "${pool_path}" "${sha256}" ${ARGN})
 endfunction()
 
 # Sets <name>_SOURCE to the unpacked folder.

@@ -13,11 +13,7 @@ string(SHA256 openssl_key "${openssl_sha256} ${openssl_without} ${openssl_flags}
 string(SUBSTRING "${openssl_key}" 0 12 openssl_key)
 set(openssl_BUILT "${EVPACK_CACHE}/openssl/${openssl_key}")
 
-function(build_openssl)
-  file(LOCK "${EVPACK_CACHE}/openssl" DIRECTORY GUARD FUNCTION)
-  if(EXISTS "${openssl_BUILT}")
-    return()
-  endif()
+function(build_openssl output)
   message(STATUS "Building OpenSSL. This happens once, and takes a few minutes.")
   set(tree "${EVPACK_CACHE}/openssl/work")
   file(REMOVE_RECURSE "${tree}")
@@ -37,14 +33,10 @@ function(build_openssl)
   execute_process(COMMAND ${run} make -j${cores} "CFLAGS=-Os ${openssl_flags}" libcrypto.a libssl.a ${in_tree})
 
   file(COPY "${tree}/libcrypto.a" "${tree}/libssl.a" "${tree}/LICENSE.txt" "${tree}/include/openssl"
-       DESTINATION "${openssl_BUILT}.part")
-  file(RENAME "${openssl_BUILT}.part" "${openssl_BUILT}")
+       DESTINATION "${output}")
   file(REMOVE_RECURSE "${tree}")
 endfunction()
-
-if(NOT EXISTS "${openssl_BUILT}")
-  build_openssl()
-endif()
+evpack_make_once("${openssl_BUILT}" "${EVPACK_CACHE}/openssl" build_openssl)
 
 target_include_directories(evpack_libraries SYSTEM INTERFACE "${openssl_BUILT}")
 target_link_libraries(evpack_libraries INTERFACE "${openssl_BUILT}/libssl.a" "${openssl_BUILT}/libcrypto.a")

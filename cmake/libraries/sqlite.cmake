@@ -3,17 +3,11 @@ evpack_source(sqlite s/sqlite3/sqlite3_3.46.1.orig.tar.xz
               d0cdd2ece271b29e7ce18095745d892517ee26d0f270065b3a25c2e9eb11639c)
 set(sqlite_folder "${sqlite_SOURCE}/amalgamation")
 
-function(amalgamate_sqlite)
-  file(LOCK "${sqlite_SOURCE}" DIRECTORY GUARD FUNCTION)
-  if(EXISTS "${sqlite_folder}")
-    return()
-  endif()
-  file(MAKE_DIRECTORY "${sqlite_folder}.part")
+function(amalgamate_sqlite output)
   execute_process(COMMAND sh -c "sh ../configure CC=${CMAKE_C_COMPILER} --disable-tcl && make sqlite3.c" OUTPUT_QUIET
-                  WORKING_DIRECTORY "${sqlite_folder}.part" COMMAND_ERROR_IS_FATAL ANY)
-  file(RENAME "${sqlite_folder}.part" "${sqlite_folder}")
+                  WORKING_DIRECTORY "${output}" COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
-amalgamate_sqlite()
+evpack_make_once("${sqlite_folder}" "${sqlite_SOURCE}" amalgamate_sqlite)
 
 set(sqlite_features COLUMN_METADATA DBSTAT_VTAB FTS3 FTS3_PARENTHESIS FTS5 GEOPOLY MATH_FUNCTIONS PREUPDATE_HOOK RTREE
     SESSION)
