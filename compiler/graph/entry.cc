@@ -9,11 +9,6 @@
 namespace evpack {
 namespace {
 
-std::string stem_of(std::string_view path) {
-  const std::string_view name = base_name(path);
-  return std::string(name.substr(0, name.size() - extension_of(name).size()));
-}
-
 std::optional<std::string> find_script(Resolver& resolver, const std::string& path) {
   const auto resolved = resolver.resolve(path, path, ResolveMode::kRequire);
   return resolved ? std::optional(resolved->path) : std::nullopt;
@@ -53,7 +48,7 @@ Entry find_entry(const std::string& path) {
   DiskFileSystem disk;
   Resolver resolver(disk);
   if (disk.kind(path) == FileKind::kDirectory) return find_package_entry(disk, resolver, path);
-  if (auto script = find_script(resolver, path)) return {*script, stem_of(path)};
+  if (auto script = find_script(resolver, path)) return {*script, std::string(stem_of(path))};
   throw Failure(messages::entry_not_found(path));
 }
 

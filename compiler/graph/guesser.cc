@@ -24,8 +24,6 @@ bool is_by_product(std::string_view extension) {
                                ".mk",          ".gyp", ".gypi",     ".exe", ".dll", ".dylib"});
 }
 
-std::string_view stem_of(std::string_view name) { return name.substr(0, name.size() - extension_of(name).size()); }
-
 }  // namespace
 
 void Guesser::guess() {

@@ -86,7 +86,7 @@ class Matcher {
     switch (target.kind) {
       case Kind::kNull:
         return {.is_excluded = true};
-      case Kind::kOther:
+      case Kind::kLiteral:
         return {.invalid = &target};
       case Kind::kString:
         return expand(target);

@@ -1,8 +1,5 @@
 #include "compiler/resolve/package.h"
 
-#include <rapidjson/memorystream.h>
-#include <rapidjson/reader.h>
-
 #include <unordered_map>
 
 #include "compiler/resolve/paths.h"
@@ -10,65 +7,22 @@
 namespace evpack {
 namespace {
 
-using Kind = PackageTarget::Kind;
+using Kind = Json::Kind;
+
+constexpr size_t kMaxDepth = 255;
 
 // As in JSON.parse, a repeated key keeps its first place and takes its last value.
-void merge_repeated_keys(std::vector<PackageTarget>& members) {
+void merge_repeated_keys(Json& json) {
+  for (Json& item : json.items) merge_repeated_keys(item);
+  if (json.kind != Kind::kObject) return;
   std::unordered_map<std::string, size_t> places;
-  std::vector<PackageTarget> merged;
-  for (PackageTarget& member : members) {
+  std::vector<Json> merged;
+  for (Json& member : json.items) {
     const auto [place, is_new] = places.try_emplace(member.key, merged.size());
     (is_new ? merged.emplace_back() : merged[place->second]) = std::move(member);
   }
-  members = std::move(merged);
+  json.items = std::move(merged);
 }
-
-// Takes RapidJSON's events, and builds the whole file as a tree of targets.
-class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
- public:
-  PackageTarget& root() { return open_.front().items.front(); }
-
-  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): that is how a handler takes an event.
-  bool Null() { return add(Kind::kNull, {}); }
-  bool Bool(bool value) { return add(Kind::kOther, value ? "true" : "false"); }
-  bool RawNumber(const char* text, size_t size, bool /*copy*/) { return add(Kind::kOther, {text, size}); }
-  bool String(const char* text, size_t size, bool /*copy*/) { return add(Kind::kString, {text, size}); }
-  bool StartArray() { return open(Kind::kArray); }
-  bool StartObject() { return open(Kind::kObject); }
-
-  bool Key(const char* text, size_t size, bool /*copy*/) {
-    key_.assign(text, size);
-    return true;
-  }
-
-  bool EndArray(size_t /*count*/) {
-    open_[open_.size() - 2].items.push_back(std::move(open_.back()));
-    open_.pop_back();
-    return true;
-  }
-
-  bool EndObject(size_t count) {
-    merge_repeated_keys(open_.back().items);
-    return EndArray(count);
-  }
-  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
-
- private:
-  static constexpr size_t kMaxDepth = 256;
-
-  bool add(Kind kind, std::string text) {
-    open_.back().items.push_back({kind, std::exchange(key_, {}), std::move(text)});
-    return true;
-  }
-
-  bool open(Kind kind) {
-    open_.push_back({kind, std::exchange(key_, {})});
-    return open_.size() <= kMaxDepth;
-  }
-
-  std::vector<PackageTarget> open_{1};
-  std::string key_;
-};
 
 }  // namespace
 
@@ -77,16 +31,13 @@ std::string Package::json_path() const { return resolve_path(directory, "package
 std::optional<Package> parse_package(std::string_view directory, std::string_view json) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (json.starts_with(kByteOrderMark)) json.remove_prefix(kByteOrderMark.size());
-  rapidjson::MemoryStream stream(json.data(), json.size());
-  TreeBuilder tree;
-  if (rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, tree).IsError() ||
-      tree.root().kind != Kind::kObject) {
-    return std::nullopt;
-  }
+  JsonReading reading = read_json(json, kMaxDepth);
+  if (!reading.is_whole || reading.root.kind != Kind::kObject) return std::nullopt;
+  merge_repeated_keys(reading.root);
   Package package{.directory = std::string(directory)};
-  for (PackageTarget& field : tree.root().items) {
+  for (Json& field : reading.root.items) {
     if ((field.key == "name" || field.key == "type") && field.kind != Kind::kString) return std::nullopt;
-    if (field.kind == Kind::kOther) continue;
+    if (field.kind == Kind::kLiteral) continue;
     if (field.key == "name") {
       package.name = field.text;
     } else if (field.key == "main") {

@@ -5,19 +5,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "compiler/resolve/json_tree.h"
 
 namespace evpack {
 
 // A value of "exports" or "imports".
-struct PackageTarget {
-  enum class Kind : uint8_t { kNull, kString, kArray, kObject, kOther };
-
-  Kind kind = Kind::kNull;
-  std::string key;                   // Its name in the object that holds it.
-  std::string text;                  // A string's value, or the JSON of a number or boolean.
-  std::vector<PackageTarget> items;  // Of an array or an object, in the file's order.
-};
+using PackageTarget = Json;
 
 enum class PackageType : uint8_t { kNone, kCommonJs, kModule };
 

@@ -35,6 +35,11 @@ std::string_view extension_of(std::string_view path) {
   return dot == 0 || dot == std::string_view::npos ? std::string_view() : name.substr(dot);
 }
 
+std::string_view stem_of(std::string_view path) {
+  const std::string_view name = base_name(path);
+  return name.substr(0, name.size() - extension_of(name).size());
+}
+
 bool is_within(std::string_view path, std::string_view directory) {
   return path.starts_with(directory) &&
          (path.size() == directory.size() || directory.ends_with('/') || path[directory.size()] == '/');

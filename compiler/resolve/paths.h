@@ -13,6 +13,8 @@ std::string_view parent_path(std::string_view path);
 std::string_view base_name(std::string_view path);
 // With its dot, or empty.
 std::string_view extension_of(std::string_view path);
+// The base name without its extension.
+std::string_view stem_of(std::string_view path);
 // True for the folder itself too.
 bool is_within(std::string_view path, std::string_view directory);
 

@@ -3,7 +3,7 @@
 #include <absl/strings/str_join.h>
 #include <malloc.h>
 
-#include "compiler/json.h"
+#include "compiler/resolve/json_tree.h"
 #include "packer/inspect/libraries.h"
 #include "runtime/payload/payload.h"
 

@@ -3,7 +3,7 @@
 #include <absl/strings/str_join.h>
 
 #include "compiler/analysis/words.h"
-#include "compiler/json.h"
+#include "compiler/resolve/json_tree.h"
 
 namespace evpack {
 namespace {

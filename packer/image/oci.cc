@@ -6,7 +6,7 @@
 #include <openssl/sha.h>
 #include <zlib.h>
 
-#include "compiler/json.h"
+#include "compiler/resolve/json_tree.h"
 #include "compiler/resolve/shared_object.h"
 #include "packer/build/mapped_file.h"
 #include "packer/build/messages.h"

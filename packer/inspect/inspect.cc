@@ -1,7 +1,5 @@
 #include "packer/inspect/inspect.h"
 
-#include <absl/strings/str_join.h>
-
 #include <cstring>
 
 #include "packer/build/mapped_file.h"

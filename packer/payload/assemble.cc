@@ -1,10 +1,10 @@
 #include "packer/payload/assemble.h"
 
-#include <rapidjson/reader.h>
 #include <unistd.h>
 
 #include <fstream>
 
+#include "compiler/resolve/json_tree.h"
 #include "packer/payload/archive_writer.h"
 #include "packer/payload/elf.h"
 #include "packer/snapshot/base_snapshot.h"
@@ -46,35 +46,21 @@ std::vector<fs::path> scripts_under(const fs::path& path) {
   return scripts;
 }
 
-// Reads {"package": ["file or folder", ...], ...}.
-struct VendorList : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, VendorList> {
-  bool Key(const char* text, size_t /*size*/, bool /*copy*/) {
-    package = text;
-    return true;
-  }
-  bool String(const char* text, size_t /*size*/, bool /*copy*/) {
-    paths.push_back(package / text);
-    return true;
-  }
-
-  fs::path package;
-  std::vector<fs::path> paths;
-};
-
 std::vector<ArchiveItem> stdlib_sources(const fs::path& project) {
   const fs::path stdlib = project / "stdlib";
   std::vector<ArchiveItem> items{module_item("internal/vendor", stdlib / "vendor.json")};
   for (const fs::path& file : scripts_under(stdlib)) {
     items.push_back(module_item(file.lexically_relative(stdlib).replace_extension(), file));
   }
-  const std::string listing = read_file(stdlib / "vendor.json");
-  rapidjson::StringStream stream(listing.c_str());
-  VendorList vendor;
-  if (rapidjson::Reader().Parse(stream, vendor).IsError()) throw std::runtime_error("stdlib/vendor.json is not JSON");
+  // {"package": ["file or folder", ...], ...}
+  const JsonReading vendor = read_json(read_file(stdlib / "vendor.json"), 2);
+  if (!vendor.is_whole) throw std::runtime_error("stdlib/vendor.json is not a JSON object of lists");
   const fs::path packages = project / "node_modules";
-  for (const fs::path& listed : vendor.paths) {
-    for (const fs::path& file : scripts_under(packages / listed)) {
-      items.push_back(module_item("vendor" / file.lexically_relative(packages), file));
+  for (const Json& package : vendor.root.items) {
+    for (const Json& listed : package.items) {
+      for (const fs::path& file : scripts_under(packages / package.key / listed.text)) {
+        items.push_back(module_item("vendor" / file.lexically_relative(packages), file));
+      }
     }
   }
   return items;

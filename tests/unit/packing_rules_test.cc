@@ -33,10 +33,10 @@ TEST(Globs, ExpandNestedBraces) {
 }
 
 TEST(Globs, TakeTheirFolderLiterally) {
-  const std::string glob = absolute_glob("/work/[a]*", "logs/**/*.txt");
-  EXPECT_TRUE(glob_covers(glob, "/work/[a]*/logs/a.txt"));
-  EXPECT_TRUE(glob_covers(glob, "/work/[a]*/logs/old/b.txt/inside"));
-  EXPECT_FALSE(glob_covers(glob, "/work/ab/logs/a.txt"));
+  const std::string glob = absolute_glob("/project/[a]*", "logs/**/*.txt");
+  EXPECT_TRUE(glob_covers(glob, "/project/[a]*/logs/a.txt"));
+  EXPECT_TRUE(glob_covers(glob, "/project/[a]*/logs/old/b.txt/inside"));
+  EXPECT_FALSE(glob_covers(glob, "/project/ab/logs/a.txt"));
 }
 
 TEST(InstalledPackages, AreTheInnermostOnes) {
