@@ -1,12 +1,13 @@
 #include "compiler/resolve/json_tree.h"
 
+// RapidJSON 1.1 finds that its stack has no room yet by adding to a null pointer.
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/prettywriter.h>
 #include <rapidjson/reader.h>
 #include <rapidjson/stringbuffer.h>
-
-#include <algorithm>
+#pragma clang attribute pop
 
 namespace evpack {
 namespace {
