@@ -81,8 +81,9 @@ defineLazyFrom(
 defineLazyFrom(
   process,
   'internal/process/methods',
-  'abort binding execve getBuiltinModule loadEnvFile openStdin ref unref setSourceMapsEnabled _rawDebug _linkedBinding',
+  'abort execve getBuiltinModule loadEnvFile openStdin ref unref setSourceMapsEnabled _rawDebug',
 );
+defineLazyFrom(process, 'internal/process/legacy_bindings', 'binding _linkedBinding');
 defineAccessor('sourceMapsEnabled', () => require('module').getSourceMapsSupport().enabled);
 
 /** @param {string | symbol} event */

@@ -27,11 +27,14 @@ const LAZY_EXPORTS = {
   'internal/util/parse_env': 'parseEnv',
   'internal/util/rate_limit': 'debounce throttle',
   'internal/util/mime': 'MIMEType MIMEParams',
-  'internal/util/miscellany':
-    '_errnoException _exceptionWithHostPort _extend aborted callbackify convertProcessSignalToExitCode  diff ' +
-    'getCallSites getSystemErrorMap getSystemErrorMessage getSystemErrorName isArray isDeepStrictEqual ' +
-    'markPromiseAsHandled setTraceSigInt stripVTControlCharacters toUSVString transferableAbortController ' +
-    'transferableAbortSignal',
+  'internal/util/abort_signals': 'aborted transferableAbortController transferableAbortSignal',
+  'internal/util/call_sites': 'getCallSites',
+  'internal/util/callbackify': 'callbackify',
+  'internal/util/system_codes':
+    '_errnoException _exceptionWithHostPort convertProcessSignalToExitCode getSystemErrorMap getSystemErrorMessage ' +
+    'getSystemErrorName',
+  'internal/util/values':
+    '_extend diff isArray isDeepStrictEqual markPromiseAsHandled setTraceSigInt stripVTControlCharacters toUSVString',
 };
 for (const [id, names] of Object.entries(LAZY_EXPORTS)) defineLazyFrom(util, id, names);
 defineLazy(util, 'types', () => require('util/types'));

@@ -1,7 +1,7 @@
 'use strict';
 // The errors that several modules throw.
 
-const { defineError, defineErrors } = require('internal/errors/define');
+const { codedError, defineError, defineErrors } = require('internal/errors/define');
 
 const words = () => require('internal/errors/describe');
 
@@ -17,7 +17,6 @@ const invalidReturn = (expected, name, value) =>
   `Expected ${expected} to be returned from the "${name}" function but got ${words().describeValue(value)}.`;
 
 const codes = defineErrors({
-  ERR_ACCESS_DENIED: [Error, (message) => message],
   ERR_BUFFER_OUT_OF_BOUNDS: [
     RangeError,
     (name) => (name ? `"${name}" is outside of buffer bounds` : 'Attempt to access memory outside buffer bounds'),
@@ -41,6 +40,7 @@ const codes = defineErrors({
   ERR_INVALID_ARG_VALUE: [TypeError, invalidValue],
   ERR_INVALID_FD: [RangeError, (fd) => `"fd" must be a positive integer: ${fd}`],
   ERR_INVALID_FD_TYPE: [TypeError, (type) => `Unsupported fd type: ${type}`],
+  ERR_INVALID_HANDLE_TYPE: [TypeError, 'This handle type cannot be sent'],
   ERR_INVALID_RETURN_VALUE: [TypeError, invalidReturn],
   ERR_INVALID_STATE: [Error, (message) => `Invalid state: ${message}`],
   ERR_INVALID_THIS: [TypeError, (type) => `Value of "this" must be of type ${type}`],
@@ -65,7 +65,10 @@ const codes = defineErrors({
     (name, port, allowZero = true) =>
       `${name} should be ${allowZero ? '>=' : '>'} 0 and < 65536. Received ${words().describeValue(port)}.`,
   ],
-  ERR_UNKNOWN_ENCODING: [TypeError, (name) => `Unknown encoding: ${typeof name === 'string' ? name : words().inspect(name)}`],
+  ERR_UNKNOWN_ENCODING: [
+    TypeError,
+    (name) => `Unknown encoding: ${typeof name === 'string' ? name : words().inspect(name)}`,
+  ],
   ERR_UNKNOWN_SIGNAL: [TypeError, (name) => `Unknown signal: ${name}`],
   ERR_WORKER_UNSUPPORTED_OPERATION: [TypeError, (name) => `${name} is not supported in workers`],
 });
@@ -94,6 +97,12 @@ function errnoError(errno, syscall, detail) {
   return Object.assign(new Error(`${syscall} ${code}${detail ? ` ${detail}` : ''}`), { errno, code, syscall });
 }
 
+/** @type {(message: string) => Error} The peer left in the middle of an exchange. */
+const connectionReset = (message) => Object.assign(new Error(message), { code: 'ECONNRESET' });
+
+/** @type {(message: string, name: string | { name: string, cause: unknown }) => Error} Loads the class on first use. */
+const domException = (message, name) => new (require('internal/web/dom_exception').DOMException)(message, name);
+
 /**
  * One error for two: the first, the second, or an AggregateError of both.
  * @param {any} inner
@@ -111,12 +120,14 @@ function combineErrors(inner, outer) {
 module.exports = {
   ...codes,
   AbortError,
+  codedError,
   combineErrors,
+  connectionReset,
   defineError,
   defineErrors,
+  domException,
   errnoError,
   // The same codes on another class, where Node does that.
   ERR_INVALID_ARG_VALUE_RANGE: defineError('ERR_INVALID_ARG_VALUE', RangeError, invalidValue),
   ERR_INVALID_STATE_TYPE: defineError('ERR_INVALID_STATE', TypeError, (message) => `Invalid state: ${message}`),
-  ERR_INVALID_STATE_RANGE: defineError('ERR_INVALID_STATE', RangeError, (message) => `Invalid state: ${message}`),
 };

@@ -59,4 +59,4 @@ function editScript(actual, expected, same = (a, b) => a === b) {
   return reversed.reverse();
 }
 
-module.exports = { COMMON, ONLY_ACTUAL, ONLY_EXPECTED, editScript };
+module.exports = { COMMON, ONLY_ACTUAL, editScript };

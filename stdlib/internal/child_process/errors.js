@@ -16,7 +16,6 @@ module.exports = {
       "Forked processes must have an IPC channel, missing value 'ipc' in options.stdio",
     ],
     ERR_CHILD_PROCESS_STDIO_MAXBUFFER: [RangeError, (name) => `${name} maxBuffer length exceeded`],
-    ERR_INVALID_HANDLE_TYPE: [TypeError, 'This handle type cannot be sent'],
     ERR_INVALID_SYNC_FORK_INPUT: [
       TypeError,
       (input) =>

@@ -1,7 +1,7 @@
 'use strict';
 // Sockets, servers and bare handles as they cross an IPC channel.
 
-const { ERR_INVALID_HANDLE_TYPE } = require('internal/child_process/errors');
+const { ERR_INVALID_HANDLE_TYPE } = require('internal/errors');
 const { trackReceivedSocket, trackSentSocket } = require('internal/child_process/remote_sockets');
 const { Handle, StreamHandle } = require('internal/net/handle');
 const { kHandle } = require('internal/net/symbols');

@@ -4,8 +4,7 @@
 const cluster = require('cluster');
 const { Link } = require('internal/cluster/link');
 const { clusterHook } = require('internal/net/cluster_hook');
-
-const LONGEST_DELAY = 2 ** 31 - 1;
+const { TIMEOUT_MAX } = require('internal/timers');
 
 /** @type {InstanceType<typeof Link>} */
 let link;
@@ -17,7 +16,7 @@ const counts = new Map();
 /** Stands in for a listening handle that the primary holds. */
 class RemoteListener {
   /** @type {any} Keeps the process alive, as a real handle would. */
-  #timer = require('timers').setInterval(() => {}, LONGEST_DELAY);
+  #timer = require('timers').setInterval(() => {}, TIMEOUT_MAX);
   /** @type {((status: number, connection: any) => void) | null} */
   onconnection = null;
 

@@ -2,7 +2,7 @@
 
 const { Buffer } = require('buffer');
 const { isBinary } = require('internal/crypto/bytes');
-const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, domException } = require('internal/errors');
 const { beforeSnapshot } = require('internal/launch');
 const { validateBoolean, validateFunction, validateNumber, validateObject } = require('internal/validators');
 
@@ -132,9 +132,6 @@ function makeUuid(version, options) {
   if (version === 7) Buffer.from(source.buffer, start, 6).writeUIntBE(Date.now(), 0, 6);
   return native.formatUuid(source, start, version);
 }
-
-/** @type {(message: string, name: string) => Error} */
-const domException = (message, name) => new (require('internal/web/dom_exception').DOMException)(message, name);
 
 /** @type {(array: any) => any} */
 function getRandomValues(array) {

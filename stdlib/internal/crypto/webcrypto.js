@@ -2,7 +2,8 @@
 // The Web Crypto API's classes. A program that wants only random values loads nothing under subtle/ but CryptoKey.
 
 const { getRandomValues, randomUUID } = require('internal/crypto/random');
-const { CryptoKey, asWebInterface } = require('internal/crypto/subtle/crypto_key');
+const { CryptoKey } = require('internal/crypto/subtle/crypto_key');
+const { defineInterface } = require('internal/web/interface');
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('internal/errors');
 
 /** The parameters of each method of SubtleCrypto, by the names of their types in subtle/idl.js. */
@@ -74,8 +75,8 @@ class Crypto {
   }
 }
 
-asWebInterface(SubtleCrypto);
-asWebInterface(Crypto);
+defineInterface(SubtleCrypto);
+defineInterface(Crypto);
 const subtle = Object.create(SubtleCrypto.prototype);
 const crypto = Object.create(Crypto.prototype);
 

@@ -52,4 +52,7 @@ function defineErrors(table) {
   return factories;
 }
 
-module.exports = { codedErrors, defineError, defineErrors };
+/** @type {(code: string, Base: ErrorClass, message: string) => Error & Record<string, any>} For a wording of its own. */
+const codedError = (code, Base, message) => defineError(code, Base, message)();
+
+module.exports = { codedError, codedErrors, defineError, defineErrors };

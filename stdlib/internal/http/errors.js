@@ -1,7 +1,7 @@
 'use strict';
 // HTTP's errors. Require this where one is thrown, so that it is not loaded at start.
 
-const { defineErrors } = require('internal/errors');
+const { connectionReset, defineErrors } = require('internal/errors');
 
 const codes = defineErrors({
   ERR_HTTP_BODY_NOT_ALLOWED: [Error, 'Adding content for this request method or response status is not allowed.'],
@@ -30,9 +30,6 @@ const codes = defineErrors({
 
 /** @type {(value: unknown) => string} */
 const describe = (value) => require('internal/util/inspect').format('%s', value);
-
-/** @type {(message: string) => Error} The peer went away in the middle of a message. */
-const connectionReset = (message) => Object.assign(new Error(message), { code: 'ECONNRESET' });
 
 /** @type {(code: string, reason: string, place?: [Uint8Array, number]) => Error & Record<string, any>} */
 function parseError(code, reason, place) {

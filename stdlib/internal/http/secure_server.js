@@ -4,12 +4,8 @@
 const { serveHttp, serverMethods, storeHTTPOptions } = require('internal/http/server');
 const { extend } = require('internal/http/state');
 const { validateObject } = require('internal/validators');
+const { onTlsClientError } = require('internal/tls/server');
 const tls = require('tls');
-
-/** @type {(this: any, error: Error, socket: any) => void} */
-function onTlsClientError(error, socket) {
-  if (!this.emit('clientError', error, socket)) socket.destroy(error);
-}
 
 /** @type {any} */
 const Server = function Server(/** @type {any} */ options, /** @type {any} */ requestListener) {

@@ -1,15 +1,11 @@
 'use strict';
 // The server of http2.createSecureServer(), which can serve HTTP/1 too.
 
+const { onTlsClientError } = require('internal/tls/server');
 const tls = require('tls');
 const { initialize, kOptions, onConnection, serverOptions, withHttp2 } = require('internal/http2/server');
 
 const http1 = () => require('internal/http/server');
-
-/** @type {(this: any, error: Error, socket: any) => void} */
-function onTlsClientError(error, socket) {
-  if (!this.emit('clientError', error, socket)) socket.destroy(error);
-}
 
 class Http2SecureServer extends withHttp2(tls.Server) {
   /**

@@ -1,7 +1,7 @@
 'use strict';
 // The loaders' errors.
 
-const { defineError, defineErrors } = require('internal/errors/define');
+const { codedError, defineErrors } = require('internal/errors/define');
 
 const { isEmbedded } = binding('resolver');
 
@@ -33,7 +33,7 @@ function fromFailure({ code, message, path, url }, importer) {
   const isMissing = code.endsWith('MODULE_NOT_FOUND');
   const text = isMissing && wasSoughtInside(path, importer) ? `${message}\n${NOT_PACKED}` : message;
   if (code === 'MODULE_NOT_FOUND') return Object.assign(new Error(text), { code }, path && { path });
-  const error = defineError(code, TYPE_ERRORS.includes(code) ? TypeError : Error, text)();
+  const error = codedError(code, TYPE_ERRORS.includes(code) ? TypeError : Error, text);
   if (url === undefined || path === '') return error;
   return Object.defineProperty(error, 'url', { value: url, writable: true, enumerable: true, configurable: true });
 }
@@ -71,7 +71,6 @@ const codes = defineErrors({
     (expected, hook, name, value) =>
       `Expected ${expected} to be returned for the "${name}" from the "${hook}" hook but got ${describe(value)}.`,
   ],
-  ERR_INVALID_URL: [TypeError, 'Invalid URL'],
   ERR_LOADER_CHAIN_INCOMPLETE: [
     Error,
     (hook) =>

@@ -4,15 +4,12 @@
 const { Module } = require('internal/modules/cjs/loader');
 const { defaultLoad, defaultResolve, formatOfFile, pathOf, textOf } = require('internal/modules/esm/defaults');
 const { runChain } = require('internal/modules/hook_chain');
-const { native, readSource, settings } = require('internal/modules/resolution');
+const { native, readSource, settings, urlOf } = require('internal/modules/resolution');
 const { features } = require('internal/modules/shared');
 const { validateFunction } = require('internal/validators');
 
 /** @type {Array<{ resolve?: Function, load?: Function }>} */
 const registered = [];
-
-/** @type {(name: string) => string} */
-const urlOf = (name) => (name[0] === '/' ? native.pathToUrl(name) : name);
 
 /** @type {(format: string | undefined, source: string, url: string) => string} Hooks expect a final format. */
 function detectFormat(format, source, url) {

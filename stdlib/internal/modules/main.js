@@ -59,4 +59,4 @@ function runMain() {
   else start();
 }
 
-module.exports = { prepare, runEntry, runMain, startsAsModule };
+module.exports = { prepare, runEntry, runMain };

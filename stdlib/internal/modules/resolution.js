@@ -100,6 +100,9 @@ function readSource(filename) {
   return native.readSource(absolutePath(filename)) ?? require('fs').readFileSync(filename, 'utf8');
 }
 
+/** @type {(name: string) => string} For an absolute path, or what is a URL already. */
+const urlOf = (name) => (name[0] === '/' ? native.pathToUrl(name) : name);
+
 module.exports = {
   absolutePath,
   declaredFormat,
@@ -111,4 +114,5 @@ module.exports = {
   resolveError,
   scopeOf,
   settings,
+  urlOf,
 };

@@ -2,7 +2,7 @@
 // Finds the source maps of loaded modules, and applies them to stack traces.
 
 const { setFrameFormatter } = require('internal/errors/stack');
-const { native, readSource } = require('internal/modules/resolution');
+const { native, readSource, urlOf } = require('internal/modules/resolution');
 const { features } = require('internal/modules/shared');
 const { validateBoolean, validateObject } = require('internal/validators');
 
@@ -13,9 +13,6 @@ let support = Object.freeze({ __proto__: null, enabled: false, nodeModules: fals
 
 /** By URL: a module's text until its map is first needed, then the map. @type {Map<string, string | SourceMap | undefined>} */
 const maps = new Map();
-
-/** @type {(name: string) => string} */
-const urlOf = (name) => (name[0] === '/' ? native.pathToUrl(name) : name);
 
 /** @type {(name: string, source: string) => void} */
 function remember(name, source) {

@@ -4,15 +4,9 @@
 const { Buffer } = require('buffer');
 const { Duplex } = require('internal/streams/duplex');
 const { getAsyncContext, setAsyncContext } = require('internal/async_context');
-const { ERR_INVALID_ARG_VALUE, errnoError } = require('internal/errors');
+const { ERR_INVALID_ARG_VALUE, ERR_INVALID_HANDLE_TYPE, errnoError } = require('internal/errors');
 const { optionalBlockList } = require('internal/net/arguments');
-const {
-  ERR_INVALID_HANDLE_TYPE,
-  ERR_SOCKET_CLOSED,
-  ERR_SOCKET_CLOSED_BEFORE_CONNECTION,
-  Status,
-  checkStatus,
-} = require('internal/net/errors');
+const { ERR_SOCKET_CLOSED, ERR_SOCKET_CLOSED_BEFORE_CONNECTION, Status, checkStatus } = require('internal/net/errors');
 const { PipeHandle, TcpHandle, handleForDescriptor } = require('internal/net/handle');
 const { applyOptions, initializeOptions, optionMethods, stopTimers } = require('internal/net/socket_options');
 const {

@@ -5,6 +5,7 @@ const {
   ERR_INVALID_ARG_TYPE,
   ERR_INVALID_ARG_VALUE,
   ERR_MISSING_ARGS,
+  domException,
 } = require('internal/errors');
 const { observedTypes, recordEntry } = require('internal/perf/observed');
 const timeline = require('internal/perf/timeline');
@@ -92,7 +93,7 @@ class PerformanceObserver {
     this.#isMultiple ??= isMultiple;
     if (this.#isMultiple !== isMultiple) {
       const message = `PerformanceObserver can not change to ${isMultiple ? 'multiple observations' : 'single observation'}`;
-      throw new (require('internal/web/dom_exception').DOMException)(message, 'InvalidModificationError');
+      throw domException(message, 'InvalidModificationError');
     }
     this.#setTypes(entryTypes ?? [...this.#types, type]);
     if (buffered && !isMultiple) for (const entry of timeline.find(undefined, type)) this[kReceive](entry);

@@ -1,7 +1,7 @@
 'use strict';
 // The marks, measures and resource timings that `performance` keeps.
 
-const { defineError } = require('internal/errors');
+const { defineError, domException } = require('internal/errors');
 const entries = require('internal/perf/entries');
 const { observedTypes } = require('internal/perf/observed');
 const { validateObject, validateString } = require('internal/validators');
@@ -54,10 +54,7 @@ function timeOf(mark) {
   const name = `${mark}`;
   const time = entries.MILESTONES.includes(name) ? require('internal/perf/loop').nodeTiming[name] : markTimes.get(name);
   if (time !== undefined) return time;
-  throw new (require('internal/web/dom_exception').DOMException)(
-    `The "${name}" performance mark has not been set`,
-    'SyntaxError',
-  );
+  throw domException(`The "${name}" performance mark has not been set`, 'SyntaxError');
 }
 
 /** @type {(startOrOptions: any, endMark: unknown) => [number, number]} */

@@ -19,11 +19,11 @@ const GLOBALS_BY_FEATURE = {
   webstorage: 'Storage localStorage sessionStorage',
 };
 
-/** The program can run without these aids. */
-const UNAVAILABLE_DIAGNOSTICS =
-  '--heap-prof --heapsnapshot-near-heap-limit --inspect --inspect-brk --inspect-wait --report-on-fatalerror ' +
-  '--trace-env --trace-event-categories --trace-events-enabled --trace-promises --trace-require-module ' +
-  '--trace-sigint --trace-sync-io';
+/** The program can run without these. */
+const UNAVAILABLE_OPTIONS =
+  '--heap-prof --heapsnapshot-near-heap-limit --inspect --inspect-brk --inspect-wait --openssl-config ' +
+  '--report-on-fatalerror --secure-heap --trace-env --trace-event-categories --trace-events-enabled ' +
+  '--trace-promises --trace-require-module --trace-sigint --trace-sync-io';
 
 const EXIT_BAD_OPTION = 9;
 
@@ -83,7 +83,7 @@ function applyOptions() {
   }
   if (getOption('--report-on-signal')) process.report.reportOnSignal = true;
   if (getOption('--report-uncaught-exception')) process.report.reportOnUncaughtException = true;
-  for (const option of UNAVAILABLE_DIAGNOSTICS.split(' ')) {
+  for (const option of UNAVAILABLE_OPTIONS.split(' ')) {
     if (getOption(option)) process.emitWarning(`${option} is not available in evpack`);
   }
   if (getOption('--cpu-prof')) require('internal/v8/cpu_profile').profileUntilExit();

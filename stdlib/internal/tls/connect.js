@@ -1,12 +1,12 @@
 'use strict';
 // tls.connect(), which is what checks a server.
 
-const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { ERR_INVALID_ARG_VALUE, connectionReset } = require('internal/errors');
 const { perLaunch } = require('internal/launch');
 const { normalizeArguments } = require('internal/net/arguments');
 const { isIP } = require('internal/net/ip');
 const { sharedContext } = require('internal/tls/context');
-const { ERR_TLS_DH_PARAM_SIZE, connectionReset } = require('internal/tls/errors');
+const { ERR_TLS_DH_PARAM_SIZE } = require('internal/tls/errors');
 const { acceptPeer, kHeldSessions, releaseSessions } = require('internal/tls/reports');
 const { settings } = require('internal/tls/settings');
 const { TLSSocket } = require('internal/tls/socket');

@@ -78,8 +78,6 @@ const MAY_BE_LOCAL_ROOT = [2, 18, 21];
 
 module.exports = {
   ...codes,
-  /** @type {(message: string) => Error} */
-  connectionReset: (message) => Object.assign(new Error(message), { code: 'ECONNRESET' }),
   /** @type {(result: number, message: string) => Error} */
   verifyError: (result, message) => {
     const hint = MAY_BE_LOCAL_ROOT.includes(result)

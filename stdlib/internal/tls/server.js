@@ -4,13 +4,9 @@
 const EventEmitter = require('events');
 const { HEX } = require('internal/buffer/encodings');
 const { digestWhole } = require('internal/crypto/digests');
-const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { ERR_INVALID_ARG_VALUE, connectionReset } = require('internal/errors');
 const { CONTEXT_OPTIONS, SecureContext, TICKET_KEYS_SIZE } = require('internal/tls/context');
-const {
-  ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS,
-  ERR_TLS_REQUIRED_SERVER_NAME,
-  connectionReset,
-} = require('internal/tls/errors');
+const { ERR_TLS_ALPN_CALLBACK_WITH_PROTOCOLS, ERR_TLS_REQUIRED_SERVER_NAME } = require('internal/tls/errors');
 const { convertALPNProtocols } = require('internal/tls/protocols');
 const { acceptPeer } = require('internal/tls/reports');
 const { settings } = require('internal/tls/settings');
@@ -171,4 +167,9 @@ Object.assign(Server.prototype, methods);
 /** @type {(options?: any, onSecureConnection?: Function) => any} */
 const createServer = (options, onSecureConnection) => Reflect.construct(Server, [options, onSecureConnection]);
 
-module.exports = { Server, createServer };
+/** @type {(this: any, error: Error, socket: any) => void} HTTP servers report a failed handshake as 'clientError'. */
+function onTlsClientError(error, socket) {
+  if (!this.emit('clientError', error, socket)) socket.destroy(error);
+}
+
+module.exports = { Server, createServer, onTlsClientError };

@@ -1,6 +1,8 @@
 'use strict';
 // What a value is to the engine, whatever its prototype says. The order is that of Kind in runtime/util/reflect.cc.
 
+const { typedArrayName } = require('internal/buffer/kinds');
+
 const Kind = {
   OTHER: 0,
   PROXY: 1,
@@ -41,10 +43,6 @@ const Plain = { NO: 0, OBJECT: 1, ARRAY: 2 };
 const plainness = binding('plain_values').plainness;
 
 const TypedArrayPrototype = Object.getPrototypeOf(Uint8Array.prototype);
-const readTag = Object.getOwnPropertyDescriptor(TypedArrayPrototype, Symbol.toStringTag).get;
-
-/** @type {(value: unknown) => string | undefined} Such as "Uint8Array"; undefined for any other value. */
-const typedArrayName = (value) => readTag.call(value);
 
 const BOXES = [Number, String, Boolean, BigInt, Symbol];
 

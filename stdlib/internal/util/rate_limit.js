@@ -5,10 +5,10 @@ const { AbortError, defineError } = require('internal/errors');
 const { addAbortListener, liveSignalOf } = require('internal/events/helpers');
 const { validateBoolean, validateFunction, validateInteger, validateOneOf } = require('internal/validators');
 const { clearTimeout, setTimeout } = require('timers');
+const { TIMEOUT_MAX } = require('internal/timers');
 
 const { now } = binding('core');
 const ERR_THROTTLED = defineError('ERR_THROTTLED', Error, 'The call was dropped by the throttled function');
-const LONGEST_DELAY = 2 ** 31 - 1;
 
 /** @typedef {PromiseWithResolvers<unknown> & { args: unknown[] }} Call */
 
@@ -72,7 +72,7 @@ class Gate {
 /** @type {(action: Function, wait: number, options?: Record<string, any>) => Function} */
 function debounce(action, wait, options = {}) {
   validateFunction(action, 'fn');
-  validateInteger(wait, 'wait', 0, LONGEST_DELAY);
+  validateInteger(wait, 'wait', 0, TIMEOUT_MAX);
   const signal = liveSignalOf(options);
   const { leading = false, rejectOnCancel = false } = options;
   validateBoolean(leading, 'options.leading');
@@ -105,7 +105,7 @@ function debounce(action, wait, options = {}) {
 function throttle(action, limit, interval, options = {}) {
   validateFunction(action, 'fn');
   validateInteger(limit, 'limit', 1);
-  validateInteger(interval, 'interval', 0, LONGEST_DELAY);
+  validateInteger(interval, 'interval', 0, TIMEOUT_MAX);
   const signal = liveSignalOf(options);
   const { concurrency = Infinity, maxPending = Infinity, overflow = 'queue', strict = false } = options;
   if (concurrency !== Infinity) validateInteger(concurrency, 'options.concurrency', 1);

@@ -1,7 +1,7 @@
 'use strict';
 // https://dom.spec.whatwg.org/#aborting-ongoing-activities
 
-const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, defineError } = require('internal/errors');
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, defineError, domException } = require('internal/errors');
 const { perLaunch } = require('internal/launch');
 const { validateUint32 } = require('internal/validators');
 const { trustedEvent } = require('internal/web/event');
@@ -28,9 +28,7 @@ const stateOf = stateReader(kSignal, 'AbortSignal');
 const awaitedTimeouts = new Set();
 const collected = perLaunch(() => new FinalizationRegistry((/** @type {Function} */ cleanUp) => cleanUp()));
 
-/** @type {(message: string, name: string) => Error} */
-const exception = (message, name) => new (require('internal/web/dom_exception').DOMException)(message, name);
-const defaultReason = () => exception('This operation was aborted', 'AbortError');
+const defaultReason = () => domException('This operation was aborted', 'AbortError');
 
 /** @type {(signal: AbortSignal, isHeard: boolean) => void} */
 function keepAlive(signal, isHeard) {
@@ -75,7 +73,7 @@ function follow(source, follower) {
 function startTimer(signal, delay) {
   const { clearTimeout, setTimeout } = require('timers');
   const expire = () =>
-    signal.deref() && abort(signal.deref(), exception('The operation was aborted due to timeout', 'TimeoutError'));
+    signal.deref() && abort(signal.deref(), domException('The operation was aborted due to timeout', 'TimeoutError'));
   const timer = setTimeout(expire, delay).unref();
   return () => clearTimeout(timer);
 }

@@ -1,6 +1,7 @@
 'use strict';
 
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('internal/errors');
+const { defineInterface } = require('internal/web/interface');
 
 /**
  * What a CryptoKey holds. The program sees only copies of it.
@@ -76,21 +77,13 @@ class CryptoKey {
   }
 }
 
-/** @type {(Class: Function) => void} Gives it a tag and enumerable members, as Web IDL does. */
-function asWebInterface(Class) {
-  for (const name of Object.getOwnPropertyNames(Class.prototype)) {
-    if (name !== 'constructor') Object.defineProperty(Class.prototype, name, { enumerable: true });
-  }
-  Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
-}
-asWebInterface(CryptoKey);
+defineInterface(CryptoKey);
 
 /** @type {(slots: Slots) => CryptoKey} */
 const makeCryptoKey = (slots) => new CryptoKey(TRUSTED, slots);
 
 module.exports = {
   CryptoKey,
-  asWebInterface,
   /** @type {(data: Slots) => CryptoKey} */
   fromClone: (data) =>
     makeCryptoKey({ ...data, keyObject: require('internal/crypto/key_object').fromClone(data.keyObject) }),

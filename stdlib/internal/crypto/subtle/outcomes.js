@@ -1,11 +1,10 @@
 'use strict';
 // How the Web Crypto API settles: its DOMExceptions, and work that ends in a later task.
 
+const { domException } = require('internal/errors');
+
 /** @type {(name: string) => (message: string, cause?: unknown) => Error} */
-const exception = (name) => (message, cause) => {
-  const { DOMException } = require('internal/web/dom_exception');
-  return new DOMException(message, cause === undefined ? name : { name, cause });
-};
+const exception = (name) => (message, cause) => domException(message, cause === undefined ? name : { name, cause });
 
 const operationError = exception('OperationError');
 

@@ -70,7 +70,7 @@ function formatOfFile(path) {
 /** @type {(url: string) => Loaded} */
 function loadDataUrl(url) {
   const match = /^data:([^/,]+\/[^;,]+)[^,]*?(;base64)?,([^#]*)/.exec(url);
-  if (match === null) throw Object.assign(errors().ERR_INVALID_URL(), { input: url });
+  if (match === null) throw require('internal/url/errors').ERR_INVALID_URL(url);
   const [, type, isBase64, body] = match;
   const isScript = /^\s*(text|application)\/javascript\s*$/i.test(type);
   const format = isScript ? 'module' : /^application\/(json|wasm)$/.exec(type)?.[1];

@@ -23,8 +23,7 @@ function assert(value, message) {
 const kClone = Symbol.for('evpack.clone');
 
 function refuseClone() {
-  const { DOMException } = require('internal/web/dom_exception');
-  throw new DOMException('Cannot clone object of unsupported type.', 'DataCloneError');
+  throw require('internal/errors').domException('Cannot clone object of unsupported type.', 'DataCloneError');
 }
 
 /** @param {object} object  Every instance is marked, so marking its class once will do. */
