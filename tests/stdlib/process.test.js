@@ -102,3 +102,11 @@ test("a coded error has Node's own properties", () => {
     (error) => Object.getOwnPropertyNames(error).join() === 'stack,code,message' && error.constructor === TypeError,
   );
 });
+
+test('an OpenSSL option that cannot take effect is named in a warning', () => {
+  for (const option of ['--secure-heap=4096', '--openssl-config=/dev/null']) {
+    const { status, stderr } = run('0', option);
+    assert.equal(status, 0);
+    assert.equal(stderr.includes(`${option.split('=')[0]} is not available`), 'evpack' in process.versions);
+  }
+});
