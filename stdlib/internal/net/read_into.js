@@ -1,6 +1,8 @@
 'use strict';
 // The `onread` option of net.Socket: input goes to a callback, in the program's own buffer.
 
+const { kOnEnd } = require('internal/net/symbols');
+
 class BufferReader {
   #source;
   #callback;
@@ -9,6 +11,8 @@ class BufferReader {
   /** @type {Uint8Array[]} What arrived after the callback asked for a pause. */
   #waiting = [];
   paused = false;
+  /** @type {number | undefined} How the input ended, if that was while some of it waited. */
+  #heldEnd;
 
   /** @param {{ buffer: Uint8Array | (() => Uint8Array), callback: Function }} options */
   constructor({ buffer, callback }) {
@@ -45,7 +49,15 @@ class BufferReader {
       if (this.#callback.call(socket, size, buffer) === false) this.paused = true;
       this.#renewBuffer();
     }
-    return !this.paused;
+    if (this.#heldEnd === undefined) return !this.paused;
+    if (waiting.length === 0) socket[kOnEnd](this.#heldEnd);
+    return false;
+  }
+
+  /** @type {(status: number) => boolean} Whether the end has to wait for input that came before it. */
+  holdsEnd(status) {
+    this.#heldEnd = this.#waiting.length > 0 ? status : undefined;
+    return this.#heldEnd !== undefined;
   }
 }
 

@@ -210,7 +210,7 @@ const streamMethods = {
 
   /** @param {number} status */
   [kOnEnd](status) {
-    if (this.destroyed) return;
+    if (this.destroyed || this[kReader]?.holdsEnd(status)) return;
     if (status !== Status.EOF) return void this.destroy(errnoError(status, 'read'));
     this.push(null);
     this.read(0);

@@ -88,3 +88,17 @@ test('what a client sends before it ends is not lost while the server stores its
   const [socket] = await once(server, 'secureConnection');
   assert.equal(`${await readAll(socket)}`, 'last words');
 });
+
+test('a paused onread socket gets all of its input before the end', async (t) => {
+  const { connect } = await serve(t, {}, (peer) => peer.end(Buffer.alloc(10_000)));
+  let received = 0;
+  const callback = (size) => {
+    received += size;
+    if (received > size) return true;
+    setTimeout(() => socket.resume(), 20);
+    return false;
+  };
+  const socket = connect({ onread: { buffer: Buffer.alloc(64), callback } });
+  await once(socket, 'end');
+  assert.equal(received, 10_000);
+});
