@@ -47,6 +47,13 @@ std::optional<Use> load_by(const Value& function) {
 // Bundlers give their stand-ins for require such names.
 bool is_require_alias(std::string_view name) { return absl::EndsWithIgnoreCase(name, "require"); }
 
+// An option that says where a library's other paths start.
+bool is_base_option(std::string_view name) {
+  return is_one_of(name, {"root", "rootDir", "cwd", "base", "basedir", "baseDir", "dir", "relativeTo"});
+}
+
+bool is_exclusion(std::string_view option) { return option.starts_with("ignore") || option.starts_with("exclude"); }
+
 Place place_of(const Value& value) {
   std::string_view text = value.text;
   if (value.is_in_sentence) text = text.substr(0, text.find_first_of(" \n\"'`;"));
@@ -184,6 +191,7 @@ class Finder {
   }
 
   void pass_arguments(Use use, const Syntax::Node& call, std::span<const NodeId> arguments) {
+    if (use == Use::kEscape) join_settings(call, arguments);
     const std::string_view helper = syntax_.strings[syntax_.functions[call.function].name];
     for (const NodeId& argument : arguments) {
       const bool is_first = &argument == arguments.data();
@@ -223,11 +231,34 @@ class Finder {
     if (syntax_[options.node].kind != Kind::kObject) return;
     for (const NodeId property : syntax_.operands_of(syntax_[options.node])) {
       const std::string_view option = syntax_.text_of(syntax_[property]);
-      if (!is_one_of(option, {"root", "cwd", "basedir"})) continue;
+      if (!is_base_option(option)) continue;
       const Values folders = evaluator_.evaluate(property);
       if (!folders.has_anchored()) continue;
       use_paths(Use::kEscape, call, evaluator_.paths().join({{folders, evaluator_.evaluate(name)}}));
       facts_.named_calls.push_back({.function = std::string(option)});
+    }
+  }
+
+  // As in load({ patterns: ["jobs/*.js"], cwd: __dirname }): the strings of a call start at the folder that it gives.
+  void join_settings(const Syntax::Node& call, std::span<const NodeId> arguments) {
+    Values folders;
+    std::vector<Value> names;
+    for (std::vector<NodeId> pending(std::from_range, arguments); !pending.empty();) {
+      const NodeId id = pending.back();
+      pending.pop_back();
+      const Syntax::Node& node = syntax_[id];
+      if (node.kind == Kind::kString) {
+        if (!syntax_.text_of(node).starts_with('/')) names.push_back(Value::of(syntax_.text_of(node)));
+      } else if (node.kind == Kind::kProperty && is_base_option(syntax_.text_of(node))) {
+        folders.add(evaluator_.evaluate(id));
+      } else if (node.kind == Kind::kArray || node.kind == Kind::kObject ||
+                 (node.kind == Kind::kProperty && !is_exclusion(syntax_.text_of(node)))) {
+        pending.append_range(syntax_.operands_of(node));
+      }
+    }
+    for (const Value& folder : folders) {
+      if (!folder.is_anchored()) continue;
+      for (const Value& name : names) use_paths(Use::kPass, call, evaluator_.paths().join({{folder, name}}));
     }
   }
 

@@ -132,6 +132,7 @@ void Follower::use_folder(const Site& site, Use use, const std::string& folder, 
 }
 
 void Follower::use_own_folder(const Site& site, Use use, const std::string& folder, const std::string& stored_as) {
+  if (use == Use::kEscape) loose_ends_.lent_homes.push_back({site, stored_as, folder, false});
   if (is_load(use)) {
     for (const char* code : {"*.js", "*.cjs", "*.mjs", "*/index.js"}) {
       if (is_within(folder, graph_.own_unit().folder))

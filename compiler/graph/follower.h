@@ -42,6 +42,7 @@ struct LooseEnds {
   std::vector<OpenLoad> open_loads;
   std::vector<OpenFolder> open_folders;
   std::vector<StoredFolder> stored_folders;
+  std::vector<StoredFolder> lent_homes;  // The app gives its own folder to code that the analysis does not know.
   std::map<Name, std::vector<std::pair<Site, const Reference*>>> uses_of_names;
 };
 

@@ -35,6 +35,7 @@ void Guesser::guess() {
   }
   follow_stored_folders();
   load_by_name();
+  home_.guess(ends);
   source_maps_.carry_if_used();
 }
 

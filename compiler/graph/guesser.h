@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "compiler/graph/follower.h"
+#include "compiler/graph/home_guesser.h"
 #include "compiler/graph/source_maps.h"
 
 namespace evpack {
@@ -14,7 +15,7 @@ namespace evpack {
 class Guesser {
  public:
   Guesser(ModuleGraph& graph, Carrier& carrier, Follower& follower)
-      : graph_(graph), carrier_(carrier), follower_(follower), source_maps_(graph, carrier) {}
+      : graph_(graph), carrier_(carrier), follower_(follower), home_(graph, carrier), source_maps_(graph, carrier) {}
 
   // Call it whenever no module is waiting. It may add more, and repeats nothing.
   void guess();
@@ -44,6 +45,7 @@ class Guesser {
   ModuleGraph& graph_;
   Carrier& carrier_;
   Follower& follower_;
+  HomeGuesser home_;
   SourceMaps source_maps_;
   size_t learned_modules_ = 0;
   bool loads_for_callers_ = false;  // Some package loads paths that are relative to the module that requires it.

@@ -1,5 +1,8 @@
 #include "compiler/graph/package_info.h"
 
+#include <absl/strings/match.h>
+
+#include "compiler/analysis/words.h"
 #include "compiler/json.h"
 #include "compiler/messages.h"
 #include "compiler/resolve/paths.h"
@@ -27,6 +30,17 @@ void read_platform(const Json& json, PackageInfo& package) {
                                         ? !std::ranges::contains(*allowed, absl::StrCat("!", ours))
                                         : std::ranges::contains(*allowed, ours);
   }
+}
+
+bool is_for_a_tool(const Json& field) {
+  return field.kind == Json::Kind::kObject && !absl::StrContainsIgnoreCase(field.key, "dependencies") &&
+         !is_one_of(field.key, {"scripts", "bin", "exports", "imports", "browser", "directories", "repository",
+                                "config", "publishConfig", "typesVersions", "evpack"});
+}
+
+void read_tool_settings(const std::string& field, const Json& value, PackageInfo& package) {
+  if (value.kind == Json::Kind::kString) package.tool_settings.emplace(field, value.text);
+  for (const Json& item : value.items) read_tool_settings(field, item, package);
 }
 
 // Returns what is wrong with them, or nothing.
@@ -66,6 +80,8 @@ PackageInfo read_package_info(FileSystem& disk, std::string_view folder) {
   package.optional_dependencies.insert_range(keys_of(json["optionalDependencies"]));
   package.development_dependencies.insert_range(keys_of(json["devDependencies"]));
   read_platform(json, package);
+  for (const Json& field : json.items | std::views::filter(is_for_a_tool))
+    read_tool_settings(field.key, field, package);
   if (const std::string problem = read_settings(json["evpack"], package); !problem.empty()) {
     package.error = messages::invalid_settings(path, problem);
   }

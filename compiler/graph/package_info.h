@@ -23,7 +23,8 @@ struct PackageInfo {
   std::set<std::string, std::less<>> development_dependencies;
   bool is_for_some_platforms = false;
   bool is_for_this_platform = true;
-  bool has_binary = false;  // It builds or downloads an addon when it is installed.
+  bool has_binary = false;                                // It builds or downloads an addon when it is installed.
+  std::multimap<std::string, std::string> tool_settings;  // The strings under each field that npm does not define.
   std::vector<std::string> assets;
   std::vector<std::string> excludes;
   std::optional<Diagnostic> error;

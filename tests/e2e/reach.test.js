@@ -283,3 +283,37 @@ test('source maps are packed only for an app that uses them', async () => {
   await assertPrints('lib.ts:5:1)\n', { 'main.js': `process.setSourceMapsEnabled(true); ${main}`, ...files });
   assert.deepEqual(await (await pack({ 'main.js': main, ...files })).files(), ['lib.js', 'main.js']);
 });
+
+test('the strings of a call start at the folder that it gives, except for those that it ignores', async () => {
+  const app = await pack({
+    'main.js': "require('finder')({ lists: { match: ['notes/*.md'] }, ignore: ['drafts/*'], cwd: __dirname });",
+    'node_modules/finder/index.js': 'module.exports = () => {};',
+    'notes/a.md': '',
+    'drafts/b.md': '',
+  });
+  assert.deepEqual(await app.files(), ['main.js', 'node_modules/finder/index.js', 'notes/a.md']);
+});
+
+test("a library that is given the app's folder gets the scripts and pages that the app names, and no data", async () => {
+  const app = await pack({
+    'main.js': "const site = require('site')(__dirname); site.render('home'); site.load('models', 'users.json');",
+    'node_modules/site/index.js': 'module.exports = () => ({ render() {}, load() {} });',
+    'home.ejs': '',
+    'draft.ejs': '',
+    'users.json': '{}',
+    'models/user.js': '',
+    'models/dump.sql': '',
+  });
+  assert.deepEqual(await app.files(), ['home.ejs', 'main.js', 'models/user.js', 'node_modules/site/index.js']);
+});
+
+test('a field of package.json brings the scripts that it names, if a packed library reads it', async () => {
+  const app = await pack({
+    'main.js': "require('cli');",
+    'package.json': '{"name": "app", "cli": {"commands": "./commands"}, "tester": {"roots": ["./checks"]}}',
+    'node_modules/cli/index.js': "module.exports = (read) => read('package.json').cli;",
+    'commands/hello.js': '',
+    'checks/hello.js': '',
+  });
+  assert.deepEqual(await app.files(), ['commands/hello.js', 'main.js', 'node_modules/cli/index.js', 'package.json']);
+});
