@@ -36,7 +36,9 @@ Interface.prototype._tabComplete = function _tabComplete(shouldList) {
 };
 
 /** @param {unknown[]} args */
-const createInterface = (...args) => new Interface(...args);
+function createInterface(...args) {
+  return new Interface(...args);
+}
 
 module.exports = { Interface, clearLine, clearScreenDown, createInterface, cursorTo, moveCursor };
 defineLazyFrom(module.exports, 'internal/readline/keys', 'emitKeypressEvents');

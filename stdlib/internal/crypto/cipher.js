@@ -135,10 +135,14 @@ extendLazyTransform(Decipheriv, [kHandle, kDecoder], {
 });
 
 /** @type {CipherMaker} */
-const createCipheriv = (name, key, iv, options) => new /** @type {any} */ (Cipheriv)(name, key, iv, options);
+function createCipheriv(name, key, iv, options) {
+  return new /** @type {any} */ (Cipheriv)(name, key, iv, options);
+}
 
 /** @type {CipherMaker} */
-const createDecipheriv = (name, key, iv, options) => new /** @type {any} */ (Decipheriv)(name, key, iv, options);
+function createDecipheriv(name, key, iv, options) {
+  return new /** @type {any} */ (Decipheriv)(name, key, iv, options);
+}
 
 /** @type {(nameOrNid: string | number, options?: any) => object | undefined} */
 function getCipherInfo(nameOrNid, options = {}) {

@@ -106,10 +106,14 @@ Object.assign(DiffieHellman.prototype, groupMethods, {
 });
 
 /** @type {(...args: unknown[]) => object} */
-const createDiffieHellman = (...args) => Reflect.construct(DiffieHellman, args);
+function createDiffieHellman(...args) {
+  return Reflect.construct(DiffieHellman, args);
+}
 
 /** @type {(name: string) => object} */
-const getDiffieHellman = (name) => Reflect.construct(DiffieHellmanGroup, [name]);
+function getDiffieHellman(name) {
+  return Reflect.construct(DiffieHellmanGroup, [name]);
+}
 
 module.exports = {
   DiffieHellman,

@@ -95,6 +95,8 @@ ECDH.convertKey = function convertKey(key, curve, keyEncoding, encoding, format)
 };
 
 /** @type {(curve: string) => object} */
-const createECDH = (curve) => Reflect.construct(ECDH, [curve]);
+function createECDH(curve) {
+  return Reflect.construct(ECDH, [curve]);
+}
 
 module.exports = { ECDH, createECDH };

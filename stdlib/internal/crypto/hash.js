@@ -133,10 +133,14 @@ extendLazyTransform(Hmac, [kDigest, kLength, kStreamed], {
 });
 
 /** @type {(algorithm: string, options?: object) => any} */
-const createHash = (algorithm, options) => new /** @type {any} */ (Hash)(algorithm, options);
+function createHash(algorithm, options) {
+  return new /** @type {any} */ (Hash)(algorithm, options);
+}
 
 /** @type {(algorithm: string, key: any, options?: object) => any} */
-const createHmac = (algorithm, key, options) => new /** @type {any} */ (Hmac)(algorithm, key, options);
+function createHmac(algorithm, key, options) {
+  return new /** @type {any} */ (Hmac)(algorithm, key, options);
+}
 
 /** @type {(algorithm: string, input: any, options?: any) => any} `options` may be just the output's encoding. */
 function hash(algorithm, input, options) {

@@ -113,6 +113,8 @@ function createPrivateKey(key) {
 }
 
 /** @type {(key: any, encoding?: string) => object} */
-const createSecretKey = (key, encoding) => makeKey('secret', copy(toBytes(key, 'key', encoding)));
+function createSecretKey(key, encoding) {
+  return makeKey('secret', copy(toBytes(key, 'key', encoding)));
+}
 
 module.exports = { asKeyObject, createPrivateKey, createPublicKey, createSecretKey, keyHandle, secretBytes };

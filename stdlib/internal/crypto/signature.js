@@ -168,9 +168,13 @@ defineStream(Verify, {
 });
 
 /** @type {StreamMaker} */
-const createSign = (algorithm, options) => new /** @type {any} */ (Sign)(algorithm, options);
+function createSign(algorithm, options) {
+  return new /** @type {any} */ (Sign)(algorithm, options);
+}
 
 /** @type {StreamMaker} */
-const createVerify = (algorithm, options) => new /** @type {any} */ (Verify)(algorithm, options);
+function createVerify(algorithm, options) {
+  return new /** @type {any} */ (Verify)(algorithm, options);
+}
 
 module.exports = { Sign, Verify, createSign, createVerify, sign, verify };

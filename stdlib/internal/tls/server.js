@@ -165,7 +165,9 @@ Object.setPrototypeOf(Server.prototype, net.Server.prototype);
 Object.assign(Server.prototype, methods);
 
 /** @type {(options?: any, onSecureConnection?: Function) => any} */
-const createServer = (options, onSecureConnection) => Reflect.construct(Server, [options, onSecureConnection]);
+function createServer(options, onSecureConnection) {
+  return Reflect.construct(Server, [options, onSecureConnection]);
+}
 
 /** @type {(this: any, error: Error, socket: any) => void} HTTP servers report a failed handshake as 'clientError'. */
 function onTlsClientError(error, socket) {
