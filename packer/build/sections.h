@@ -22,6 +22,7 @@ std::string virtual_path(std::string_view name);
 std::vector<ArchiveItem> app_sections(App& app, std::span<const std::string> node_options);
 
 // What only `evpack inspect` reads.
-std::vector<ArchiveItem> description_sections(const App& app, std::string_view name, std::span<const std::string> guards);
+std::vector<ArchiveItem> description_sections(const App& app, std::string_view name,
+                                              std::span<const std::string> guards);
 
 }  // namespace evpack

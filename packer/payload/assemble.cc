@@ -125,7 +125,8 @@ void assemble_tool(const fs::path& project, const fs::path& static_runtime, cons
   sections[0] = nested(section::kStdlib, write_archive(stdlib, kStdlibCompression));
 
   const std::string runtime = read_file(static_runtime);
-  const ExecutableImage without_symbols = attach_payload(runtime, std::string_view("\0\0\0\0\0\0\0", 8));
+  const std::string no_payload(sizeof(uint64_t), '\0');
+  const ExecutableImage without_symbols = attach_payload(runtime, no_payload);
   sections.push_back(nested(section::kStaticRuntime, {}));
   for (const std::string_view piece : without_symbols.pieces) sections.back().contents += piece;
 

@@ -20,7 +20,8 @@ constexpr int kPipeSize = 1 << 20;
 
 Child::Child(const std::function<std::string()>& compute) {
   int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0 || (id_ = fork()) < 0) {
+  id_ = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+  if (id_ < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start a process for the snapshot");
   }
   if (id_ == 0) {

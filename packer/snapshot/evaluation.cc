@@ -23,7 +23,7 @@ constexpr int kMostFollowedReads = 500;
 constexpr size_t kMostGuards = 256;
 constexpr size_t kLargestHeap = 256 << 20;
 
-v8::Local<v8::Value> call_evaluate(std::string_view function, auto... arguments) {
+v8::Local<v8::Value> call_evaluate(std::string_view function, const auto&... arguments) {
   return call_stdlib("internal/snapshot/evaluate", function, arguments...);
 }
 
@@ -65,6 +65,7 @@ std::optional<Stop> Evaluation::run_to(const Stop& stop) {
   if (!has_arrived_) return Stop{.cause = "something that did not repeat"};
 
   std::vector<v8::Local<v8::Array>> parked;
+  parked.reserve(parked_.size());
   for (const Parked& level : parked_)
     parked.push_back(array_of(level.checkpoint.rewind(), level.module.Get(isolate())));
   call_evaluate("park", parked);
@@ -104,7 +105,7 @@ Stop Evaluation::stop_here(std::string_view cause) const {
   return stop;
 }
 
-void Evaluation::end_child(Stop stop) const {
+void Evaluation::end_child(const Stop& stop) const {
   Child::finish(join_fields({stop.encode(), encode_guards(std::array{std::vector(std::from_range, guards_)})}));
 }
 

@@ -71,7 +71,7 @@ class Evaluation final : public Sandbox {
 
   void run();
   Stop stop_here(std::string_view cause) const;
-  [[noreturn]] void end_child(Stop stop) const;
+  [[noreturn]] void end_child(const Stop& stop) const;
   void note_native_objects();
   std::optional<Stop> find_unsavable();
 

@@ -80,6 +80,7 @@ std::string PatternWatch::report() const {
       uses[key_of(*pattern)] |= used;
   }
   std::vector<std::string> fields;
+  fields.reserve(uses.size());
   for (const auto& [key, used] : uses) {
     fields.push_back(std::string(reinterpret_cast<const char*>(key.data()), key.size() * sizeof(char16_t)) + used);
   }

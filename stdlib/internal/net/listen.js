@@ -14,6 +14,7 @@ const { validateAbortSignal, validatePort } = require('internal/validators');
 
 const DEFAULT_BACKLOG = 511;
 
+/** @type {any} */
 const tracing = tracingChannel('net.server.listen');
 
 /**

@@ -81,8 +81,7 @@ function prepareForScripts() {
 
 /** Lets the collector take the modules that only the build uses. */
 function leave() {
-  /** @type {any} */ for (const name of ['prepare', 'evaluate', 'arguments'])
-    require.loader.forget(`internal/snapshot/${name}`);
+  for (const name of ['prepare', 'evaluate', 'arguments']) require.loader.forget(`internal/snapshot/${name}`);
 }
 
 module.exports = {

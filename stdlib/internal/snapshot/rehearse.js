@@ -42,7 +42,7 @@ function watch() {
   watchCalls(require('internal/modules/esm/export_names').scanner, 'scanFile', ([file]) =>
     isEmbedded(file) ? ['exports', file] : undefined,
   );
-  watchCalls(/** @type {any} */ (require).loader, 'load', (args) => ['stdlib', args[0]]);
+  watchCalls(require.loader, 'load', (args) => ['stdlib', args[0]]);
   // What the real launch would not do must not be warmed.
   setHook('uncaught', () => binding('exit').exit(1));
   setHook('promiseRejected', () => {});
