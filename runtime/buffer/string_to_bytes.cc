@@ -172,6 +172,11 @@ size_t write_string(v8::Local<v8::String> string, Encoding encoding, Bytes out) 
 
 OwnedBytes string_to_bytes(v8::Local<v8::String> string, Encoding encoding) {
   OwnedBytes bytes(byte_length(string, encoding));
+  if (const StringUnits units = units_of(string); encoding == Encoding::kUtf8 && !units.is_one_byte) {
+    // The size is exact, and write_string() would measure it again. Lone surrogates give 0.
+    const std::span text(static_cast<const char16_t*>(units.data), units.count);
+    if (simdutf::convert_utf16_to_utf8(text, bytes.bytes()) != 0) return bytes;
+  }
   // Where UTF-8 is as long as the string, all of it is ASCII, and a plain copy will do.
   const bool is_plain = encoding == Encoding::kUtf8 && std::cmp_equal(bytes.size(), string->Length());
   const size_t written = write_string(string, is_plain ? Encoding::kLatin1 : encoding, bytes.bytes());

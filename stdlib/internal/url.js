@@ -221,10 +221,10 @@ function toFileURL(value) {
 
 /**
  * The path of a file URL, with its escapes still in it.
- * @type {(url: URL, windows: boolean | undefined) => string}
+ * @type {(url: URL, windows: boolean | undefined, pathname?: string) => string}
  */
-function escapedPath(url, windows) {
-  const { hostname, pathname } = url;
+function escapedPath(url, windows, pathname = url.pathname) {
+  const { hostname } = url;
   if (!windows) {
     if (hostname !== '') throw errors().ERR_INVALID_FILE_URL_HOST();
     return pathname;
@@ -235,15 +235,19 @@ function escapedPath(url, windows) {
   return path.slice(1);
 }
 
+const ESCAPED_SLASH = /%2f/i;
+const ESCAPED_SEPARATOR = /%2f|%5c/i;
+
 /** @type {(url: any, options?: { windows?: boolean }) => string} */
 function fileURLToPath(value, options = undefined) {
   const windows = options?.windows;
   const url = toFileURL(value);
-  if (!url.pathname.includes('%')) return escapedPath(url, windows);
-  if ((windows ? /%2f|%5c/i : /%2f/i).test(url.pathname)) {
+  const { pathname } = url;
+  if (!pathname.includes('%')) return escapedPath(url, windows, pathname);
+  if ((windows ? ESCAPED_SEPARATOR : ESCAPED_SLASH).test(pathname)) {
     throw errors().ERR_INVALID_FILE_URL_PATH(`must not include encoded ${windows ? '\\ or /' : '/'} characters`, url);
   }
-  return decodeURIComponent(escapedPath(url, windows));
+  return decodeURIComponent(escapedPath(url, windows, pathname));
 }
 
 /** @type {(url: any, options?: { windows?: boolean }) => Uint8Array} */
@@ -255,7 +259,22 @@ function fileURLToPathBuffer(value, options = undefined) {
 const SPECIAL_IN_PATH = /[\0- "#%?[\\\]^|~]/g;
 
 /** @type {(character: string) => string} */
-const escapeAscii = (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+function escapeAscii(character) {
+  const DIGITS = '0123456789ABCDEF';
+  const code = character.charCodeAt(0);
+  return `%${DIGITS[code >> 4]}${DIGITS[code & 0xf]}`;
+}
+
+/** @param {string} path */
+function escapePath(path) {
+  let escaped = '';
+  let start = 0;
+  for (SPECIAL_IN_PATH.lastIndex = 0; SPECIAL_IN_PATH.test(path); start = SPECIAL_IN_PATH.lastIndex) {
+    const at = SPECIAL_IN_PATH.lastIndex - 1;
+    escaped += path.slice(start, at) + escapeAscii(path[at]);
+  }
+  return escaped + path.slice(start);
+}
 
 /** @param {string} path */
 function windowsHostAndPath(path) {
@@ -283,7 +302,7 @@ function pathToFileURL(path, options = undefined) {
     resolved = require('path').resolve(path);
     if (path.endsWith('/') && resolved !== '/') resolved += '/';
   }
-  return new URL(`file://${host}${resolved.replace(SPECIAL_IN_PATH, escapeAscii)}`);
+  return new URL(`file://${host}${escapePath(resolved)}`);
 }
 
 /**
