@@ -27,6 +27,7 @@ class Linker {
     for (size_t i = 0; i < syntax_.functions.size(); i++) {
       if (is_linked_[i]) continue;
       for (const NodeId parameter : syntax_.functions[i].parameters) define(parameter, Syntax::kUnknownNode);
+      if (const auto rest = syntax_.functions[i].rest_parameter) define(*rest, Syntax::kUnknownNode);
     }
   }
 
@@ -61,10 +62,12 @@ class Linker {
     }
     if (syntax_[callee].kind != Kind::kFunction) return;
     is_linked_[syntax_[callee].data] = true;
-    for (const auto [parameter, argument] :
-         std::views::zip(syntax_.functions[syntax_[callee].data].parameters, arguments)) {
+    const Syntax::Function& function = syntax_.functions[syntax_[callee].data];
+    for (const auto [parameter, argument] : std::views::zip(function.parameters, arguments))
       define(parameter, argument);
-    }
+    if (!function.rest_parameter) return;
+    const auto rest = arguments.subspan(std::min(function.parameters.size(), arguments.size()));
+    define(*function.rest_parameter, syntax_.add({.kind = Kind::kArray, .position = syntax_[callee].position}, rest));
   }
 
   void define(NodeId variable, NodeId value) { syntax_.variables[syntax_[variable].data].definitions.push_back(value); }

@@ -11,12 +11,17 @@ using Kind = Syntax::Kind;
 constexpr int kDeepest = 1000;
 // A larger table is data, and searching it at each use would take quadratic time.
 constexpr size_t kLargestObject = 256;
+constexpr size_t kMostPathParts = 16;
 
 constexpr Value kMainModule = {.kind = Value::Kind::kModule, .root = Root::kEntry};
 
 Value with_kind(Value value, Value::Kind kind) {
   value.kind = kind;
   return value;
+}
+
+bool is_separator(const Values& values) {
+  return values.size() == 1 && values.begin()->is_plain() && values.begin()->text == "/";
 }
 
 }  // namespace
@@ -155,11 +160,29 @@ Values Evaluator::elements_of(const Values& containers) {
     const Syntax::Node& node = syntax_[container.node];
     if (node.kind != Kind::kArray && node.kind != Kind::kObject) {
       result.add(Value::unknown());
+      // Object.entries() is taken for Object.values(), so a value stands for its pair.
+      if (container.is_constant()) result.add(container);
       continue;
     }
     // An empty one is filled in some way that was not seen.
     if (node.operand_count == 0 || node.operand_count > kLargestObject) result.add(Value::unknown());
     result.add(evaluate_all(syntax_.operands_of(node) | std::views::take(kLargestObject), container.node));
+  }
+  return result;
+}
+
+// The elements of a list, as the parts of one path.
+Values Evaluator::joined_elements(NodeId list) {
+  Values result;
+  for (const Value& container : evaluate(list)) {
+    const Syntax::Node& node = syntax_[container.node];
+    if (node.kind != Kind::kArray || node.operand_count == 0 || node.operand_count > kMostPathParts) {
+      result.add(Value::unknown());
+      continue;
+    }
+    absl::InlinedVector<Values, 4> parts;
+    for (const NodeId element : syntax_.operands_of(node)) parts.push_back(evaluate(element));
+    result.add(paths_.join(parts));
   }
   return result;
 }
@@ -196,11 +219,16 @@ std::optional<Values> Evaluator::call_method(std::string_view name, NodeId recei
                                              std::span<const NodeId> arguments) {
   if (is_one_of(name, {"filter", "sort", "reverse", "bind", "toString", "trim"})) return evaluate(receiver);
   if (is_one_of(name, {"find", "at", "pop", "shift"})) return elements_of(evaluate(receiver));
-  if (name_of(receiver) == "Object" && is_one_of(name, {"values", "freeze"}) && !arguments.empty()) {
+  if (name_of(receiver) == "Object" && is_one_of(name, {"values", "entries", "freeze"}) && !arguments.empty()) {
     return evaluate(arguments.front());
   }
   if (name_of(receiver) == "os" && is_one_of(name, {"platform", "arch"})) {
     return Value::of(name == "arch" ? "x64" : "linux");
+  }
+  if (name == "join" && arguments.size() == 1 && is_separator(evaluate(arguments.front()))) {
+    // Either a list of parts, or a path that was split.
+    const Values whole = evaluate(receiver);
+    return whole.has_anchored() ? whole : joined_elements(receiver);
   }
   if (name == "concat") {
     // Compilers turn template strings into "".concat(a, b).
@@ -209,7 +237,8 @@ std::optional<Values> Evaluator::call_method(std::string_view name, NodeId recei
     for (const NodeId argument : arguments) result = paths_.concat(result, evaluate(argument));
     return result;
   }
-  if (is_one_of(name, {"replace", "replaceAll", "slice", "substring", "substr"})) {
+  if (is_one_of(name, {"replace", "replaceAll", "slice", "substring", "substr"}) ||
+      (name == "split" && arguments.size() == 1 && is_separator(evaluate(arguments.front())))) {
     // On a path these nearly always drop "file://", turn slashes or change the extension.
     const Values paths = evaluate(receiver);
     Values result;
@@ -251,7 +280,11 @@ std::optional<Values> Evaluator::build_path(std::string_view name, const Syntax:
   if (callee.kind == Kind::kMember && name_of(syntax_.operands_of(callee).front()) == "Promise") return std::nullopt;
 
   absl::InlinedVector<Values, 4> arguments;
-  for (const NodeId argument : operands.subspan(1)) arguments.push_back(evaluate(argument));
+  for (const NodeId argument : operands.subspan(1)) {
+    const Syntax::Node& node = syntax_[argument];
+    arguments.push_back(node.kind == Kind::kSpread ? joined_elements(syntax_.operands_of(node).front())
+                                                   : evaluate(argument));
+  }
   const Values& first = arguments.front();
   if (name == "resolve") return paths_.resolve(arguments);
   if (name == "pathToFileURL") return paths_.resolve({&first, 1});

@@ -36,6 +36,7 @@ class Evaluator {
   Values global(std::string_view name) const;
   Values member(const Syntax::Node& node);
   Values member_of(const Value& object, const Syntax::Node& node);
+  Values joined_elements(NodeId list);
   Values elements_of(const Values& containers);
   Values call(const Syntax::Node& node);
   Values call_named(std::string_view name, const Syntax::Node& node);

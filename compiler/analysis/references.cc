@@ -71,6 +71,9 @@ class Finder {
                                    .certainty = Certainty::kAlways,
                                    .position = import.position});
     }
+    for (const Syntax::Node& node : syntax_.nodes) {
+      if (keeps_argument(node)) argument_keepers_.insert(syntax_.text_of(node));
+    }
     for (const Syntax::Node& node : syntax_.nodes) visit(node);
     for (const Syntax::Node& node : syntax_.nodes) {
       if (node.kind == Kind::kFunction) visit_results(node);
@@ -83,6 +86,15 @@ class Finder {
   }
 
  private:
+  // As in this.root = root, where another module gives the value.
+  bool keeps_argument(const Syntax::Node& node) {
+    if (node.kind != Kind::kProperty) return false;
+    const NodeId value = syntax_.operands_of(node).front();
+    return syntax_[value].kind == Kind::kVariable &&
+           std::ranges::any_of(evaluator_.evaluate(value),
+                               [](const Value& it) { return it.is_plain() && it.text == Value::kAnything; });
+  }
+
   void visit(const Syntax::Node& node) {
     const auto operands = syntax_.operands_of(node);
     switch (node.kind) {
@@ -118,10 +130,18 @@ class Finder {
     };
     facts_.changes_resolution |=
         is_one_of(name, {"_initPaths", "_extensions", "registerHooks"}) ||
+        (is_one_of(name, {"push", "unshift"}) && is_module_paths(syntax_.operands_of(node).front())) ||
         (name == "extensions" && object_is([](const Value& it) { return it.kind == Value::Kind::kRequire; }));
     facts_.uses_path_of_caller |= is_one_of(name, {"filename", "path"}) && object_is([](const Value& it) {
                                     return it.kind == Value::Kind::kModule && it.root == Root::kNone;
                                   });
+  }
+
+  bool is_module_paths(NodeId id) {
+    const Syntax::Node& node = syntax_[id];
+    return node.kind == Kind::kMember && syntax_.text_of(node) == "paths" &&
+           std::ranges::contains(evaluator_.evaluate(syntax_.operands_of(node).front()), Value::Kind::kModule,
+                                 &Value::kind);
   }
 
   void visit_results(const Syntax::Node& node) {
@@ -152,6 +172,9 @@ class Finder {
     std::optional<Use> use;
     for (const Value& callee : callees) {
       if (callee.is_name() && evaluator_.build_path(callee.base, call)) return;
+      if (callee.is_name() && callee.base == "chdir") {
+        use_paths(Use::kPass, call, evaluator_.evaluate(operands[1]), kWorkingFolder);
+      }
       if (callee.is_name()) note_named_call(callee.base, operands[1]);
       const bool is_local = syntax_[callee.node].kind == Kind::kFunction;
       const std::optional<Use> its_use = is_local ? Use::kPass : use_by(callee.is_name() ? callee.base : "");
@@ -198,11 +221,26 @@ class Finder {
       for (const Value& value : evaluator_.evaluate(argument)) {
         facts_.hands_out_require |= value.kind == Value::Kind::kRequire && use != Use::kPass;
         if (use == Use::kRun && is_first && value.is_constant()) add({.use = use}, value, call);
+        if (use == Use::kRead || use == Use::kEscape) note_loose_path(use, call, value);
         if (!is_first) join_to_options(value, call, arguments.front());
         if (use == Use::kEscape) join_to_arguments(value, call, arguments);
         use_paths(is_first || use == Use::kPass ? use : Use::kEscape, call, value,
                   value.text.ends_with("/*") ? helper : "");
       }
+    }
+  }
+
+  // A path that has no known start may still lead into the app's folder.
+  void note_loose_path(Use use, const Syntax::Node& call, Value path) {
+    if (path.root == Root::kElsewhere && path.text.starts_with("/*/")) path = Value::of(path.text.substr(1));
+    if (path.root == Root::kName && !path.text.empty() && argument_keepers_.contains(path.base)) {
+      path = *evaluator_.paths().concat(Value::unknown(), Value::of(path.text)).begin();
+    }
+    if (!path.is_plain()) return;
+    if (path.text.starts_with("*/") && !path.text.starts_with("*/*") && !path.text.starts_with("*/..")) {
+      add({.use = use}, {.root = Root::kName, .base = kSomeFolder, .text = path.text.substr(1)}, call);
+    } else if (use == Use::kRead && path.is_constant() && !path.text.starts_with('/')) {
+      use_paths(use, call, evaluator_.paths().join({{Value::named(kWorkingFolder), path}}));
     }
   }
 
@@ -291,6 +329,7 @@ class Finder {
   const Syntax& syntax_;
   Evaluator evaluator_;
   ModuleFacts facts_;
+  std::set<std::string_view> argument_keepers_;
   std::vector<bool> is_word_ = std::vector<bool>(syntax_.strings.size());
   std::set<std::tuple<Use, Place, std::string, uint32_t>> seen_;
 };

@@ -27,6 +27,11 @@ enum class Use : uint8_t {
 
 inline bool is_load(Use use) { return use <= Use::kImportResolve; }
 
+// Names that no property has. Paths are built on them where the code starts from the working directory, or from a
+// folder that the analysis does not know, such as a parameter.
+inline constexpr std::string_view kWorkingFolder = "(working folder)";
+inline constexpr std::string_view kSomeFolder = "(some folder)";
+
 struct Reference {
   Use use;
   Place target;

@@ -38,6 +38,11 @@ Certainty certainty_of(Use use) {
 
 void Follower::use_path(const Site& site, Use use, const std::string& folder, std::string_view pattern,
                         const std::string& stored_as) {
+  // Code that goes on from its own file as from a folder has cut the file's name off.
+  if (const std::string own = absl::StrCat("/", base_name(site.module->path), "/");
+      folder == site.module->folder() && pattern.starts_with(own) && !pattern.substr(own.size()).starts_with("..")) {
+    pattern.remove_prefix(own.size() - 1);
+  }
   const bool is_literal = graph_.disk().kind(absl::StrCat(folder, pattern)) != FileKind::kMissing;
   const size_t wildcard = is_literal ? std::string_view::npos : pattern.find_first_of("*{[");
   const size_t fixed = wildcard == std::string_view::npos ? pattern.size() : pattern.rfind('/', wildcard);
@@ -132,7 +137,10 @@ void Follower::use_folder(const Site& site, Use use, const std::string& folder, 
 }
 
 void Follower::use_own_folder(const Site& site, Use use, const std::string& folder, const std::string& stored_as) {
-  if (use == Use::kEscape) loose_ends_.lent_homes.push_back({site, stored_as, folder, false});
+  if (use == Use::kEscape) {
+    loose_ends_.lent_homes.push_back({site, stored_as, folder, false});
+    if (stored_as.empty()) loose_ends_.stored_folders.push_back({site, std::string(kSomeFolder), folder, false});
+  }
   if (is_load(use)) {
     for (const char* code : {"*.js", "*.cjs", "*.mjs", "*/index.js"}) {
       if (is_within(folder, graph_.own_unit().folder))

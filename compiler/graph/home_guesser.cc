@@ -1,5 +1,7 @@
 #include "compiler/graph/home_guesser.h"
 
+#include <absl/strings/str_split.h>
+
 #include "compiler/analysis/words.h"
 #include "compiler/resolve/paths.h"
 
@@ -24,15 +26,45 @@ void HomeGuesser::guess(const LooseEnds& ends) {
       follow_words(*home.site.module, home.path);
     }
   }
+  const auto open = std::ranges::find_if(ends.open_loads, [](const auto& load) { return load.site.is_own(); });
+  if (open != ends.open_loads.end()) follow_lists_of_modules(*open->site.module);
   follow_tool_settings();
 }
 
 // As in views({ root: __dirname }), and then render("pages/home").
 void HomeGuesser::follow_words(Module& module, const std::string& home) {
   for (const std::string& word : module.scan.facts.words) {
+    if (is_one_of(word, {".sql", ".graphql", ".proto"}) || std::ranges::contains(kTemplateExtensions, word)) {
+      follow_extension(module, home, word);
+    }
     carry_named(module, home, word);
+    if (word.contains('/')) carry_named(module, home, word + ".js");
     for (const std::string_view extension : kTemplateExtensions)
       carry_named(module, home, absl::StrCat(word, extension));
+  }
+}
+
+// As in readdirSync(__dirname).filter((name) => name.endsWith(".proto")).
+void HomeGuesser::follow_extension(Module& module, const std::string& home, std::string_view extension) {
+  carrier_.sweep(
+      {.module = &module, .certainty = Certainty::kGuessed}, home, Naming::kSwept,
+      [&](std::string_view name, FileKind kind) { return kind == FileKind::kFile && name.ends_with(extension); });
+}
+
+// The app loads a module by a computed name, which may come from a packed settings file: "plugins": ["./audit.js"].
+void HomeGuesser::follow_lists_of_modules(Module& loader) {
+  for (const auto& [path, file] : graph_.files().files()) {
+    if (!is_one_of(extension_of(path), {".json", ".yaml", ".yml", ".toml"}) || file.is_module) continue;
+    if (base_name(path) == "package.json" || !installed_package_of(path).empty()) continue;
+    if (!searched_lists_.insert(path).second) continue;
+    for (const std::string_view word : absl::StrSplit(file.contents, absl::ByAnyChar(" \t\r\n\"',[]"))) {
+      if (!word.starts_with("./")) continue;
+      for (const std::string_view start : {loader.folder(), parent_path(path)}) {
+        const auto found = graph_.resolver().resolve(word, absl::StrCat(start, "/index.js"), ResolveMode::kRequire);
+        if (found && is_code_path(found->path) && is_within(found->path, start))
+          carry_named(loader, std::string(start), "." + found->path.substr(start.size()));
+      }
+    }
   }
 }
 

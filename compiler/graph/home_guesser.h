@@ -18,6 +18,8 @@ class HomeGuesser {
 
  private:
   void follow_words(Module& module, const std::string& home);
+  void follow_extension(Module& module, const std::string& home, std::string_view extension);
+  void follow_lists_of_modules(Module& loader);
   void follow_tool_settings();
   bool is_read_by_a_package(const std::string& field) const;
   void carry_named(Module& module, const std::string& home, const std::string& name);
@@ -25,6 +27,7 @@ class HomeGuesser {
   ModuleGraph& graph_;
   Carrier& carrier_;
   std::set<std::pair<const Module*, std::string>> followed_;
+  std::set<std::string> searched_lists_;
   std::set<std::string> carried_;
 };
 

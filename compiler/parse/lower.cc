@@ -189,7 +189,11 @@ class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
 
   NodeId lower_call(ast::CallBase* call) {
     Operands operands = {lower(call->expression())};
-    for (ast::Expression* argument : *call->arguments()) operands.push_back(lower(argument));
+    for (ast::Expression* argument : *call->arguments()) {
+      const ast::Spread* spread = argument->AsSpread();
+      operands.push_back(spread != nullptr ? add(Kind::kSpread, spread, {lower(spread->expression())})
+                                           : lower(argument));
+    }
     return add(Kind::kCall, call, operands);
   }
 
@@ -256,6 +260,8 @@ class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
     for (int i = 0; i < literal->scope()->num_parameters(); i++) {
       syntax_.functions[index].parameters.push_back(variable(literal->scope()->parameter(i)));
     }
+    if (ast::Variable* rest = literal->scope()->rest_parameter())
+      syntax_.functions[index].rest_parameter = variable(rest);
     const uint32_t outer = std::exchange(function_, index);
     VisitDeclarations(literal->scope()->declarations());
     VisitStatements(literal->body());

@@ -4,6 +4,7 @@
 #include <absl/container/inlined_vector.h>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,6 +39,7 @@ struct Syntax {
     kMember,      // The property `data` of the operand.
     kElement,     // Any property of the operand. `data` is its index, if that is a literal.
     kCall,        // With or without `new`: the callee, then the arguments.
+    kSpread,      // ...operand, among the arguments of a call.
     kImportCall,  // import(operand).
     kConcat,      // The operands, joined as strings.
     kChoice,      // One of the operands.
@@ -65,6 +67,7 @@ struct Syntax {
   struct Function {
     StringId name = kEmptyString;  // Of the variable or property that holds it.
     absl::InlinedVector<NodeId, 4> parameters;
+    std::optional<NodeId> rest_parameter;
     absl::InlinedVector<NodeId, 2> results;
   };
 

@@ -317,3 +317,48 @@ test('a field of package.json brings the scripts that it names, if a packed libr
   });
   assert.deepEqual(await app.files(), ['commands/hello.js', 'main.js', 'node_modules/cli/index.js', 'package.json']);
 });
+
+test('a path is followed through rest parameters, joined lists, entries, and a file name that is cut off', async () => {
+  const app = await assertPrints('a b c d\n', {
+    'main.js': `${READ}
+      const read = (file) => fs.readFileSync(file, 'utf8'), at = (...parts) => path.join(__dirname, ...parts);
+      const cut = __filename.split('/').slice(0, -1).join('/');
+      console.log(read(at('.', 'a.txt')), read([__dirname, 'b.txt'].join('/')), read(cut + '/c.txt'),
+        ...Object.entries({ last: 'd.txt' }).map(([, name]) => read(__dirname + '/sub/' + name)));`,
+    ...Object.fromEntries([...'abce'].map((name) => [`${name}.txt`, name])),
+    'sub/d.txt': 'd',
+  });
+  assert.deepEqual(await app.files(), ['a.txt', 'b.txt', 'c.txt', 'main.js', 'sub/d.txt']);
+});
+
+test("the app's folder is followed into another module's parameter, and through chdir", async () => {
+  const app = await pack({
+    'main.js': `${READ} process.chdir(__dirname); console.log(require('./store')(__dirname), fs.readFileSync('b.txt', 'utf8'));`,
+    'store.js': `${READ} module.exports = (base) => fs.readFileSync(path.resolve(base, 'a.txt'), 'utf8');`,
+    ...Object.fromEntries([...'abc'].map((name) => [`${name}.txt`, name])),
+  });
+  assert.equal(await app.stdout(), 'a b\n');
+  assert.deepEqual(await app.files(), ['a.txt', 'b.txt', 'main.js', 'store.js']);
+});
+
+test('a settings file brings the scripts that it lists, and not the data', async () => {
+  const app = await pack({
+    'main.js': `${READ} JSON.parse(fs.readFileSync(__dirname + '/app.json')).plugins.forEach((name) => require(name));`,
+    'app.json': '{"plugins": ["./plugins/audit"], "credentials": "./account.json"}',
+    'plugins/audit.js': '',
+    'account.json': '{}',
+  });
+  assert.deepEqual(await app.files(), ['app.json', 'main.js', 'plugins/audit.js']);
+});
+
+test("the app's folder is followed into a class that keeps it, and onto module.paths", async () => {
+  const app = await pack({
+    'main.js': "module.paths.push(__dirname + '/lib'); console.log(new (require('store'))(__dirname).read());",
+    'lib/store.js': `${READ} module.exports = class {
+      constructor(root) { this.root = root; }
+      read() { return fs.readFileSync(path.join(this.root, 'a.txt'), 'utf8'); }
+    };`,
+    'a.txt': 'a',
+  });
+  assert.equal(await app.stdout(), 'a\n');
+});

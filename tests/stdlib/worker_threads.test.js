@@ -72,3 +72,8 @@ test("v8.serialize() writes buffers in Node's format", () => {
   const value = { floats: new Float64Array([1.5]), map: new Map([[1n, new Date(0)]]) };
   assert.deepEqual(v8.deserialize(v8.serialize(value)), value);
 });
+
+test('eval code that declares __filename is still a script', async () => {
+  const code = "const __filename = 'mine'; require('node:worker_threads').parentPort.postMessage(__filename);";
+  assert.deepEqual(await once(new Worker(code, { eval: true }), 'message'), ['mine']);
+});

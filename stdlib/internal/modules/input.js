@@ -20,7 +20,16 @@ function exposeBuiltins(target) {
 }
 
 /** @type {(source: string, name: string) => boolean} Throws if it is neither kind of JavaScript. */
-const hasModuleSyntax = (source, name) => compileCommonJs(source, name, true) === undefined;
+function hasModuleSyntax(source, name) {
+  if (compileCommonJs(source, name, true) !== undefined) return false;
+  // A script, unlike a CommonJS module, may declare `__filename` and the like for itself.
+  try {
+    new (require('vm').Script)(source);
+    return false;
+  } catch {
+    return true;
+  }
+}
 
 /** @type {(source: string, name: string, type?: string) => { source: string, isModule: boolean }} */
 function classify(source, name, type) {
