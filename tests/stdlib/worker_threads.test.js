@@ -77,3 +77,18 @@ test('eval code that declares __filename is still a script', async () => {
   const code = "const __filename = 'mine'; require('node:worker_threads').parentPort.postMessage(__filename);";
   assert.deepEqual(await once(new Worker(code, { eval: true }), 'message'), ['mine']);
 });
+
+test('descriptors close with their worker, unless it gave them away or does not track them', async () => {
+  const fs = require('node:fs');
+  const code = `const fs = require('node:fs'), { parentPort } = require('node:worker_threads');
+    Promise.all([fs.promises.open('/dev/zero'), fs.promises.open('/dev/zero')]).then(([kept, given]) =>
+      parentPort.postMessage([fs.openSync('/dev/zero'), kept.fd, given], [given]));`;
+  const isOpen = (fd) => fs.existsSync(`/proc/self/fd/${fd}`) && fs.readlinkSync(`/proc/self/fd/${fd}`) === '/dev/zero';
+  for (const trackUnmanagedFds of [undefined, false]) {
+    const worker = new Worker(code, { eval: true, trackUnmanagedFds });
+    const [[[bare, kept, given]]] = await Promise.all([once(worker, 'message'), once(worker, 'exit')]);
+    assert.deepEqual([bare, kept, given.fd].map(isOpen), [trackUnmanagedFds === false, false, true]);
+    await given.close();
+    if (trackUnmanagedFds === false) fs.closeSync(bare);
+  }
+});

@@ -5,6 +5,7 @@ const { AbortError, ERR_INVALID_STATE } = require('internal/errors');
 const { toOptions } = require('internal/fs/arguments');
 const { promised } = require('internal/fs/forms');
 const { operations } = require('internal/fs/operations');
+const { ownership } = require('internal/fs/ownership');
 const { perLaunch } = require('internal/launch');
 const { validateBoolean, validateObject } = require('internal/validators');
 
@@ -66,6 +67,7 @@ class FileHandle extends EventEmitter {
     super();
     this.#fd = fd;
     abandoned().register(this, fd, this);
+    ownership.descriptors?.own(fd);
     // Programs pass it on as a bare function.
     this.close = this.close.bind(this);
   }
@@ -78,6 +80,7 @@ class FileHandle extends EventEmitter {
     const fd = this.#fd;
     this.#fd = -1;
     abandoned().unregister(this);
+    ownership.descriptors?.disown(fd);
     return fd;
   }
 

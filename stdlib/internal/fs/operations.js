@@ -13,6 +13,7 @@ const {
   unwrapUrl,
 } = require('internal/fs/arguments');
 const { run } = require('internal/fs/forms');
+const { ownership } = require('internal/fs/ownership');
 const { statsTaker } = require('internal/fs/stats');
 const {
   parseFileMode,
@@ -57,13 +58,23 @@ function stat(done, path, options, follow) {
   return run(done, 'stat', [toPath(path), follow, asBigint, mustExist], statsTaker(asBigint));
 }
 
+/** @type {(fd: number) => number} */
+function noteOpened(fd) {
+  if (ownership.coversBareDescriptors) ownership.descriptors.own(fd);
+  return fd;
+}
+
 /** @type {Record<string, import('internal/fs/forms').Operation>} */
 const operations = {
   ...require('internal/fs/content_operations'),
 
   open: (done, path, flags, mode) =>
-    run(done, 'open', [toPath(path), toFlags(flags), parseFileMode(mode, 'mode', 0o666)]),
-  close: (done, fd) => run(done, 'close', [toDescriptor(fd)]),
+    run(done, 'open', [toPath(path), toFlags(flags), parseFileMode(mode, 'mode', 0o666)], noteOpened),
+  close(done, fd) {
+    const descriptor = toDescriptor(fd);
+    ownership.descriptors?.disown(descriptor);
+    return run(done, 'close', [descriptor]);
+  },
   fsync: (done, fd) => run(done, 'sync', [toDescriptor(fd), false]),
   fdatasync: (done, fd) => run(done, 'sync', [toDescriptor(fd), true]),
   truncate: (done, path, length) => truncate(done, toPath(path), length),

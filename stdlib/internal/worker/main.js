@@ -2,6 +2,7 @@
 // A worker's start, and its side of the link to its parent. Messages on the link are [kind, ...details].
 
 const { ERR_WORKER_UNSUPPORTED_OPERATION } = require('internal/errors');
+const { ownership } = require('internal/fs/ownership');
 const { redirectStdio } = require('internal/process/stdio');
 const { setFatalErrorSink } = require('internal/process/uncaught');
 const { Link } = require('internal/worker/link');
@@ -90,13 +91,15 @@ function runProgram({ code, url, path }) {
 }
 
 function connect() {
+  ownership.descriptors = binding('worker_descriptors');
   const [link, mailbox] = binding('worker').takePorts();
   parent = Link.serve(link, onParentMessage);
   setFatalErrorSink((/** @type {unknown} */ error) =>
     parent.post(['error', require('internal/worker/errors').packThrown(error)]),
   );
-  const { identity, program, hasInput, hasChannel } = parent.receive().message;
+  const { identity, program, hasInput, hasChannel, tracksFds } = parent.receive().message;
   Object.assign(thread, identity);
+  ownership.coversBareDescriptors = Boolean(tracksFds);
   redirectStdio({ write: writeToParent, create: (/** @type {number} */ fd) => createStdio(fd, hasInput) });
   restrictProcess(hasChannel);
   serveMailbox(mailbox);

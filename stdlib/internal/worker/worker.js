@@ -84,7 +84,7 @@ class Worker extends EventEmitter {
   }
 
   /** @type {(program: object, parentPort: object, options: Record<string, any>) => void} */
-  #introduce(program, parentPort, { workerData, transferList }) {
+  #introduce(program, parentPort, { workerData, transferList, trackUnmanagedFds }) {
     const { threadId, threadName, resourceLimits } = this;
     const identity = {
       threadId,
@@ -95,10 +95,10 @@ class Worker extends EventEmitter {
       environmentData: thread.environmentData,
     };
     const hasChannel = process.send !== undefined;
-    this.#link.post({ identity, program, hasInput: this.#isCaptured[0], hasChannel }, [
-      parentPort,
-      ...(transferList ?? []),
-    ]);
+    this.#link.post(
+      { identity, program, hasInput: this.#isCaptured[0], hasChannel, tracksFds: trackUnmanagedFds ?? true },
+      [parentPort, ...(transferList ?? [])],
+    );
   }
 
   /** Messages wait in the port until someone listens, and only then does it keep the process alive. */

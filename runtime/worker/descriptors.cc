@@ -1,0 +1,31 @@
+// The descriptors that a worker has opened, which close when it ends.
+#include <unistd.h>
+
+#include <set>
+
+#include "runtime/binding/binding.h"
+#include "runtime/core/env.h"
+#include "runtime/fs/embedded_file.h"
+
+namespace evpack {
+namespace {
+
+struct OwnedDescriptors {
+  ~OwnedDescriptors() {
+    for (const int descriptor : all) {
+      fs::EmbeddedFile::forget(descriptor);
+      ::close(descriptor);
+    }
+  }
+
+  std::set<int> all;
+};
+
+void own(int descriptor) { Env::current().state<OwnedDescriptors>().all.insert(descriptor); }
+
+void disown(int descriptor) { Env::current().state<OwnedDescriptors>().all.erase(descriptor); }
+
+EVPACK_BINDINGS(worker_descriptors, effect<own>("own"), effect<disown>("disown"));
+
+}  // namespace
+}  // namespace evpack
