@@ -3,6 +3,7 @@
 #include <absl/strings/str_replace.h>
 #include <ada.h>
 
+#include "compiler/resolve/paths.h"
 #include "runtime/binding/binding.h"
 #include "runtime/buffer/encoding.h"
 #include "runtime/url/normal_form.h"
@@ -117,7 +118,6 @@ std::string idna_to_ascii(std::string_view domain) { return ada::idna::to_ascii(
 std::string idna_to_unicode(std::string_view domain) { return ada::idna::to_unicode(domain); }
 
 // A malformed escape stays as it is, and malformed UTF-8 becomes U+FFFD.
-std::string percent_decode(std::string_view text) { return ada::unicode::percent_decode(text, text.find('%')); }
 OwnedBytes percent_decode_bytes(std::string_view text) { return OwnedBytes(std::string_view(percent_decode(text))); }
 
 }  // namespace

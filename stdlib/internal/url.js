@@ -3,7 +3,7 @@
 
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_MISSING_ARGS } = require('internal/errors');
 const { defineLazy } = require('internal/launch');
-const { exposeInterface } = require('internal/url/interface');
+const { exposeMembers } = require('internal/web/interface');
 const { Layout } = require('internal/url/layout');
 const { validateObject, validateString } = require('internal/validators');
 
@@ -201,7 +201,10 @@ class URL {
     return `${this.constructor.name} ${require('internal/util/inspect').inspect(fields, options)}`;
   }
 }
-exposeInterface(URL, 'URL');
+exposeMembers(URL);
+for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL']) {
+  Object.defineProperty(URL, name, { enumerable: true });
+}
 
 /**
  * Whether a value looks like a WHATWG URL, of this or another implementation, and not like a legacy one.

@@ -6,7 +6,7 @@ const {
   ERR_INVALID_ARG_TYPE,
   ERR_INVALID_ARG_VALUE,
   ERR_OUT_OF_RANGE,
-  defineError,
+  codedError,
 } = require('internal/errors');
 const { validateInteger, validateString } = require('internal/validators');
 const { UTF8, encodingId, requireEncodingId } = require('internal/buffer/encodings');
@@ -18,9 +18,6 @@ const { isView } = ArrayBuffer;
 const { fill: fillBytes } = Uint8Array.prototype;
 
 const inspection = { maxBytes: 50 };
-
-/** @type {(code: string, Base: ErrorConstructor, message: string) => Error} */
-const rareError = (code, Base, message) => defineError(code, Base, message)();
 
 /** @type {(value: unknown, name: string) => void} */
 function validateBytes(value, name) {
@@ -80,7 +77,7 @@ function search(bytes, value, from, end, encoding, forward) {
 /** @type {(bytes: any, width: number, swapAll: (bytes: Uint8Array) => void) => any} */
 function swap(bytes, width, swapAll) {
   if (bytes.length % width !== 0) {
-    throw rareError('ERR_INVALID_BUFFER_SIZE', RangeError, `Buffer size must be a multiple of ${width * 8}-bits`);
+    throw codedError('ERR_INVALID_BUFFER_SIZE', RangeError, `Buffer size must be a multiple of ${width * 8}-bits`);
   }
   swapAll(bytes);
   return bytes;
@@ -89,13 +86,13 @@ function swap(bytes, width, swapAll) {
 /** @type {(value: any, fallback: number) => number} */
 function rawIndex(value, fallback) {
   const index = value === undefined ? fallback : Math.trunc(value) || 0;
-  if (index < 0) throw rareError('ERR_OUT_OF_RANGE', RangeError, 'Index out of range');
+  if (index < 0) throw codedError('ERR_OUT_OF_RANGE', RangeError, 'Index out of range');
   return index;
 }
 
 /** @type {(value: unknown) => void} */
 function validateReceiver(value) {
-  if (!isView(value)) throw rareError('ERR_INVALID_ARG_TYPE', TypeError, 'argument must be a buffer');
+  if (!isView(value)) throw codedError('ERR_INVALID_ARG_TYPE', TypeError, 'argument must be a buffer');
 }
 
 /** @type {Record<PropertyKey, any> & ThisType<any>} */
@@ -210,7 +207,7 @@ const methods = {
       if (typeof length !== 'string') end = Math.min(size, start + optionalOffset(length, 'length', size, size));
     }
     const id = name ? requireEncodingId(name) : UTF8;
-    if (typeof text !== 'string') throw rareError('ERR_INVALID_ARG_TYPE', TypeError, 'argument must be a string');
+    if (typeof text !== 'string') throw codedError('ERR_INVALID_ARG_TYPE', TypeError, 'argument must be a string');
     return writeString(this, text, start, end, id);
   },
 

@@ -15,8 +15,7 @@ function openAsBlob(file, options = {}) {
 
   /** @type {(start: number, end: number) => Promise<Uint8Array>} */
   async function read(start, end) {
-    const unreadable = () =>
-      new (require('internal/web/dom_exception').DOMException)('The blob could not be read', 'NotReadableError');
+    const unreadable = () => require('internal/errors').domException('The blob could not be read', 'NotReadableError');
     await using handle = await require('fs/promises')
       .open(path)
       .catch(() => Promise.reject(unreadable()));

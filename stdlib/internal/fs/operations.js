@@ -1,7 +1,7 @@
 'use strict';
 // Every operation that has a blocking and a callback form. internal/fs/forms explains their shape.
 
-const { ERR_INVALID_ARG_VALUE, defineError } = require('internal/errors');
+const { ERR_INVALID_ARG_VALUE, codedError } = require('internal/errors');
 const {
   nameEncoding,
   pathText,
@@ -31,11 +31,11 @@ const {
 function toModeBits(mode) {
   if (mode === undefined || mode === null) return 0;
   if (typeof mode !== 'number') {
-    throw defineError('ERR_INVALID_ARG_TYPE', TypeError, 'mode must be int32 or null/undefined')();
+    throw codedError('ERR_INVALID_ARG_TYPE', TypeError, 'mode must be int32 or null/undefined');
   }
   if (mode > -1 && mode < 8) return mode | 0;
   const bounds = Number.isFinite(mode) ? ': >= 0 && <= 7' : '';
-  throw defineError('ERR_OUT_OF_RANGE', RangeError, `mode is out of range${bounds}`)();
+  throw codedError('ERR_OUT_OF_RANGE', RangeError, `mode is out of range${bounds}`);
 }
 
 /** @type {(done: Done, file: unknown, uid: number, gid: number, follow: boolean) => any} */

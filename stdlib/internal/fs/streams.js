@@ -3,7 +3,7 @@
 // patch the functions of `fs`, so those are looked up at each use.
 
 const { Buffer } = require('buffer');
-const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE, defineError } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED, ERR_OUT_OF_RANGE, codedError } = require('internal/errors');
 const { toDescriptor, toOptions, toPath } = require('internal/fs/arguments');
 const { ERR_STREAM_DESTROYED } = require('internal/streams/errors');
 const { finished } = require('internal/streams/finished');
@@ -232,7 +232,7 @@ function writeAll(stream, name, buffers, done, emptyWrites = 0) {
     if (rest.length === 0) done();
     else if (count > 0 || emptyWrites < MAX_EMPTY_WRITES)
       writeAll(stream, name, rest, done, count > 0 ? 0 : emptyWrites + 1);
-    else done(defineError('ERR_SYSTEM_ERROR', Error, `${name} failed`)());
+    else done(codedError('ERR_SYSTEM_ERROR', Error, `${name} failed`));
   });
 }
 

@@ -1,7 +1,7 @@
 'use strict';
 // Argument checks. node:sqlite words its errors differently from other modules.
 
-const { defineError } = require('internal/errors');
+const { codedError, defineError } = require('internal/errors');
 const { isUint8Array } = require('internal/buffer/kinds');
 
 /** Given to a constructor that programs may not call. */
@@ -44,7 +44,7 @@ function pathOf(path) {
   let text = isUint8Array(path) ? require('buffer').Buffer.from(path).toString() : path;
   if (typeof path?.href === 'string') {
     if (!path.href.startsWith('file:'))
-      throw worded('ERR_INVALID_URL_SCHEME', TypeError)('The URL must be of scheme file:');
+      throw codedError('ERR_INVALID_URL_SCHEME', TypeError, 'The URL must be of scheme file:');
     // SQLite reads its own parameters from a URL.
     text = path.search ? path.href : require('internal/url').fileURLToPath(path.href);
   }
@@ -54,7 +54,7 @@ function pathOf(path) {
 
 /** @type {(token: unknown) => void} */
 function refuseOutsiders(token) {
-  if (token !== kInternal) throw worded('ERR_ILLEGAL_CONSTRUCTOR', Error)('Illegal constructor');
+  if (token !== kInternal) throw codedError('ERR_ILLEGAL_CONSTRUCTOR', Error, 'Illegal constructor');
 }
 
 module.exports = {

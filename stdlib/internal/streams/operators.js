@@ -1,7 +1,7 @@
 'use strict';
 // map(), filter() and the other array-like methods of a Readable. Each takes the stream first.
 
-const { AbortError, ERR_OUT_OF_RANGE, defineError } = require('internal/errors');
+const { AbortError, ERR_OUT_OF_RANGE, codedError } = require('internal/errors');
 const { validateAbortSignal, validateFunction, validateInteger, validateObject } = require('internal/validators');
 const { AbortController, AbortSignal } = require('internal/web/abort');
 const { Readable } = require('internal/streams/readable');
@@ -180,7 +180,7 @@ async function reduce(stream, reducer, ...rest) {
     controller.abort();
   }
   if (hasTotal) return total;
-  throw defineError('ERR_MISSING_ARGS', TypeError, 'Reduce of an empty stream requires an initial value')();
+  throw codedError('ERR_MISSING_ARGS', TypeError, 'Reduce of an empty stream requires an initial value');
 }
 
 /** @type {Record<string, Operator>} */

@@ -1,7 +1,7 @@
 'use strict';
 
 const { ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('internal/errors');
-const { exposeInterface } = require('internal/url/interface');
+const { exposeMembers } = require('internal/web/interface');
 const { validateFunction } = require('internal/validators');
 
 const { encodeField, parse: parseQuery } = binding('form');
@@ -212,7 +212,7 @@ class URLSearchParams {
   }
 }
 const { entries } = URLSearchParams.prototype;
-exposeInterface(URLSearchParams, 'URLSearchParams');
+exposeMembers(URLSearchParams);
 Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, {
   value: entries,
   writable: true,
@@ -252,7 +252,7 @@ class ParamsIterator {
     return braces(this[Symbol.toStringTag], values.map(show), show(values).includes('\n'));
   }
 }
-exposeInterface(ParamsIterator, 'URLSearchParams Iterator');
+exposeMembers(ParamsIterator, 'URLSearchParams Iterator');
 Object.setPrototypeOf(ParamsIterator.prototype, Iterator.prototype);
 delete ParamsIterator.prototype.constructor;
 

@@ -3,28 +3,35 @@
 
 const { ERR_INVALID_THIS } = require('internal/errors');
 
-/**
- * Makes the members enumerable and sets the tag.
- * @param {Function} Class
- * @param {string[]} [shown]  The properties that inspect() lists.
- */
-function defineInterface(Class, shown) {
-  const { prototype, name } = Class;
+/** @type {(Class: Function, tag?: string) => void} Makes the members enumerable, and sets the tag. */
+function exposeMembers(Class, tag = Class.name) {
+  const { prototype } = Class;
   for (const key of Object.getOwnPropertyNames(prototype)) {
     if (key !== 'constructor') Object.defineProperty(prototype, key, { enumerable: true });
   }
-  Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
-  if (shown === undefined) return;
-  /** @type {(depth: number, options: object) => string} */
+  Object.defineProperty(prototype, Symbol.toStringTag, { value: tag, configurable: true });
+}
+
+/** @type {(Class: Function, fieldsOf: (instance: any) => object, name?: string) => void} Unnamed, a subclass shows its own name. */
+function defineInspector(Class, fieldsOf, name) {
+  /** @type {(this: object, depth: number, options: object) => string} */
   function value(depth, options) {
-    const fields = Object.fromEntries(shown.map((key) => [key, this[key]]));
-    return require('internal/util/inspect').inspectAs(this.constructor.name, fields, depth, options);
+    return require('internal/util/inspect').inspectAs(name ?? this.constructor.name, fieldsOf(this), depth, options);
   }
-  Object.defineProperty(prototype, Symbol.for('nodejs.util.inspect.custom'), {
+  Object.defineProperty(Class.prototype, Symbol.for('nodejs.util.inspect.custom'), {
     value,
     writable: true,
     configurable: true,
   });
+}
+
+/**
+ * @param {Function} Class
+ * @param {string[]} [shown]  The properties that inspect() lists.
+ */
+function defineInterface(Class, shown) {
+  exposeMembers(Class);
+  if (shown) defineInspector(Class, (instance) => Object.fromEntries(shown.map((key) => [key, instance[key]])));
 }
 
 /** @type {(Class: Function, constants: Record<string, number>) => void} */
@@ -45,4 +52,4 @@ const stateReader = (key, className) => (instance) => {
   return state;
 };
 
-module.exports = { defineConstants, defineInterface, stateReader };
+module.exports = { defineConstants, defineInspector, defineInterface, exposeMembers, stateReader };

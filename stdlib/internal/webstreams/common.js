@@ -201,16 +201,9 @@ class ChunkQueue {
 
 /** @type {(Class: Function, fieldsOf: (instance: any) => object) => void} Makes it a Web IDL interface. */
 function describe(Class, fieldsOf) {
-  require('internal/web/interface').defineInterface(Class);
-  /** @type {(this: unknown, depth: number, options: object) => string} */
-  function value(depth, options) {
-    return require('internal/util/inspect').inspectAs(Class.name, fieldsOf(this), depth, options);
-  }
-  Object.defineProperty(Class.prototype, Symbol.for('nodejs.util.inspect.custom'), {
-    value,
-    writable: true,
-    configurable: true,
-  });
+  const { defineInspector, exposeMembers } = require('internal/web/interface');
+  exposeMembers(Class);
+  defineInspector(Class, fieldsOf, Class.name);
 }
 
 module.exports = {

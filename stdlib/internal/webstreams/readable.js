@@ -6,7 +6,7 @@ const {
   ERR_INVALID_ARG_VALUE,
   ERR_INVALID_ARG_VALUE_RANGE,
   ERR_INVALID_STATE_TYPE,
-  defineError,
+  codedError,
 } = require('internal/errors');
 const { kClosed, kDisturbed, kErrored, kFail, kReadable } = require('internal/streams/probes');
 const common = require('internal/webstreams/common');
@@ -49,7 +49,7 @@ function fromIterable(iterable) {
   const getAsync = iterable?.[Symbol.asyncIterator] ?? undefined;
   const getIterator = getAsync ?? iterable?.[Symbol.iterator];
   if (typeof getIterator !== 'function') {
-    throw defineError('ERR_ARG_NOT_ITERABLE', TypeError, `${String(iterable)} must be iterable`)();
+    throw codedError('ERR_ARG_NOT_ITERABLE', TypeError, `${String(iterable)} must be iterable`);
   }
   /** @type {(value: unknown, what: string) => any} */
   const checked = (value, what) => {
