@@ -14,6 +14,4 @@ v8::Local<v8::Value> call_stdlib(std::string_view id, std::string_view function,
   return call_js(property<v8::Local<v8::Value>>(exports, function), arguments...);
 }
 
-inline std::string entry_path() { return payload().read(payload().at(section::kEntry)); }
-
 }  // namespace evpack

@@ -82,7 +82,7 @@ void run_as_node(std::vector<std::string> arguments) try {
 
 void run_packed_app(int argc, char** argv) try {
   LaunchArguments launch = inherited_options(argc > 0 ? argv[0] : "");
-  launch.arguments.push_back(payload().read(payload().at(section::kEntry)));
+  launch.arguments.push_back(entry_path());
   if (argc > 1) launch.arguments.insert(launch.arguments.end(), argv + 1, argv + argc);
   const std::string snapshot_section = choose_snapshot(launch.arguments);
   run_main_thread(snapshot_section, std::move(launch));

@@ -32,8 +32,6 @@ struct ToJs<fs::Probed<T>> {
 namespace {
 
 std::string_view virtual_root() { return kVirtualRoot; }
-std::string entry_path() { return payload().read(payload().at(section::kEntry)); }
-
 }  // namespace
 
 // `reads` are pure for embedded paths, and call require_disk() for others.

@@ -70,6 +70,8 @@ bool has_payload() { return mapped_payload().size() >= sizeof(Archive::Header); 
 // The build's child processes ask this before they replace the payload, so it must not settle payload().
 bool is_packed_app() { return open_or_exit(mapped_payload).find(section::kEntry) != nullptr; }
 
+std::string entry_path() { return payload().read(payload().at(section::kEntry)); }
+
 void replace_payload(std::string_view bytes) { replaced_payload = bytes; }
 
 void exit_damaged(const DamagedArchive& error) {

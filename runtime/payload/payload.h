@@ -33,6 +33,9 @@ const Archive& stdlib_archive();
 const Archive& embedded_files();
 const Archive& stripped_sources();
 
+// The virtual path of a packed app's main module.
+std::string entry_path();
+
 // False in an executable as the linker left it.
 bool has_payload();
 
