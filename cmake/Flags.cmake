@@ -15,6 +15,8 @@ set(cxx_flags -std=gnu++23 -stdlib=libc++ -fno-rtti)
 if(EVPACK_SANITIZE)
   list(APPEND common_flags -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize=vptr,function
        -fno-sanitize-recover=all)
+  # Abseil would lay out its hash tables differently from the engine's copy of it.
+  list(APPEND common_flags -DNDEBUG_SANITIZER)
   add_link_options(-fsanitize=address,undefined)
 endif()
 add_compile_options(${common_flags} "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
