@@ -19,7 +19,7 @@ std::string random_text(std::mt19937& random, std::string_view letters, size_t l
 }
 
 TEST(Patterns, AgreeWithFnmatch) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
   for (int i = 0; i < 20'000; i++) {
     const std::string pattern = random_text(random, "ab/*", 6);
     const std::string text = random_text(random, "ab/", 8);
@@ -53,7 +53,7 @@ TEST(PrivateKeys, AreToldFromCodeThatReadsThem) {
 TEST(SharedObjects, SurviveDamage) {
   const std::string library = DiskFileSystem().read("/lib/x86_64-linux-gnu/libdl.so.2").value();
   ASSERT_TRUE(std::ranges::contains(read_shared_object(library).value().needed, "libc.so.6"));
-  std::mt19937 random(2);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
   for (int i = 0; i < 2000; i++) {
     std::string damaged = library.substr(0, library.size() - random() % 64);
     for (int j = 0; j < 200; j++) damaged[random() % damaged.size()] = static_cast<char>(random());
@@ -64,7 +64,7 @@ TEST(SharedObjects, SurviveDamage) {
 }
 
 TEST(JsonTrees, KeepAnyText) {
-  std::mt19937 random(3);
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
   for (int i = 0; i < 2000; i++) {
     const std::string text = random_text(random, std::string_view("a\"\\\n\0{", 6), 12);
     ASSERT_EQ(parse_json("", Json::object({{text, text}}).to_text()).value()[text].text, text);
