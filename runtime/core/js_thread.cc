@@ -78,6 +78,8 @@ void initialize_engine(std::span<const std::string> extra_flags) {
       " --no-concurrent-array-buffer-sweeping"
       // A pattern is interpreted only once before it is compiled, so tuning its bytecode never pays.
       " --no-regexp-peephole-optimization"
+      // Or every launch would have the same, known hash seed, and a client could choose keys that collide.
+      " --rehash-snapshot"
       // For v8.setFlagsFromString().
       " --no-freeze-flags-after-init");
   for (std::string flag : extra_flags) {

@@ -110,3 +110,12 @@ test('a changed byte of the payload is reported, unless the launch has no use fo
   }
   assert.ok(refused > 3);
 });
+
+test("the heap's limit follows a container's memory limit", ISOLATED, async () => {
+  const app = await pack({ 'main.js': "console.log(require('v8').getHeapStatistics().heap_size_limit / 2 ** 20)" });
+  // Files that stand in for the kernel's, in cgroup v2's layout.
+  const script = `mount -t tmpfs none /proc && mkdir /proc/self && echo 0::/ > /proc/self/cgroup &&
+    mount -t tmpfs none /sys/fs/cgroup && echo 1073741824 | tee /sys/fs/cgroup/memory.high > /sys/fs/cgroup/memory.max && "$0"`;
+  const megabytes = Number((await exec('unshare', ['--mount', 'sh', '-c', script, app.path])).stdout);
+  assert.ok(megabytes > 256 && megabytes < 1024, `${megabytes} MB`);
+});

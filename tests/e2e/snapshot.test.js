@@ -238,3 +238,16 @@ describe('an app still builds if, as it loads, it', { concurrency: 2 }, () => {
     });
   }
 });
+
+// No program can read the seed, but V8's read-only heap holds the hash of each of its strings.
+test('each launch of evaluated ES modules has its own hash seed', async () => {
+  const main = `import './a.mjs'; import fs from 'node:fs';
+    const heapStart = fs.readFileSync('/proc/self/maps', 'utf8').match(/^([0-9a-f]+00000000)-\\S+ r--p/m)[1];
+    const heap = Buffer.alloc(1 << 16);
+    fs.readSync(fs.openSync('/proc/self/mem'), heap, 0, heap.length, BigInt('0x' + heapStart));
+    console.log(heap.toString('hex'));`;
+  const app = await pack({ ...MODULES, 'main.mjs': main }, { args: ['--explain'] });
+  assert.match(app.build.stdout + app.build.stderr, /Evaluated ahead: [1-9]/);
+  const [first, second] = [(await app.stdout()).match(/.{8}/g), (await app.stdout()).match(/.{8}/g)];
+  assert.ok(first.filter((word, i) => word !== second[i]).length > 500);
+});

@@ -1,0 +1,12 @@
+import { bodyParser } from '@koa/bodyparser';
+import Koa from 'koa';
+import { z } from 'zod';
+
+const user = z.object({ name: z.string() });
+const app = new Koa().use(bodyParser()).use((context) => {
+  context.body = user.parse(context.request.body);
+});
+app.listen(0, '127.0.0.1', () => {
+  console.log('listening');
+  process.exit(0);
+});
