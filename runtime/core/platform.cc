@@ -86,6 +86,9 @@ class Platform final : public v8::Platform {
   }
 
   [[noreturn]] void work() {
+    // Woken on the JavaScript thread's core, it must wait its turn instead of pushing that thread aside.
+    const sched_param no_priority{};
+    sched_setscheduler(0, SCHED_BATCH, &no_priority);
     std::unique_lock lock(mutex_);
     for (;;) {
       if (std::unique_ptr<v8::Task> task = take_due(background_)) {
