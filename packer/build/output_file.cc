@@ -2,6 +2,7 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -66,6 +67,9 @@ bool OutputFile::link_unnamed() const {
 
 void OutputFile::write_all(std::span<const std::string_view> pieces) const {
   for (std::string_view rest : pieces) {
+    // A write that meets an unmapped page falls back to small folios, which make every launch's page faults slower.
+    const char* first_page = __builtin_align_down(rest.data(), getpagesize());
+    madvise(const_cast<char*>(first_page), rest.data() + rest.size() - first_page, MADV_POPULATE_READ);
     while (!rest.empty()) {
       const ssize_t written = TEMP_FAILURE_RETRY(write(fd_, rest.data(), rest.size()));
       if (written < 0) fail(errno);

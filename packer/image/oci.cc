@@ -8,9 +8,9 @@
 
 #include "compiler/resolve/json_tree.h"
 #include "compiler/resolve/shared_object.h"
-#include "packer/build/mapped_file.h"
 #include "packer/build/messages.h"
 #include "packer/image/tar.h"
+#include "runtime/payload/mapped_file.h"
 
 namespace evpack {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <cstring>
 
-#include "packer/build/mapped_file.h"
 #include "packer/build/messages.h"
 #include "packer/cli/build_command.h"
 #include "packer/inspect/compliance.h"
 #include "packer/inspect/packed_app.h"
+#include "runtime/payload/mapped_file.h"
 
 namespace evpack {
 namespace {

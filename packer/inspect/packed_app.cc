@@ -2,12 +2,15 @@
 
 #include "compiler/graph/package_info.h"
 #include "packer/payload/elf.h"
+#include "runtime/payload/code_checksum.h"
 #include "runtime/payload/payload.h"
 
 namespace evpack {
 
 PackedApp::PackedApp(std::string_view executable) : size(executable.size()), sections(find_payload(executable)) {
   if (sections.find(section::kManifest) == nullptr) throw DamagedArchive("it holds no app");
+  verify_code(executable);
+  sections.verify();
   files = Archive(sections.view(sections.at(section::kFiles)));
   auto parsed = parse_json("", sections.read(sections.at(section::kManifest)));
   if (!parsed) throw DamagedArchive("its manifest is not JSON");

@@ -12,6 +12,7 @@
 #include "runtime/binding/convert.h"
 #include "runtime/core/boot.h"
 #include "runtime/core/stdlib.h"
+#include "runtime/payload/code_checksum.h"
 #include "runtime/payload/payload.h"
 #include "runtime/process/setup.h"
 
@@ -30,6 +31,12 @@ std::string read_file(const fs::path& path) {
   std::string contents(fs::file_size(path), '\0');
   std::ifstream(path, std::ios::binary).read(contents.data(), static_cast<std::streamsize>(contents.size()));
   return contents;
+}
+
+std::string read_sealed(const fs::path& linked) {
+  std::string executable = read_file(linked);
+  seal_code(executable);
+  return executable;
 }
 
 ArchiveItem module_item(const std::string& id, const fs::path& file) {
@@ -124,13 +131,13 @@ void assemble_tool(const fs::path& project, const fs::path& static_runtime, cons
   stdlib.push_back(nested(kIcuDataEntry, compressed_once(icu_data)));
   sections[0] = nested(section::kStdlib, write_archive(stdlib, kStdlibCompression));
 
-  const std::string runtime = read_file(static_runtime);
+  const std::string runtime = read_sealed(static_runtime);
   const std::string no_payload(sizeof(uint64_t), '\0');
   const ExecutableImage without_symbols = attach_payload(runtime, no_payload);
   sections.push_back(nested(section::kStaticRuntime, {}));
   for (const std::string_view piece : without_symbols.pieces) sections.back().contents += piece;
 
-  const std::string tool = read_file(executable_path());
+  const std::string tool = read_sealed(executable_path());
   const std::string tool_payload = write_archive(sections);
   const ExecutableImage image = attach_payload(tool, tool_payload, true);
   const fs::path temporary = output.string() + ".part";

@@ -1,53 +1,34 @@
 #include "packer/payload/elf.h"
 
-#include <elf.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "runtime/payload/archive.h"
+#include "runtime/payload/elf_file.h"
 
 namespace evpack {
 namespace {
 
-std::string_view slice(std::string_view file, uint64_t offset, uint64_t size) {
-  if (offset > file.size() || size > file.size() - offset) throw DamagedArchive("it is cut short");
-  return file.substr(offset, size);
-}
-
-template <class T>
-std::vector<T> read_table(std::string_view file, uint64_t offset, size_t count) {
-  const std::string_view bytes = slice(file, offset, count * sizeof(T));
-  std::vector<T> table(count);
-  std::ranges::copy(bytes, reinterpret_cast<char*>(table.data()));
-  return table;
-}
-
-Elf64_Ehdr read_header(std::string_view file) {
-  if (!file.starts_with(ELFMAG)) throw DamagedArchive("it is not an ELF executable");
-  return read_table<Elf64_Ehdr>(file, 0, 1)[0];
-}
-
-Elf64_Phdr& payload_segment(std::vector<Elf64_Phdr>& segments) {
+size_t payload_index(std::span<const Elf64_Phdr> segments) {
   const auto last = std::ranges::find_last(segments, Elf64_Word{PT_LOAD}, &Elf64_Phdr::p_type);
   if (last.empty()) throw DamagedArchive("it holds no evpack payload");
-  return last.front();
+  return last.begin() - segments.begin();
 }
 
 }  // namespace
 
 std::string_view find_payload(std::string_view executable) {
-  const Elf64_Ehdr header = read_header(executable);
-  auto segments = read_table<Elf64_Phdr>(executable, header.e_phoff, header.e_phnum);
-  const Elf64_Phdr& segment = payload_segment(segments);
-  return slice(executable, segment.p_offset, segment.p_filesz);
+  const ElfFile file(executable);
+  const Elf64_Phdr& segment = file.segments()[payload_index(file.segments())];
+  return file.slice(segment.p_offset, segment.p_filesz);
 }
 
 ExecutableImage attach_payload(std::string_view runtime, std::string_view payload, bool keep_symbols) {
-  Elf64_Ehdr header = read_header(runtime);
-  auto segments = read_table<Elf64_Phdr>(runtime, header.e_phoff, header.e_phnum);
-  auto sections = read_table<Elf64_Shdr>(runtime, header.e_shoff, header.e_shnum);
-  Elf64_Phdr& segment = payload_segment(segments);
+  const ElfFile file(runtime);
+  Elf64_Ehdr header = file.header();
+  std::vector<Elf64_Phdr> segments(std::from_range, file.segments());
+  std::vector<Elf64_Shdr> sections(std::from_range, file.sections());
+  Elf64_Phdr& segment = segments[payload_index(segments)];
   segment.p_filesz = segment.p_memsz = payload.size();
 
   // The section table stays, because strip keeps only what a section covers.
@@ -58,7 +39,7 @@ ExecutableImage attach_payload(std::string_view runtime, std::string_view payloa
     if ((section.sh_flags & SHF_ALLOC) != 0) {
       if (section.sh_addr == segment.p_vaddr) section.sh_size = payload.size();
     } else if (keep_symbols || i == header.e_shstrndx) {
-      unloaded.push_back(slice(runtime, section.sh_offset, section.sh_size));
+      unloaded.push_back(file.contents(section));
       static constexpr char kPadding[8] = {};
       unloaded.emplace_back(kPadding, -section.sh_size % sizeof(kPadding));
       section.sh_offset = end;
@@ -76,7 +57,7 @@ ExecutableImage attach_payload(std::string_view runtime, std::string_view payloa
   std::memcpy(headers, &header, sizeof(header));
   std::memcpy(headers + header.e_phoff, segments.data(), segments.size() * sizeof(Elf64_Phdr));
   std::memcpy(headers + front_size, sections.data(), table_size);
-  image.pieces = {{headers, front_size}, slice(runtime, front_size, segment.p_offset - front_size), payload};
+  image.pieces = {{headers, front_size}, file.slice(front_size, segment.p_offset - front_size), payload};
   image.pieces.append_range(unloaded);
   image.pieces.emplace_back(headers + front_size, table_size);
   return image;

@@ -1,8 +1,10 @@
 // From main() to a running main thread.
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include "runtime/binding/error.h"
 #include "runtime/core/boot.h"
@@ -11,6 +13,7 @@
 #include "runtime/core/guards.h"
 #include "runtime/core/options.h"
 #include "runtime/engine/heap_pages.h"
+#include "runtime/payload/code_checksum.h"
 #include "runtime/payload/payload.h"
 #include "runtime/process/exit.h"
 #include "runtime/process/setup.h"
@@ -21,6 +24,7 @@ namespace {
 // Under a hypervisor that reclaims free memory, a huge page can take milliseconds to come. A small start gains less.
 constexpr size_t kSizeWorthHugePages = 600 << 10;
 constexpr size_t kHeapBytesPerSnapshotByte = 3;
+constexpr std::chrono::milliseconds kLongestUsualStart{50};
 constexpr int kBadOptionExitCode = 9;
 
 LaunchArguments inherited_options(std::string program) {
@@ -30,12 +34,20 @@ LaunchArguments inherited_options(std::string program) {
   return launch;
 }
 
+void assist_launch(Snapshot& snapshot) {
+  snapshot.decompress_ahead();
+  // Reading all the code takes longer than a start, and slows one even from another core.
+  std::this_thread::sleep_for(kLongestUsualStart);
+  verify_own_code();
+}
+
 [[noreturn]] void run_main_thread(std::string_view snapshot_section, LaunchArguments launch) {
   keep_freed_memory();
   const bool is_large = payload().at(snapshot_section).size > kSizeWorthHugePages;
   if (is_large) use_huge_page_for_malloc();
-  Snapshot& snapshot = snapshot_section == section::kBaseSnapshot ? base_snapshot() : Snapshot::load(snapshot_section);
+  Snapshot& snapshot = snapshot_section == section::kBaseSnapshot ? base_snapshot() : *new Snapshot(snapshot_section);
   set_up_process();
+  std::thread(assist_launch, std::ref(snapshot)).detach();
   initialize_engine(launch.engine_flags);
   if (is_large) use_huge_pages_for_heap(snapshot.size() * kHeapBytesPerSnapshotByte);
   JsThread thread(snapshot, true);
@@ -57,6 +69,7 @@ LaunchArguments inherited_options(std::string program) {
 }  // namespace
 
 bool started_as_node(int argc, char** argv) {
+  explain_crashes();
   start_clock();
   uv_setup_args(argc, argv);
   constexpr const char* kMarker = "EVPACK_AS_NODE";

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <cstring>
-#include <thread>
 
 #include "runtime/binding/registry.h"
 #include "runtime/payload/payload.h"
@@ -54,14 +53,10 @@ Snapshot::Snapshot(std::string_view section_name)
       memory_(allocate(entry_.size)),
       is_done_(std::make_unique<std::atomic<bool>[]>(blocks_.size())) {}
 
-Snapshot& Snapshot::load(std::string_view section_name) {
-  auto* snapshot = new Snapshot(section_name);
-  if (snapshot->size() > 2 * Archive::kMaxBlockSize) {
-    std::thread([snapshot] {
-      while (snapshot->decompress_next(snapshot->blocks_.size())) continue;
-    }).detach();
-  }
-  return *snapshot;
+void Snapshot::decompress_ahead() {
+  // Two threads at work slow each other's page faults by more than sharing so little gains.
+  if (size() <= 2 * Archive::kMaxBlockSize) return;
+  while (decompress_next(blocks_.size())) continue;
 }
 
 bool Snapshot::decompress_next(size_t end) try {
@@ -104,7 +99,7 @@ void Snapshot::prepare_isolate(v8::Isolate::CreateParams& parameters) {
 void Snapshot::prepare_context() { wait_for(entry_.size); }
 
 Snapshot& base_snapshot() {
-  static Snapshot& snapshot = Snapshot::load(section::kBaseSnapshot);
+  static Snapshot& snapshot = *new Snapshot(section::kBaseSnapshot);
   return snapshot;
 }
 

@@ -19,11 +19,13 @@ inline constexpr size_t kMainContextIndex = 0;
 
 std::string join_snapshot(std::string_view blob, std::string_view saved_sources);
 
-// A second thread decompresses it from front to back while V8 starts and reads it. It is never freed, because V8
-// reads it again for each new context.
+// It is never freed, because V8 reads it again for each new context.
 class Snapshot {
  public:
-  static Snapshot& load(std::string_view section_name);
+  explicit Snapshot(std::string_view section_name);
+
+  // For a second thread: decompresses from front to back while V8 starts and reads.
+  void decompress_ahead();
 
   // Each waits, and helps, until the part that V8 reads next is there.
   void prepare_isolate(v8::Isolate::CreateParams& parameters);
@@ -32,7 +34,6 @@ class Snapshot {
   size_t size() const { return entry_.size; }
 
  private:
-  explicit Snapshot(std::string_view section_name);
   bool decompress_next(size_t end);
   void wait_for(size_t end);
 

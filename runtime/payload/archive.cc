@@ -100,9 +100,18 @@ uint64_t Archive::stored_size(const Entry& entry) const {
   return static_cast<uint64_t>(total);
 }
 
-void Archive::read_block(const Block& block, char* out) const {
+std::string_view Archive::checked_bytes(const Block& block) const {
   const std::string_view stored = bytes_.substr(block.offset, block.stored_size);
   expect(XXH3_64bits(stored.data(), stored.size()) == block.checksum, "a block has the wrong checksum");
+  return stored;
+}
+
+void Archive::verify() const {
+  for (const Block& block : blocks_) checked_bytes(block);
+}
+
+void Archive::read_block(const Block& block, char* out) const {
+  const std::string_view stored = checked_bytes(block);
   if (block.stored_size == block.size) {
     std::memcpy(out, stored.data(), stored.size());
     return;

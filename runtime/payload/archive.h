@@ -76,9 +76,13 @@ class Archive {
   // The entry's share of the archive's size.
   uint64_t stored_size(const Entry& entry) const;
 
+  // Checks every block, and with them the nested archives.
+  void verify() const;
+
   static uint64_t checksum_of_index(std::string_view index);
 
  private:
+  std::string_view checked_bytes(const Block& block) const;
   std::span<const Block> blocks_between(uint64_t position, uint64_t size) const;
 
   std::string_view bytes_;

@@ -7,11 +7,13 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include <algorithm>
 #include <climits>
 #include <csignal>
 #include <cstdlib>
 
 #include "runtime/net/stdio_state.h"
+#include "runtime/payload/code_checksum.h"
 
 namespace evpack {
 namespace {
@@ -33,6 +35,13 @@ void end_by_signal(int signal_number) {
   _exit(kSignalExitBase + signal_number);
 }
 
+constexpr int kCrashSignals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+
+void end_by_crash(int signal_number) {
+  verify_own_code();
+  raise(signal_number);
+}
+
 }  // namespace
 
 void restore_default_action(int signal_number) {
@@ -42,12 +51,26 @@ void restore_default_action(int signal_number) {
     action.sa_handler = end_by_signal;
     action.sa_flags = SA_RESETHAND | SA_NODEFER;
   }
+  if (std::ranges::contains(kCrashSignals, signal_number)) {
+    action.sa_handler = end_by_crash;
+    action.sa_flags = SA_RESETHAND | SA_ONSTACK;
+  }
   // Node survives it, because it starts the inspector. A handler, unlike SIG_IGN, is not inherited by children.
   if (signal_number == SIGUSR1) {
     action.sa_handler = [](int /*unused*/) {};
     action.sa_flags = SA_RESTART;
   }
   sigaction(signal_number, &action, nullptr);
+}
+
+void explain_crashes() {
+#if !__has_feature(address_sanitizer)
+  // Damaged code may have lost the stack pointer.
+  static char spare_stack[64 << 10];
+  const stack_t stack{.ss_sp = spare_stack, .ss_flags = 0, .ss_size = sizeof(spare_stack)};
+  sigaltstack(&stack, nullptr);
+  for (const int signal_number : kCrashSignals) restore_default_action(signal_number);
+#endif
 }
 
 void set_up_process() {

@@ -8,6 +8,9 @@ namespace evpack {
 // Descriptors 0 to 2 are open, signals have their defaults, and the limit on open files is at its highest.
 void set_up_process();
 
+// Makes a crash check the executable first, and say so if it is damaged.
+void explain_crashes();
+
 // What a signal does when the program has no listener for it.
 void restore_default_action(int signal_number);
 

@@ -5,7 +5,7 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { exec, makeTree, pack } = require('./helpers');
+const { evpack, exec, makeTree, pack } = require('./helpers');
 
 const packed = pack({
   'main.js': `const fs = require('fs'), { Worker } = require('worker_threads');
@@ -21,6 +21,7 @@ const packed = pack({
         console.log('lost'); console.error('lost'); process.stdout.write('lost');
         fs.writeSync(file, 'kept');
       },
+      crash() { process.kill(process.pid, 'SIGSEGV'); },
       wait() { setInterval(() => {}, 1000); console.log(process.pid); },
     };
     modes[process.argv[2] ?? 'report']();`,
@@ -103,12 +104,43 @@ test('a changed byte of the payload is reported, unless the launch has no use fo
   for (const place of places) {
     const { app } = await copyOfApp((bytes) => bytes.fill(~bytes[start + place], start + place, start + place + 1));
     const outcome = await exec(app);
+    assert.equal((await evpack(['inspect', app])).code, 1);
     fs.rmSync(app);
     if (outcome.code === 0) assert.deepEqual(outcome, REPORT);
     else assertRefused(outcome, `byte ${place} of ${size}`);
     refused += outcome.code;
   }
   assert.ok(refused > 3);
+});
+
+// The end of .text is code that these launches do not run.
+async function copyWithDamagedCode() {
+  const sections = execFileSync('readelf', ['--sections', '--wide', (await packed).path], { encoding: 'utf8' });
+  const [, start, size] = /\.text +PROGBITS +\S+ (\S+) (\S+)/.exec(sections).map((hex) => parseInt(hex, 16));
+  const place = start + size - 500_000;
+  return (await copyOfApp((bytes) => bytes.fill(~bytes[place], place, place + 1))).app;
+}
+
+test("a changed byte of the runtime's code is reported while the app runs, when it crashes, and by inspect", async () => {
+  const app = await copyWithDamagedCode();
+  for (const mode of ['wait', 'crash']) assertRefused(await exec(app, [mode]), mode);
+  const { code, stderr } = await evpack(['inspect', app]);
+  assert.equal(code, 1);
+  assert.match(stderr, /code has the wrong checksum/);
+});
+
+test('any other crash ends the app by its signal', async () => {
+  const app = await pack({ 'main.js': 'process.kill(process.pid, process.argv[2]); setInterval(() => {}, 1000)' });
+  for (const signal of ['SIGABRT', 'SIGBUS', 'SIGILL', 'SIGSEGV']) {
+    assert.equal((await exec(app.path, [signal])).signal, signal);
+  }
+});
+
+test('strip is not damage', async () => {
+  const app = await pack({ 'main.js': 'process.abort()' });
+  execFileSync('strip', [app.path]);
+  assert.equal((await evpack(['inspect', app.path])).code, 0);
+  assert.equal((await exec(app.path)).signal, 'SIGABRT');
 });
 
 test("the heap's limit follows a container's memory limit", ISOLATED, async () => {

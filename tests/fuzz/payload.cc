@@ -9,6 +9,7 @@
 
 #include "packer/payload/elf.h"
 #include "runtime/payload/archive.h"
+#include "runtime/payload/code_checksum.h"
 
 namespace evpack {
 namespace {
@@ -59,5 +60,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   unless_damaged([&] { read_archive(input); });
   unless_damaged([&] { read_archive(find_payload(input)); });
+  unless_damaged([&] { verify_code(input); });
   return 0;
 }

@@ -14,8 +14,9 @@ namespace evpack {
 // A whole file, read as it is used.
 class MappedFile {
  public:
-  explicit MappedFile(const std::string& path) {
-    const int fd = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  explicit MappedFile(const std::string& path) : MappedFile(path.c_str()) {}
+  explicit MappedFile(const char* path) {
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status = {};
     if (fd < 0 || fstat(fd, &status) != 0) {
       error_ = errno;
