@@ -28,7 +28,10 @@ Names list_names() {
             list);
       },
       &names);
-  std::erase_if(names, [](const std::string& name) { return name == "null" || find(name) == nullptr; });
+  // The ciphers that are joined with an HMAC work only on TLS records.
+  std::erase_if(names, [](const std::string& name) {
+    return name == "null" || absl::AsciiStrToLower(name).contains("-hmac-") || find(name) == nullptr;
+  });
   return names;
 }
 

@@ -28,14 +28,25 @@ bool is_authenticated(const EVP_CIPHER* method) {
 
 bool set_iv_length(EVP_CIPHER_CTX* context, size_t length) {
   const EVP_CIPHER* method = EVP_CIPHER_CTX_get0_cipher(context);
-  if (std::cmp_equal(length, EVP_CIPHER_get_iv_length(method))) return true;
+  // CCM reports 12 bytes, but uses 7 unless it is told.
+  const bool is_ccm = EVP_CIPHER_get_mode(method) == EVP_CIPH_CCM_MODE;
+  if (!is_ccm && std::cmp_equal(length, EVP_CIPHER_get_iv_length(method))) return true;
   if (!is_authenticated(method) || length == 0 || length > INT_MAX) return false;
-  if (EVP_CIPHER_get_mode(method) == EVP_CIPH_CCM_MODE && (length < 7 || length > 13)) return false;
+  if (is_ccm && (length < 7 || length > 13)) return false;
   return EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_IVLEN, static_cast<int>(length), nullptr) > 0;
 }
 
 bool set_key_length(EVP_CIPHER_CTX* context, size_t length) {
   return length <= INT_MAX && EVP_CIPHER_CTX_set_key_length(context, static_cast<int>(length)) > 0;
+}
+
+// OpenSSL ignores a parameter that it does not know.
+void check_settable(const EVP_CIPHER* method, std::string_view name, const Params& params) {
+  for (const auto& [param, option] : {std::pair{"cts_mode", "ctsMode"}, std::pair{"xts_standard", "xtsStandard"}}) {
+    if (OSSL_PARAM_locate_const(params.get(), param) == nullptr) continue;
+    if (OSSL_PARAM_locate_const(EVP_CIPHER_settable_ctx_params(method), param) != nullptr) continue;
+    throw Error("ERR_CRYPTO_UNSUPPORTED_OPERATION", absl::StrCat(name, " does not support the ", option, " option"));
+  }
 }
 
 class Cipher : public Native<Cipher> {
@@ -49,6 +60,7 @@ class Cipher : public Native<Cipher> {
     cipher->context_.reset(ensure(EVP_CIPHER_CTX_new()));
     cipher->encrypts_ = encrypts;
     cipher->mode_ = EVP_CIPHER_get_mode(method);
+    if (!params.empty()) check_settable(method, name, params);
     EVP_CIPHER_CTX* context = cipher->context_.get();
     EVP_CIPHER_CTX_set_flags(context, EVP_CIPHER_CTX_FLAG_WRAP_ALLOW);
     ensure(EVP_CipherInit_ex2(context, method, nullptr, nullptr, encrypts, params.empty() ? nullptr : params.get()));

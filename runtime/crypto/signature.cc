@@ -82,6 +82,7 @@ bool verify_digest(const Key& key, const Params& params, int width, Digest& dige
   const KeyContext context = start_digest(EVP_PKEY_verify_init, key, digest, params);
   const OwnedBytes value = digest.finish(std::nullopt);
   const OwnedBytes der = from_p1363(signature, width);
+  if (width != 0 && der.size() == 0) throw Error("ERR_CRYPTO_OPERATION_FAILED", "Malformed signature");
   return der.size() > 0 && EVP_PKEY_verify(context.get(), der.data(), der.size(), value.data(), value.size()) == 1;
 }
 

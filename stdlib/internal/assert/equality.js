@@ -220,9 +220,9 @@ function sameHiddenState(a, b, comparison) {
   if (a[Symbol.toStringTag] === 'URL') return a.href === b.href;
   if (isKeyObject(a)) return isKeyObject(b) && a.equals(b);
   if (!isCryptoKey(a)) return true;
-  const { from } = require('internal/crypto/key_object').KeyObject;
+  const { keyObjectOf } = require('internal/crypto/subtle/crypto_key');
   const sameUse = ['extractable', 'algorithm', 'usages'].every((key) => comparison.equal(a[key], b[key]));
-  return isCryptoKey(b) && sameUse && from(a).equals(from(b));
+  return isCryptoKey(b) && sameUse && keyObjectOf(a).equals(keyObjectOf(b));
 }
 
 module.exports = {

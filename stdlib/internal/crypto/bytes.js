@@ -12,6 +12,9 @@ function isBinary(value) {
   return ArrayBuffer.isView(value) || (typeof value === 'object' && require('util/types').isAnyArrayBuffer(value));
 }
 
+/** @type {(value: unknown) => boolean} */
+const isData = (value) => typeof value === 'string' || isBinary(value);
+
 /** @type {(binary: any) => any} A Buffer over the same memory. */
 function view(binary) {
   if (Buffer.isBuffer(binary)) return binary;
@@ -74,6 +77,13 @@ function toArrayBuffer(bytes) {
   return length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length);
 }
 
+/** @type {(bytes: any, count: number) => any} The bytes that hold the first bits. It clears the rest of the last one. */
+function keepBits(bytes, count) {
+  const kept = bytes.subarray(0, Math.ceil(count / 8));
+  if (count % 8 !== 0) kept[kept.length - 1] &= 0xff << (-count & 7);
+  return kept;
+}
+
 module.exports = {
   BINARY_TYPES,
   binaryToBytes,
@@ -82,6 +92,8 @@ module.exports = {
   fromBigInt,
   inputEncoding,
   isBinary,
+  isData,
+  keepBits,
   outputEncoding,
   toArrayBuffer,
   toBigInt,

@@ -5,7 +5,7 @@ const { normalizeEncoding } = require('internal/buffer/encodings');
 const { inputEncoding, toBytes } = require('internal/crypto/bytes');
 const { LazyTransform, extendLazyTransform } = require('internal/crypto/lazy_transform');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_UNKNOWN_ENCODING } = require('internal/errors');
-const { validateInt32, validateObject, validateOneOf, validateString } = require('internal/validators');
+const { validateObject, validateOneOf, validateString, validateUint32 } = require('internal/validators');
 
 const native = binding('crypto_cipher');
 
@@ -24,6 +24,15 @@ function lengthOption(options, name) {
   return value;
 }
 
+/** @type {(options: any, name: string, choices: string[]) => string | undefined} */
+function choiceOption(options, name, choices) {
+  const value = options?.[name] ?? undefined;
+  if (value === undefined) return undefined;
+  validateString(value, `options.${name}`);
+  validateOneOf(value, `options.${name}`, choices);
+  return value;
+}
+
 /** @type {(cipher: any, encrypts: boolean, name: string, key: any, iv: any, options: any) => void} */
 function setUpCipher(cipher, encrypts, name, key, iv, options) {
   validateString(name, 'cipher');
@@ -31,11 +40,12 @@ function setUpCipher(cipher, encrypts, name, key, iv, options) {
   if (encoding !== undefined) validateString(encoding, 'options.encoding');
   const secret = ArrayBuffer.isView(key) ? key : require('internal/crypto/key_input').secretBytes(key, encoding);
   const nonce = iv === null ? NO_IV : toBytes(iv, 'iv', encoding);
-  const stealing = options?.ctsMode;
-  if (stealing !== undefined) validateOneOf(stealing, 'options.ctsMode', ['CS1', 'CS2', 'CS3']);
+  const stealing = choiceOption(options, 'ctsMode', ['CS1', 'CS2', 'CS3']);
+  const standard = choiceOption(options, 'xtsStandard', ['GB', 'IEEE']);
+  const params = (stealing ?? standard) && { cts_mode: stealing, xts_standard: standard };
   LazyTransform.call(cipher, options);
   const tagLength = lengthOption(options, 'authTagLength');
-  cipher[kHandle] = native.start(name, encrypts, secret, nonce, tagLength, stealing && { cts_mode: stealing });
+  cipher[kHandle] = native.start(name, encrypts, secret, nonce, tagLength, params);
 }
 
 /** @type {(cipher: any, encoding: string) => any} Characters may span chunks, so one decoder sees them all. */
@@ -146,12 +156,14 @@ function createDecipheriv(name, key, iv, options) {
 
 /** @type {(nameOrNid: string | number, options?: any) => object | undefined} */
 function getCipherInfo(nameOrNid, options = {}) {
-  if (typeof nameOrNid === 'number') validateInt32(nameOrNid, 'nameOrNid');
-  else if (typeof nameOrNid !== 'string') throw ERR_INVALID_ARG_TYPE('nameOrNid', ['string', 'number'], nameOrNid);
+  if (typeof nameOrNid !== 'number' && typeof nameOrNid !== 'string')
+    throw ERR_INVALID_ARG_TYPE('nameOrNid', ['string', 'number'], nameOrNid);
   validateObject(options, 'options');
   const { keyLength, ivLength } = options;
-  if (keyLength !== undefined) validateInt32(keyLength, 'options.keyLength');
-  if (ivLength !== undefined) validateInt32(ivLength, 'options.ivLength');
+  if (keyLength !== undefined) validateUint32(keyLength, 'options.keyLength');
+  if (ivLength !== undefined) validateUint32(ivLength, 'options.ivLength');
+  if ([nameOrNid, keyLength, ivLength].some((value) => typeof value === 'number' && value !== (value | 0)))
+    return undefined;
   const info = native.describe(nameOrNid, keyLength, ivLength);
   if (info === undefined) return undefined;
   const blockSize = info.mode === 'stream' ? undefined : info.blockSize;

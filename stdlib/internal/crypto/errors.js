@@ -48,7 +48,9 @@ const plain = definePlainErrors({
   ERR_CRYPTO_UNKNOWN_CIPHER: [Error, 'Unknown cipher'],
   ERR_CRYPTO_UNKNOWN_DH_GROUP: [Error, 'Unknown DH group'],
   ERR_CRYPTO_UNSUPPORTED_OPERATION: [Error, 'Unsupported crypto operation'],
+  ERR_MISSING_PASSPHRASE: [TypeError, 'Passphrase required for encrypted key'],
   ERR_OSSL_EVP_INVALID_DIGEST: [Error, 'Invalid digest used'],
+  ERR_OSSL_OSSL_STORE_UNSUPPORTED: [Error, 'error:1608010C:STORE routines::unsupported'],
   ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH: [
     Error,
     'error:030000B2:digital envelope routines::not XOF or invalid length',

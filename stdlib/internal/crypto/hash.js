@@ -2,10 +2,10 @@
 
 const { Buffer } = require('buffer');
 const { BUFFER, HEX, encodingId } = require('internal/buffer/encodings');
-const { binaryToBytes, inputEncoding, outputEncoding } = require('internal/crypto/bytes');
+const { inputEncoding, isBinary, outputEncoding, view } = require('internal/crypto/bytes');
 const { describeDigest, digestWhole, startDigest, startHmac } = require('internal/crypto/digests');
 const { LazyTransform, extendLazyTransform } = require('internal/crypto/lazy_transform');
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, codedError } = require('internal/errors');
 const { validateObject, validateString, validateUint32 } = require('internal/validators');
 
 const errors = () => require('internal/crypto/errors');
@@ -117,6 +117,7 @@ function Hmac(algorithm, key, options) {
   if (!new.target && !(this instanceof Hmac)) return createHmac(algorithm, key, options);
   validateString(algorithm, 'hmac');
   const isReady = typeof key === 'string' ? options?.encoding === undefined : ArrayBuffer.isView(key);
+  if (!isReady && (options?.encoding ?? null) !== null) validateString(options.encoding, 'options.encoding');
   const secret = isReady ? key : require('internal/crypto/key_input').secretBytes(key, options?.encoding);
   LazyTransform.call(this, options);
   this[kDigest] = startHmac(algorithm, secret);
@@ -152,7 +153,8 @@ function hash(algorithm, input, options) {
   let length;
   if (options !== undefined && typeof options !== 'string') {
     validateObject(options, 'options');
-    ({ outputEncoding: encoding, outputLength: length } = options);
+    encoding = options.outputEncoding ?? undefined;
+    length = options.outputLength;
     if (encoding !== undefined) validateString(encoding, 'outputEncoding');
     if (length !== undefined && !allowsLength(algorithm, length)) {
       throw new Error(`Output length ${length} is invalid for ${algorithm}, which does not support XOF`);
@@ -167,10 +169,17 @@ function hash(algorithm, input, options) {
 
 const { equalInConstantTime } = binding('crypto_plain');
 
+/** @type {(value: any, name: string) => Uint8Array} The error does not show the value, which may be a secret. */
+function comparedBytes(value, name) {
+  if (isBinary(value)) return view(value);
+  const message = `The "${name}" argument must be an instance of ArrayBuffer, Buffer, TypedArray, or DataView.`;
+  throw codedError('ERR_INVALID_ARG_TYPE', TypeError, message);
+}
+
 /** @type {(one: any, other: any) => boolean} */
 function timingSafeEqual(one, other) {
-  const left = binaryToBytes(one, 'buf1');
-  const right = binaryToBytes(other, 'buf2');
+  const left = comparedBytes(one, 'buf1');
+  const right = comparedBytes(other, 'buf2');
   if (left.length !== right.length) throw errors().ERR_CRYPTO_TIMING_SAFE_EQUAL_LENGTH();
   return equalInConstantTime(left, right);
 }

@@ -2,7 +2,7 @@
 // Key derivation. Each function checks its arguments into a job: the name of a binding, then that binding's arguments.
 
 const { constants } = require('buffer');
-const { BINARY_TYPES, isBinary, toArrayBuffer, toBytes } = require('internal/crypto/bytes');
+const { isData, toArrayBuffer, toBytes } = require('internal/crypto/bytes');
 const { plainDigestId, requireDigest } = require('internal/crypto/digests');
 const { ERR_CRYPTO_INVALID_KEYLEN } = require('internal/crypto/errors');
 const { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE } = require('internal/errors');
@@ -73,10 +73,12 @@ const MAX_HKDF_INFO = 1024;
 /** @type {(digest: string, ikm: any, salt: any, info: any, length: number) => Job} */
 function hkdfJob(digest, ikm, salt, info, length) {
   validateString(digest, 'digest');
-  const { asKeyObject, secretBytes } = require('internal/crypto/key_input');
-  if (typeof ikm !== 'string' && !isBinary(ikm) && !asKeyObject(ikm)) {
-    throw ERR_INVALID_ARG_TYPE('ikm', ['string', 'SecretKeyObject', ...BINARY_TYPES], ikm);
-  }
+  const { secretBytes } = require('internal/crypto/key_input');
+  const types = ['ArrayBuffer', 'TypedArray', 'DataView', 'Buffer'];
+  if (!isData(ikm) && !require('util/types').isKeyObject(ikm))
+    throw ERR_INVALID_ARG_TYPE('ikm', ['string', 'SecretKeyObject', ...types], ikm);
+  if (!isData(salt)) throw ERR_INVALID_ARG_TYPE('salt', ['string', ...types], salt);
+  if (!isData(info)) throw ERR_INVALID_ARG_TYPE('info', ['string', ...types], info);
   const params = { key: secretBytes(ikm), salt: toBytes(salt, 'salt'), info: toBytes(info, 'info') };
   validateInteger(length, 'length', 0, constants.MAX_LENGTH);
   if (params.info.length > MAX_HKDF_INFO) {
@@ -113,6 +115,8 @@ function argon2Job(algorithm, parameters) {
 }
 
 module.exports = {
+  MAX_HKDF_INFO,
+
   /** @type {(algorithm: string, parameters: object) => any} */
   argon2Sync: (algorithm, parameters) => runNow(argon2Job(algorithm, parameters)),
 

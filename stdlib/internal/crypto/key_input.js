@@ -1,26 +1,27 @@
 'use strict';
 // The many forms in which the API takes a key.
 
-const { BINARY_TYPES, binaryToBytes, copy, isBinary, toBytes } = require('internal/crypto/bytes');
+const { BINARY_TYPES, binaryToBytes, copy, isData, toBytes } = require('internal/crypto/bytes');
 const { isKeyObject, makeKey, materialOf } = require('internal/crypto/key_object');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { perLaunch } = require('internal/launch');
 const { validateObject, validateString } = require('internal/validators');
 
 const KEY_TYPES = ['string', ...BINARY_TYPES, 'KeyObject', 'CryptoKey'];
+const PRIVATE_KEY_TYPES = [...KEY_TYPES, 'URL'];
 
 /** @type {(key: any, expected: string) => Error} */
 const wrongKeyType = (key, expected) =>
   require('internal/crypto/errors').ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE(key.type, expected);
 
-/** @type {(value: unknown) => boolean} */
-const isData = (value) => typeof value === 'string' || isBinary(value);
-
 /** @type {(value: any) => any} The KeyObject that it is or holds, if any. */
 function asKeyObject(value) {
   if (isKeyObject(value)) return value;
   if (value?.[Symbol.toStringTag] !== 'CryptoKey') return undefined;
-  return require('internal/crypto/subtle/crypto_key').keyObjectOf(value);
+  const keyObject = require('internal/crypto/subtle/crypto_key').keyObjectOf(value);
+  const message = 'Passing a CryptoKey to node:crypto functions is deprecated.';
+  if (keyObject !== undefined) require('internal/util/deprecate').warnDeprecated(message, 'DEP0203');
+  return keyObject;
 }
 
 /** @type {(key: any, encoding?: string) => any} */
@@ -58,45 +59,75 @@ function parse(data, isPrivate, structure, passphrase) {
   return handle;
 }
 
-/** @type {(options: any, isPrivate: boolean) => object} */
-function readRawKey({ key, format, asymmetricKeyType, namedCurve }, isPrivate) {
+/** @typedef {(options: any, isPrivate: boolean, name: string) => object} KeyReader */
+
+/** @type {KeyReader} */
+function readRawKey({ key, format, asymmetricKeyType, namedCurve }, isPrivate, name) {
   const { fromRawKey, isSeeded, unsuitableEncoding } = require('internal/crypto/key_parts');
-  if (isPrivate && format === 'raw-public') throw ERR_INVALID_ARG_VALUE('key.format', format);
-  const bytes = binaryToBytes(key, 'key.key');
-  validateString(asymmetricKeyType, 'key.asymmetricKeyType');
-  if (asymmetricKeyType === 'ec') validateString(namedCurve, 'key.namedCurve');
+  if (isPrivate && format === 'raw-public') throw ERR_INVALID_ARG_VALUE(`${name}.format`, format);
+  const bytes = binaryToBytes(key, `${name}.key`);
+  validateString(asymmetricKeyType, `${name}.asymmetricKeyType`);
+  if (asymmetricKeyType === 'ec') validateString(namedCurve, `${name}.namedCurve`);
   if (format !== 'raw-public' && (format === 'raw-seed') !== isSeeded(asymmetricKeyType)) throw unsuitableEncoding();
   return fromRawKey(asymmetricKeyType, namedCurve, bytes, format !== 'raw-public');
 }
 
-/** @type {(options: any, isPrivate: boolean) => object} */
-function readEncodedKey(options, isPrivate) {
-  const { key, format = 'pem', type, encoding, passphrase } = options;
-  if (format === 'jwk') {
-    validateObject(key, 'key.key');
-    return require('internal/crypto/key_parts').fromJwk(key, isPrivate);
-  }
-  if (['raw-public', 'raw-private', 'raw-seed'].includes(format)) return readRawKey(options, isPrivate);
-  if (!isData(key)) throw ERR_INVALID_ARG_TYPE('key.key', KEY_TYPES, key);
-  if (format !== 'pem' && format !== 'der') throw ERR_INVALID_ARG_VALUE('key.format', format);
-  const isKnownType = ['pkcs1', 'pkcs8', 'sec1'].includes(type) || (type === 'spki' && !isPrivate);
-  if (!isKnownType && (format === 'der' || type !== undefined)) throw ERR_INVALID_ARG_VALUE('key.type', type);
-  if (passphrase !== undefined && !isData(passphrase)) throw ERR_INVALID_ARG_VALUE('key.passphrase', passphrase);
-  const secret = passphrase === undefined ? undefined : toBytes(passphrase, 'key.passphrase', encoding);
-  return parse(toBytes(key, 'key', encoding), isPrivate, format === 'der' ? type : '', secret);
+/** @type {(options: any, name: string) => Uint8Array | undefined} */
+function passphraseOf({ passphrase, encoding }, name) {
+  if (passphrase === undefined) return undefined;
+  if (!isData(passphrase)) throw ERR_INVALID_ARG_VALUE(`${name}.passphrase`, passphrase);
+  return toBytes(passphrase, `${name}.passphrase`, encoding);
 }
 
-/** @type {(key: any, isPrivate: boolean) => object} The native handle. A private key also serves as a public one. */
-function keyHandle(key, isPrivate) {
-  const keyObject = asKeyObject(key) ?? asKeyObject(key?.key);
-  if (keyObject !== undefined) {
-    const { type } = keyObject;
-    if (type === 'private' || (type === 'public' && !isPrivate)) return materialOf(keyObject);
-    throw wrongKeyType(keyObject, isPrivate ? 'private' : 'private or public');
+/** @type {(options: any, name: string) => object} OpenSSL has no other loader than that of files, without a provider. */
+function loadPrivateKey(options, name) {
+  if (options.properties !== undefined) validateString(options.properties, `${name}.properties`);
+  if (options.key.protocol !== 'file:') throw require('internal/crypto/errors').ERR_OSSL_OSSL_STORE_UNSUPPORTED();
+  const data = require('fs').readFileSync(options.key);
+  const passphrase = passphraseOf(options, name);
+  const errors = require('internal/crypto/errors');
+  if (passphrase === undefined && data.includes('ENCRYPTED')) throw errors.ERR_MISSING_PASSPHRASE();
+  for (const structure of ['', 'pkcs8', 'pkcs1', 'sec1']) {
+    try {
+      return parse(data, true, structure, passphrase);
+    } catch {
+      // A file does not say which of these it holds.
+    }
   }
-  if (isData(key)) return parse(typeof key === 'string' ? key : toBytes(key, 'key'), isPrivate, '');
-  if (typeof key !== 'object' || key === null) throw ERR_INVALID_ARG_TYPE('key', KEY_TYPES, key);
-  return readEncodedKey(key, isPrivate);
+  throw errors.ERR_CRYPTO_OPERATION_FAILED('Failed to load private key through an OpenSSL STORE loader');
+}
+
+/** @type {KeyReader} */
+function readEncodedKey(options, isPrivate, name) {
+  const { key, format = 'pem', type, encoding } = options;
+  if (format !== 'pem' && format !== 'der') throw ERR_INVALID_ARG_VALUE(`${name}.format`, format);
+  const isKnownType = ['pkcs1', 'pkcs8', 'sec1'].includes(type) || (type === 'spki' && !isPrivate);
+  if (!isKnownType && (format === 'der' || type !== undefined)) throw ERR_INVALID_ARG_VALUE(`${name}.type`, type);
+  return parse(toBytes(key, name, encoding), isPrivate, format === 'der' ? type : '', passphraseOf(options, name));
+}
+
+/** @type {(key: any, isPrivate: boolean, name: string, types: string[]) => object} Of anything but a KeyObject. */
+function readKey(key, isPrivate, name, types) {
+  if (isData(key)) return parse(typeof key === 'string' ? key : toBytes(key, name), isPrivate, '');
+  if (typeof key !== 'object' || key === null || asKeyObject(key)) throw ERR_INVALID_ARG_TYPE(name, types, key);
+  if (key.format === 'jwk') {
+    validateObject(key.key, `${name}.key`);
+    return require('internal/crypto/key_parts').fromJwk(key.key, isPrivate);
+  }
+  if (['raw-public', 'raw-private', 'raw-seed'].includes(key.format)) return readRawKey(key, isPrivate, name);
+  if (isData(key.key)) return readEncodedKey(key, isPrivate, name);
+  const { isURL } = require('internal/url');
+  if (isPrivate && (isURL(key) || isURL(key.key))) return loadPrivateKey(isURL(key) ? { key } : key, name);
+  throw ERR_INVALID_ARG_TYPE(`${name}.key`, types, key.key);
+}
+
+/** @type {(key: any, isPrivate: boolean, name?: string) => object} A private key also serves as a public one. */
+function keyHandle(key, isPrivate, name = 'key') {
+  const keyObject = asKeyObject(key) ?? asKeyObject(key?.key);
+  if (keyObject === undefined) return readKey(key, isPrivate, name, isPrivate ? PRIVATE_KEY_TYPES : KEY_TYPES);
+  const { type } = keyObject;
+  if (type === 'private' || (type === 'public' && !isPrivate)) return materialOf(keyObject);
+  throw wrongKeyType(keyObject, isPrivate ? 'private' : 'private or public');
 }
 
 /** @type {(key: any) => object} */
@@ -107,14 +138,11 @@ function createPublicKey(key) {
 }
 
 /** @type {(key: any) => object} */
-function createPrivateKey(key) {
-  if (asKeyObject(key) ?? asKeyObject(key?.key)) throw ERR_INVALID_ARG_TYPE('key', ['string', ...BINARY_TYPES], key);
-  return makeKey('private', keyHandle(key, true));
-}
+const createPrivateKey = (key) => makeKey('private', readKey(key, true, 'key', ['string', ...BINARY_TYPES, 'URL']));
 
 /** @type {(key: any, encoding?: string) => object} */
 function createSecretKey(key, encoding) {
-  return makeKey('secret', copy(toBytes(key, 'key', encoding)));
+  return makeKey('secret', copy(typeof key === 'string' ? toBytes(key, 'key', encoding) : binaryToBytes(key, 'key')));
 }
 
-module.exports = { asKeyObject, createPrivateKey, createPublicKey, createSecretKey, keyHandle, secretBytes };
+module.exports = { createPrivateKey, createPublicKey, createSecretKey, keyHandle, secretBytes };

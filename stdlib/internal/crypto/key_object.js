@@ -44,6 +44,10 @@ class KeyObject {
   static from(key) {
     const keyObject = require('internal/crypto/subtle/crypto_key').keyObjectOf(key);
     if (keyObject === undefined) throw ERR_INVALID_ARG_TYPE('key', 'CryptoKey', key);
+    if (!(/** @type {any} */ (key).extractable)) {
+      const message = 'Passing a non-extractable CryptoKey to KeyObject.from() is deprecated.';
+      require('internal/util/deprecate').warnDeprecated(message, 'DEP0204');
+    }
     return keyObject;
   }
 

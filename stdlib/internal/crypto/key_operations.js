@@ -37,7 +37,7 @@ function rsaOperation(operation, isPrivate, usualPadding) {
       'oaep-label': key?.oaepLabel === undefined ? undefined : toBytes(key.oaepLabel, 'key.oaepLabel', key.encoding),
     };
     if (oaep['oaep-label']?.length === 0) oaep['oaep-label'] = undefined;
-    const handle = keyHandle(key, isPrivate);
+    const handle = keyHandle(key, isPrivate, isPrivate ? 'privateKey' : 'key');
     const input = toBytes(data, 'buffer', key.encoding);
     return native[operation](handle, { 'pad-mode': padding, ...(padding === OAEP_PADDING && oaep) }, input);
   };
@@ -47,10 +47,12 @@ function rsaOperation(operation, isPrivate, usualPadding) {
 function diffieHellman(options, callback) {
   validateObject(options, 'options');
   if (callback !== undefined) validateFunction(callback, 'callback');
-  const [own, peer] = ['privateKey', 'publicKey'].map((name) => {
-    if (options[name] === undefined) throw ERR_INVALID_ARG_VALUE(`options.${name}`, options[name]);
-    return keyHandle(options[name], name === 'privateKey');
-  });
+  for (const name of ['privateKey', 'publicKey']) {
+    if (options[name] === undefined || options[name] === null)
+      throw ERR_INVALID_ARG_VALUE(`options.${name}`, options[name]);
+  }
+  const peer = keyHandle(options.publicKey, false, 'options.publicKey');
+  const own = keyHandle(options.privateKey, true, 'options.privateKey');
   const [ownType, peerType] = [algorithmOf(own), algorithmOf(peer)];
   if (ownType !== peerType || !['dh', 'ec', 'x448', 'x25519'].includes(ownType)) {
     throw ERR_CRYPTO_INCOMPATIBLE_KEY('key types for Diffie-Hellman', `${ownType} and ${peerType}`);

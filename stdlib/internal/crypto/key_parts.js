@@ -12,7 +12,7 @@ const {
   ERR_CRYPTO_OPERATION_FAILED,
 } = require('internal/crypto/errors');
 const { materialOf } = require('internal/crypto/key_object');
-const { defineError } = require('internal/errors');
+const { codedError, defineError } = require('internal/errors');
 
 const native = binding('crypto_key');
 
@@ -74,7 +74,10 @@ function rawPrivateKey(key) {
 
 /** @type {(type: string, curveName: string | undefined, bytes: any, isPrivate: boolean) => object} Gives a handle. */
 function fromRawKey(type, curveName, bytes, isPrivate) {
-  if (type !== 'ec' && !OCTET_TYPES[type]) throw unsuitableEncoding();
+  if (type !== 'ec' && !OCTET_TYPES[type]) {
+    if (['rsa', 'rsa-pss', 'dsa', 'dh'].includes(type)) throw unsuitableEncoding();
+    throw codedError('ERR_INVALID_ARG_VALUE', TypeError, `Invalid asymmetricKeyType: ${type}`);
+  }
   const curve = type === 'ec' ? curveNamed(curveName) : undefined;
   const parts = { group: curve?.name, [isPrivate ? (isSeeded(type) ? 'seed' : 'priv') : 'pub']: bytes };
   if (curve) {
@@ -174,7 +177,6 @@ module.exports = {
   isSeeded,
   rawPrivateKey,
   rawPublicKey,
-  secretOf,
   toJwk,
   unsuitableEncoding,
 };

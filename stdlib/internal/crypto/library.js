@@ -15,8 +15,13 @@ function catalogue(kind) {
   return () => [...names()];
 }
 
+const cipherNames = catalogue('ciphers');
+
 module.exports = {
-  getCiphers: catalogue('ciphers'),
+  getCiphers: () =>
+    cipherNames()
+      .map((name) => name.toLowerCase())
+      .sort(),
   getCurves: catalogue('curves'),
   getHashes: catalogue('digests'),
   getFips: () => 0,

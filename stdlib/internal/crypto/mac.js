@@ -1,12 +1,13 @@
 'use strict';
 
 const { BUFFER, encodingId } = require('internal/buffer/encodings');
-const { BINARY_TYPES, binaryToBytes, inputEncoding, outputEncoding } = require('internal/crypto/bytes');
-const { ProvidedMac, requireDigest } = require('internal/crypto/digests');
+const { BINARY_TYPES, binaryToBytes, inputEncoding, isBinary } = require('internal/crypto/bytes');
+const { ProvidedMac, describeDigest } = require('internal/crypto/digests');
 const { ERR_CRYPTO_INVALID_MAC, ERR_CRYPTO_MAC_FINALIZED } = require('internal/crypto/errors');
 const { secretBytes } = require('internal/crypto/key_input');
+const { isKeyObject } = require('internal/crypto/key_object');
 const { LazyTransform, extendLazyTransform } = require('internal/crypto/lazy_transform');
-const { ERR_INVALID_ARG_TYPE, defineError } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, defineError } = require('internal/errors');
 const { validateObject, validateString, validateUint32 } = require('internal/validators');
 
 const badOption = defineError(
@@ -14,6 +15,21 @@ const badOption = defineError(
   TypeError,
   (name, why) => `The property 'options.${name}' ${why}`,
 );
+
+/** @type {(value: any, name: string) => void} */
+function validateName(value, name) {
+  validateString(value, name);
+  if (value === '' || value.includes('\0'))
+    throw ERR_INVALID_ARG_VALUE(name, value, 'must be non-empty and contain no NUL bytes');
+}
+
+/** @type {(encoding: any, name: string) => number} */
+function knownEncoding(encoding, name) {
+  if (encoding === undefined || encoding === 'buffer') return BUFFER;
+  validateString(encoding, name);
+  if (encodingId(encoding) === undefined) throw ERR_INVALID_ARG_VALUE(name, encoding);
+  return encodingId(encoding);
+}
 
 const BLAKE2 = { optional: ['customization', 'salt', 'outputLength'] };
 const KMAC = { optional: ['customization', 'outputLength'] };
@@ -35,8 +51,8 @@ const MACS = {
 
 /** @type {Record<string, [param: string, check: (value: any, name: string) => void]>} */
 const OPTIONS = {
-  digest: ['digest', validateString],
-  cipher: ['cipher', validateString],
+  digest: ['digest', validateName],
+  cipher: ['cipher', validateName],
   iv: ['iv', binaryToBytes],
   customization: ['custom', binaryToBytes],
   salt: ['salt', binaryToBytes],
@@ -50,6 +66,8 @@ function macParams(algorithm, options) {
   const params = {};
   for (const [name, [param, check]] of Object.entries(OPTIONS)) {
     const value = options[name];
+    if (name === 'iv' && required.includes(name) && (value === undefined || value?.byteLength === 0))
+      throw badOption(name, 'must be non-empty for GMAC');
     if (value === undefined) {
       if (required.includes(name)) throw badOption(name, `is required for ${algorithm.toUpperCase()}`);
       continue;
@@ -57,7 +75,7 @@ function macParams(algorithm, options) {
     check(value, `options.${name}`);
     if (!required.includes(name) && !optional.includes(name))
       throw badOption(name, `is not supported by MAC ${algorithm}`);
-    params[param] = name === 'digest' ? requireDigest(value).name : value;
+    params[param] = name === 'digest' ? (describeDigest(value)?.name ?? value) : value;
   }
   return params;
 }
@@ -76,9 +94,9 @@ function running(mac) {
  * @param {object} [options]
  */
 function Mac(algorithm, key, options = {}) {
-  validateString(algorithm, 'algorithm');
+  validateName(algorithm, 'algorithm');
   validateObject(options, 'options');
-  if (typeof key === 'string') throw ERR_INVALID_ARG_TYPE('key', [...BINARY_TYPES, 'KeyObject'], key);
+  if (!isBinary(key) && !isKeyObject(key)) throw ERR_INVALID_ARG_TYPE('key', [...BINARY_TYPES, 'KeyObject'], key);
   const name = algorithm.toLowerCase();
   if (!Object.hasOwn(MACS, name)) throw ERR_CRYPTO_INVALID_MAC(algorithm);
   LazyTransform.call(this, options);
@@ -88,6 +106,7 @@ function Mac(algorithm, key, options = {}) {
 extendLazyTransform(Mac, [kMac], {
   /** @type {(data: any, encoding?: string) => any} */
   update(data, encoding) {
+    if (typeof data === 'string') knownEncoding(encoding, 'inputEncoding');
     running(this).add(data, inputEncoding(data, encoding));
     return this;
   },
@@ -95,8 +114,9 @@ extendLazyTransform(Mac, [kMac], {
   /** @param {string} [encoding] */
   final(encoding) {
     const mac = running(this);
+    const id = knownEncoding(encoding, 'outputEncoding');
     this[kMac] = undefined;
-    return mac.finish(outputEncoding(encoding));
+    return mac.finish(id);
   },
 
   /** @type {(chunk: any, encoding: string, callback: Function) => void} */

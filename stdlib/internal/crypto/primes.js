@@ -1,6 +1,6 @@
 'use strict';
 
-const { BINARY_TYPES, fromBigInt, isBinary, toArrayBuffer, toBigInt } = require('internal/crypto/bytes');
+const { fromBigInt, isBinary, toArrayBuffer, toBigInt } = require('internal/crypto/bytes');
 const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, defineError } = require('internal/errors');
 const { validateBoolean, validateFunction, validateInt32, validateObject } = require('internal/validators');
 
@@ -11,7 +11,8 @@ const unreachable = defineError('ERR_OUT_OF_RANGE', RangeError, (name) => `inval
 /** @type {(value: any, name: string) => any} */
 function unsignedBytes(value, name) {
   if (isBinary(value)) return value;
-  if (typeof value !== 'bigint') throw ERR_INVALID_ARG_TYPE(name, [...BINARY_TYPES, 'bigint'], value);
+  if (typeof value !== 'bigint')
+    throw ERR_INVALID_ARG_TYPE(name, ['ArrayBuffer', 'TypedArray', 'Buffer', 'DataView', 'bigint'], value);
   if (value < 0n) throw ERR_OUT_OF_RANGE(name, '>= 0', value);
   return fromBigInt(value);
 }

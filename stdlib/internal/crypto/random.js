@@ -140,7 +140,7 @@ function getRandomValues(array) {
     throw domException('The data argument must be an integer-type TypedArray', 'TypeMismatchError');
   }
   if (array.byteLength > MAX_WEB_SIZE) {
-    throw domException('The requested length exceeds 65,536 bytes', 'QuotaExceededError');
+    throw new (require('internal/web/dom_exception').QuotaExceededError)('The requested length exceeds 65,536 bytes');
   }
   return fill(array, 0, array.byteLength);
 }

@@ -11,8 +11,8 @@ const {
 } = require('internal/crypto/errors');
 const { keyHandle } = require('internal/crypto/key_input');
 const { algorithmOf } = require('internal/crypto/key_object');
-const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
-const { validateFunction, validateString } = require('internal/validators');
+const { ERR_INVALID_ARG_VALUE, codedError } = require('internal/errors');
+const { validateBuffer, validateFunction, validateString } = require('internal/validators');
 const { Writable } = require('internal/streams/writable');
 
 const native = binding('crypto_signature');
@@ -40,21 +40,23 @@ const signsWholeMessage = (algorithm) => /^(ed|ml-dsa|slh-dsa)/.test(algorithm);
 
 /** @type {(algorithm: string, context: Uint8Array) => object} */
 function contextParams(algorithm, context) {
+  if (context.byteLength > 255)
+    throw codedError('ERR_OUT_OF_RANGE', RangeError, 'context string must be at most 255 bytes');
   if (!signsWholeMessage(algorithm)) throw ERR_CRYPTO_OPERATION_FAILED('Context parameter is unsupported');
   return { instance: algorithm === 'ed25519' ? 'Ed25519ctx' : undefined, 'context-string': context };
 }
 
-/** @type {(key: any, signs: boolean) => [handle: object, params: object | undefined, width: number]} */
-function readSigningKey(key, signs) {
+/** @type {(key: any, signs: boolean, name?: string) => [handle: object, params: object | undefined, width: number]} */
+function readSigningKey(key, signs, name) {
   if (signs && !key) throw ERR_CRYPTO_SIGN_KEY_REQUIRED();
   const padding = integerOption(key, 'padding');
   const saltlen = integerOption(key, 'saltLength') ?? (padding === PSS_PADDING ? AUTOMATIC_SALT : undefined);
   const { dsaEncoding = 'der', context } = key ?? {};
   if (dsaEncoding !== 'der' && dsaEncoding !== 'ieee-p1363')
     throw ERR_INVALID_ARG_VALUE('options.dsaEncoding', dsaEncoding);
-  const label = context === undefined ? undefined : toBytes(context, 'options.context');
-  const handle = keyHandle(key, signs);
-  if (label?.length > 0) return [handle, contextParams(algorithmOf(handle), label), 0];
+  if (context !== undefined) validateBuffer(context, 'options.context');
+  const handle = keyHandle(key, signs, name);
+  if (context?.byteLength > 0) return [handle, contextParams(algorithmOf(handle), context), 0];
   if (padding === undefined && saltlen === undefined && dsaEncoding === 'der') return [handle, undefined, 0];
 
   const algorithm = algorithmOf(handle);
@@ -111,7 +113,7 @@ function runningDigest(stream) {
 
 /** @type {(stream: any, key: any, signs: boolean) => unknown[]} Ends the digest, and gives the binding's arguments. */
 function takeDigest(stream, key, signs) {
-  const settings = readSigningKey(key, signs);
+  const settings = readSigningKey(key, signs, signs ? 'privateKey' : 'key');
   const { handle } = runningDigest(stream);
   stream[kDigest] = undefined;
   if (signsWholeMessage(algorithmOf(settings[0]))) throw ERR_CRYPTO_UNSUPPORTED_OPERATION();

@@ -4,7 +4,9 @@
 const { getRandomValues, randomUUID } = require('internal/crypto/random');
 const { CryptoKey } = require('internal/crypto/subtle/crypto_key');
 const { defineInterface } = require('internal/web/interface');
-const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('internal/errors');
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('internal/errors');
+
+const idl = () => require('internal/crypto/subtle/idl');
 
 /** The parameters of each method of SubtleCrypto, by the names of their types in subtle/idl.js. */
 const METHODS = {
@@ -34,8 +36,10 @@ class SubtleCrypto {
 
   /** @type {(operation: string, algorithm: unknown, extra?: unknown) => boolean} */
   static supports(operation, algorithm, extra = null) {
-    if (arguments.length < 2) throw ERR_MISSING_ARGS('operation', 'algorithm');
-    return require('internal/crypto/subtle/supports').supports(`${operation}`, algorithm, extra);
+    // biome-ignore lint/complexity/noThisInStatic: the receiver is what is checked.
+    if (this !== SubtleCrypto) throw ERR_INVALID_THIS('SubtleCrypto constructor');
+    idl().requireArguments("'supports' on 'SubtleCrypto'", 2, arguments.length);
+    return require('internal/crypto/subtle/supports').ask(operation, algorithm, extra);
   }
 }
 
@@ -65,7 +69,7 @@ class Crypto {
   /** @param {unknown} array */
   getRandomValues(array) {
     if (this !== crypto) throw ERR_INVALID_THIS('Crypto');
-    if (arguments.length === 0) throw ERR_MISSING_ARGS('array');
+    if (arguments.length === 0) idl().requireArguments("'getRandomValues' on 'Crypto'", 1, 0);
     return getRandomValues(array);
   }
 
@@ -76,6 +80,7 @@ class Crypto {
 }
 
 defineInterface(SubtleCrypto);
+Object.defineProperty(SubtleCrypto, 'supports', { enumerable: true });
 defineInterface(Crypto);
 const subtle = Object.create(SubtleCrypto.prototype);
 const crypto = Object.create(Crypto.prototype);

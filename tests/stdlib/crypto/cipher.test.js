@@ -42,3 +42,17 @@ test("bad padding gives OpenSSL's error, with its code and reason", () => {
     library: 'Provider routines',
   });
 });
+
+test('CCM uses all of a 12-byte nonce', () => {
+  const key = Uint8Array.from({ length: 16 }, (_, i) => i);
+  const cipher = crypto.createCipheriv('aes-128-ccm', key, Buffer.alloc(12, 1), { authTagLength: 16 });
+  assert.equal(cipher.update(Buffer.alloc(32, 1)).toString('hex', 0, 4), '23b37ef2');
+});
+
+test('an option for another mode is refused, not ignored', () => {
+  for (const options of [{ ctsMode: 'CS1' }, { xtsStandard: 'IEEE' }]) {
+    assert.throws(() => crypto.createCipheriv('aes-128-cbc', Buffer.alloc(16), Buffer.alloc(16), options), {
+      code: 'ERR_CRYPTO_UNSUPPORTED_OPERATION',
+    });
+  }
+});

@@ -94,3 +94,14 @@ test('a signature with a context verifies only with that context', () => {
     assert.ok(!crypto.verify(null, 'yes', publicKey, signature));
   }
 });
+
+test('a private key is loaded from a file URL, as PEM or DER', (t) => {
+  const fs = require('node:fs');
+  const folder = fs.mkdtempSync(`${require('node:os').tmpdir()}/keys-`);
+  t.after(() => fs.rmSync(folder, { recursive: true }));
+  const { privateKey } = crypto.generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  for (const format of ['pem', 'der']) {
+    fs.writeFileSync(`${folder}/key`, privateKey.export({ format, type: 'sec1' }));
+    assert.ok(crypto.createPrivateKey(require('node:url').pathToFileURL(`${folder}/key`)).equals(privateKey));
+  }
+});

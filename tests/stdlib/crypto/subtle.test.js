@@ -99,3 +99,43 @@ test('keys can be cloned', async () => {
   assert.deepEqual([clone.type, clone.usages], ['private', ['sign']]);
   assert.ok(structuredClone(KeyObject.from(clone)).equals(KeyObject.from(privateKey)));
 });
+
+const hexDigest = async (algorithm, data) => Buffer.from(await subtle.digest(algorithm, data)).toString('hex');
+const pattern = (length) => Uint8Array.from({ length }, (_, i) => i % 251);
+
+test('TurboSHAKE and KangarooTwelve give the values of RFC 9861', async () => {
+  for (const [name, length, expected] of [
+    ['TurboSHAKE128', 0, '1e415f1c5983aff2'],
+    ['TurboSHAKE128', 4913, 'd4976eb56bcf1185'],
+    ['TurboSHAKE256', 289, '66b810db8e907804'],
+    ['KT128', 17, '6bf75fa2239198db'],
+    ['KT128', 8191, '1b577636f723643e'],
+    ['KT128', 8192, '48f256f6772f9edf'],
+    ['KT128', 83521, '8701045e22205345'],
+    ['KT256', 83521, 'b06275d284cd1cf2'],
+  ]) {
+    assert.equal(await hexDigest({ name, outputLength: 64 }, pattern(length)), expected, `${name} of ${length} bytes`);
+  }
+});
+
+test('the lengths of cSHAKE and of MAC keys may end inside a byte', async () => {
+  assert.equal(await hexDigest({ name: 'cSHAKE128', outputLength: 15 }, Buffer.alloc(3, 1)), 'a34a');
+  const key = await subtle.importKey('raw-secret', Buffer.alloc(16, 1), { name: 'KMAC128', length: 125 }, true, [
+    'sign',
+  ]);
+  assert.equal(new Uint8Array(await subtle.exportKey('raw-secret', key)).at(-1), 0);
+  const tag = await subtle.sign({ name: 'KMAC128', outputLength: 16 }, key, Buffer.alloc(3, 1));
+  assert.equal(Buffer.from(tag).toString('hex'), '4f82');
+});
+
+test('supports() judges the parameters as the operation would', async () => {
+  const weak = { name: 'RSA-PSS', ...rsa, publicExponent: Uint8Array.of(4) };
+  assert.equal(SubtleCrypto.supports('generateKey', weak), false);
+  await assert.rejects(subtle.generateKey(weak, true, ['sign']), { message: 'algorithm.publicExponent must be odd' });
+  assert.equal(SubtleCrypto.supports('sign', { name: 'Ed448', context: new Uint8Array(256) }), false);
+  assert.equal(SubtleCrypto.supports('generateKey', { name: 'HMAC', hash: 'SHA3-256' }), false);
+});
+
+test('too many random values are a QuotaExceededError', () => {
+  assert.throws(() => crypto.getRandomValues(new Uint8Array(65537)), QuotaExceededError);
+});

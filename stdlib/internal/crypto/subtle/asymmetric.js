@@ -3,7 +3,7 @@
 
 const { materialOf } = require('internal/crypto/key_object');
 const idl = require('internal/crypto/subtle/idl');
-const { dataError, inPool } = require('internal/crypto/subtle/outcomes');
+const { dataError, demand, inPool } = require('internal/crypto/subtle/outcomes');
 
 const { signLater, verifyLater } = binding('crypto_signature');
 
@@ -46,9 +46,11 @@ const octetKeyMethods = {
 module.exports = {
   SIGNING_USAGES: { public: ['verify'], private: ['sign'] },
   contextParams: idl.dictionary('ContextParams', { 'context?': idl.bytes }),
-  contextSigningMethods: signingMethods(({ context }) =>
-    context?.length ? { params: { 'context-string': context } } : {},
-  ),
+  contextSigningMethods: {
+    ...signingMethods(({ context }) => (context?.length ? { params: { 'context-string': context } } : {})),
+    /** @param {any} params */
+    check: ({ context }) => demand((context?.length ?? 0) <= 255, 'ContextParams.context must be at most 255 bytes'),
+  },
   generatePair,
   octetKeyMethods,
   signingMethods,

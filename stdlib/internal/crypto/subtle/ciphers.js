@@ -7,7 +7,7 @@ const { toBigInt } = require('internal/crypto/bytes');
 const { makeKey, materialOf } = require('internal/crypto/key_object');
 const { randomBytes } = require('internal/crypto/random');
 const idl = require('internal/crypto/subtle/idl');
-const { dataError, inNextTask, operationError } = require('internal/crypto/subtle/outcomes');
+const { dataError, demand, inNextTask } = require('internal/crypto/subtle/outcomes');
 
 const native = binding('crypto_cipher');
 
@@ -60,11 +60,6 @@ function runCounter(setting, { counter, length }, data) {
   return join([runPlain(setting, counter, data.subarray(0, split)), runPlain(setting, wrapped, data.subarray(split))]);
 }
 
-/** @type {(holds: boolean, message: string) => void} */
-function demand(holds, message) {
-  if (!holds) throw operationError(message);
-}
-
 /** @type {(lengths: number[]) => (params: any) => void} */
 const checkTagLength =
   (lengths) =>
@@ -99,7 +94,8 @@ function aes(mode, params, run, check) {
     formats: mode === 'OCB' ? ['raw-secret', 'jwk'] : ['raw', 'raw-secret', 'jwk'],
     check,
     keyLength: aesKeyLength,
-    generate: async (params) => makeKey('secret', randomBytes(aesKeyLength(params) / 8)),
+    checkGenerate: aesKeyLength,
+    generate: async ({ length }) => makeKey('secret', randomBytes(length / 8)),
     jwk: ({ length }) => ({ kty: 'oct', use: 'enc', alg: `A${length}${mode}` }),
 
     describe(_, keyObject) {
@@ -157,7 +153,10 @@ module.exports = {
     ({ iv }) => demand(iv.length === BLOCK, 'algorithm.iv must contain exactly 16 bytes'),
   ),
   'AES-GCM': aes('GCM', aeadParams, runAuthenticated, checkTagLength([32, 64, 96, 104, 112, 120, 128])),
-  'AES-OCB': aes('OCB', aeadParams, runAuthenticated, checkTagLength([64, 96, 128])),
+  'AES-OCB': aes('OCB', aeadParams, runAuthenticated, (params) => {
+    demand(params.iv.length <= 15, 'AES-OCB algorithm.iv must be no more than 15 bytes');
+    checkTagLength([64, 96, 128])(params);
+  }),
   'AES-KW': aes(
     'KW',
     null,

@@ -1,14 +1,19 @@
 'use strict';
 
-const { argon2, hkdf, pbkdf2 } = require('internal/crypto/kdf');
+const { MAX_HKDF_INFO, argon2, hkdf, pbkdf2 } = require('internal/crypto/kdf');
 const { materialOf } = require('internal/crypto/key_object');
+const { describeDigest } = require('internal/crypto/digests');
 const { view } = require('internal/crypto/bytes');
 const idl = require('internal/crypto/subtle/idl');
-const { inPool, operationError } = require('internal/crypto/subtle/outcomes');
+const { demand, inPool } = require('internal/crypto/subtle/outcomes');
 const { hashMember } = require('internal/crypto/subtle/registry');
 
-/** @type {(params: Function, derive: (params: any, secret: Uint8Array, size: number) => Promise<any>) => object} */
-const derivation = (params, derive) => ({
+/**
+ * @param {Function} params
+ * @param {(params: any, length: number) => void} checkParams
+ * @param {(params: any, secret: Uint8Array, size: number) => Promise<any>} derive
+ */
+const derivation = (params, checkParams, derive) => ({
   params: { importKey: null, keyLength: null, deriveBits: params },
   usages: { secret: ['deriveKey', 'deriveBits'] },
   formats: ['raw', 'raw-secret'],
@@ -16,10 +21,10 @@ const derivation = (params, derive) => ({
   describe: () => ({}),
 
   /** @type {(params: any, length: number | null) => void} */
-  check({ iterations }, length) {
-    if (length === null) throw operationError('length cannot be null');
-    if (length % 8 !== 0) throw operationError('length must be a multiple of 8');
-    if (iterations === 0) throw operationError('iterations cannot be zero');
+  check(params, length) {
+    demand(length !== null, 'length cannot be null');
+    demand(length % 8 === 0, 'length must be a multiple of 8');
+    checkParams(params, length);
   },
 
   /** @type {(params: any, key: any, length: number) => Promise<Uint8Array>} */
@@ -27,6 +32,23 @@ const derivation = (params, derive) => ({
 });
 
 const ARGON2_VERSION = 0x13;
+const MOST_LANES = 2 ** 24 - 1;
+
+/** @type {(params: any, length: number) => void} */
+function checkArgon({ nonce, parallelism, memory, passes, version = ARGON2_VERSION }, length) {
+  demand(nonce.length >= 8, 'nonce must be at least 8 bytes');
+  demand(parallelism > 0 && parallelism <= MOST_LANES, `parallelism must be > 0 and <= ${MOST_LANES}`);
+  demand(memory >= 8 * parallelism, 'memory must be at least 8 times the degree of parallelism');
+  demand(passes > 0, 'passes must be > 0');
+  demand(version === ARGON2_VERSION, `${version} is not a valid Argon2 version`);
+  demand(length >= 32, 'length must be >= 32');
+}
+
+/** @type {(params: any, length: number) => void} */
+function checkHkdf({ hash, info }, length) {
+  demand(info.length <= MAX_HKDF_INFO, `algorithm.info must be at most ${MAX_HKDF_INFO} bytes`);
+  demand(length / 8 <= 255 * describeDigest(hash.name).size, 'length exceeds the maximum derived bit length');
+}
 
 const argon = {
   ...derivation(
@@ -39,10 +61,9 @@ const argon = {
       'secretValue?': idl.bytes,
       'version?': idl.octet,
     }),
-    ({ name, secretValue, version = ARGON2_VERSION, ...costs }, message, tagLength) => {
-      if (version !== ARGON2_VERSION) throw operationError(`${version} is not a valid Argon2 version`);
-      return inPool(argon2, name.toLowerCase(), { ...costs, message, secret: secretValue, tagLength });
-    },
+    checkArgon,
+    ({ name, secretValue, ...costs }, message, tagLength) =>
+      inPool(argon2, name.toLowerCase(), { ...costs, message, secret: secretValue, tagLength }),
   ),
   formats: ['raw-secret'],
 };
@@ -53,10 +74,12 @@ module.exports = {
   Argon2id: argon,
   HKDF: derivation(
     idl.dictionary('HkdfParams', { hash: hashMember, info: idl.bytes, salt: idl.bytes }),
+    checkHkdf,
     ({ hash, salt, info }, secret, size) => inPool(hkdf, hash.name, secret, salt, info, size),
   ),
   PBKDF2: derivation(
     idl.dictionary('Pbkdf2Params', { hash: hashMember, iterations: idl.unsignedLong, salt: idl.bytes }),
+    ({ iterations }) => demand(iterations > 0, 'iterations cannot be zero'),
     ({ hash, salt, iterations }, secret, size) => inPool(pbkdf2, secret, salt, iterations, size, hash.name),
   ),
 };

@@ -1,48 +1,46 @@
 'use strict';
 
-const { Buffer } = require('buffer');
 const { BUFFER } = require('internal/buffer/encodings');
-const { fromBigInt } = require('internal/crypto/bytes');
 const { digestWhole } = require('internal/crypto/digests');
 const idl = require('internal/crypto/subtle/idl');
-const { inNextTask, inPool, operationError } = require('internal/crypto/subtle/outcomes');
+const { demand, inNextTask, inPool, notSupported } = require('internal/crypto/subtle/outcomes');
+
+/** @typedef {import('./registry').Scheme & Record<string, any>} Scheme */
+/** @typedef {(params: any, data: Uint8Array) => Promise<Uint8Array>} Digester */
 
 const LONGEST_DIRECT_MESSAGE = 64 << 10;
-const NOTHING = new Uint8Array(0);
+const LONGEST_CUSTOMIZATION = 512;
+/** Those that NIST has assigned. */
+const FUNCTION_NAMES = ['', 'KMAC', 'TupleHash', 'ParallelHash'];
+const USUAL_DOMAIN = 0x1f;
 
-/** @type {import('./registry').Scheme & Record<string, any>} */
+/** @param {string} name */
+const strengthOf = (name) => Number(name.slice(-3));
+
+/** @type {(type: string, params: any) => void} */
+function checkCustomization(type, { customization }) {
+  const fits = (customization?.length ?? 0) <= LONGEST_CUSTOMIZATION;
+  demand(fits, `${type}.customization must be at most ${LONGEST_CUSTOMIZATION} bytes`);
+}
+
+/** @type {(type: string, params: any) => void} */
+function checkWholeBytes(type, { outputLength }) {
+  demand(outputLength > 0 && outputLength % 8 === 0, `Invalid ${type} outputLength`);
+}
+
+/** @type {Scheme} */
 const fixed = {
   params: { digest: null },
 
-  /** @type {(params: any, data: Uint8Array) => Promise<Uint8Array>} */
+  /** @type {Digester} */
   digest({ name }, data) {
     if (data.length > LONGEST_DIRECT_MESSAGE) return inPool(binding('crypto_digest').digestLater, name, data);
     return inNextTask(() => digestWhole(name, data, BUFFER));
   },
 };
 
-/** @type {(number: number) => Uint8Array} NIST SP 800-185's left_encode. */
-function leftEncode(number) {
-  const bytes = fromBigInt(number);
-  return Uint8Array.of(bytes.length, ...bytes);
-}
-
-/** @type {(params: any, data: Uint8Array) => Uint8Array} OpenSSL has cSHAKE's permutation, under the name of its user. */
-function customShake({ name, outputLength, functionName = NOTHING, customization = NOTHING }, data) {
-  const bits = Number(name.slice(-3));
-  if (functionName.length + customization.length === 0)
-    return digestWhole(`shake${bits}`, data, BUFFER, outputLength / 8);
-  const rate = 200 - bits / 4;
-  const head = Buffer.concat([
-    leftEncode(rate),
-    ...[functionName, customization].flatMap((text) => [leftEncode(8 * text.length), text]),
-  ]);
-  const padded = Buffer.concat([head], Math.ceil(head.length / rate) * rate);
-  return digestWhole(`keccak-kmac-${bits}`, Buffer.concat([padded, data]), BUFFER, outputLength / 8);
-}
-
-/** @type {import('./registry').Scheme & Record<string, any>} */
-const extendable = {
+/** @type {Scheme} */
+const cShake = {
   params: {
     digest: idl.dictionary('CShakeParams', {
       'customization?': idl.bytes,
@@ -51,12 +49,51 @@ const extendable = {
     }),
   },
 
-  check({ outputLength }) {
-    if (outputLength % 8 !== 0) throw operationError('outputLength must be a multiple of 8');
+  check(params) {
+    checkCustomization('CShakeParams', params);
+    if (!FUNCTION_NAMES.includes(`${params.functionName ?? ''}`))
+      throw notSupported('Unsupported CShakeParams functionName');
   },
 
-  /** @type {(params: any, data: Uint8Array) => Promise<Uint8Array>} */
-  digest: (params, data) => inNextTask(() => customShake(params, data)),
+  /** @type {Digester} */
+  digest: (params, data) =>
+    inNextTask(() => require('internal/crypto/subtle/shake').customShake(strengthOf(params.name), params, data)),
+};
+
+/** @type {Scheme} */
+const turboShake = {
+  params: {
+    digest: idl.dictionary('TurboShakeParams', { 'domainSeparation?': idl.octet, outputLength: idl.unsignedLong }),
+  },
+
+  check(params) {
+    const { domainSeparation = USUAL_DOMAIN } = params;
+    demand(
+      domainSeparation > 0 && domainSeparation < 0x80,
+      'TurboShakeParams.domainSeparation must be in range 0x01-0x7f',
+    );
+    checkWholeBytes('TurboShakeParams', params);
+  },
+
+  /** @type {Digester} */
+  digest: ({ name, domainSeparation = USUAL_DOMAIN, outputLength }, data) =>
+    inPool(binding('crypto_turboshake').turboshakeLater, strengthOf(name), data, domainSeparation, outputLength / 8),
+};
+
+/** @type {Scheme} */
+const kangaroo = {
+  params: {
+    digest: idl.dictionary('KangarooTwelveParams', { 'customization?': idl.bytes, outputLength: idl.unsignedLong }),
+  },
+
+  check(params) {
+    checkCustomization('KangarooTwelveParams', params);
+    checkWholeBytes('KangarooTwelveParams', params);
+  },
+
+  /** @type {Digester} */
+  digest: ({ name, customization = '', outputLength }, data) =>
+    inPool(binding('crypto_turboshake').kangarooLater, strengthOf(name), data, customization, outputLength / 8),
 };
 
 module.exports = {
@@ -67,6 +104,10 @@ module.exports = {
   'SHA3-256': fixed,
   'SHA3-384': fixed,
   'SHA3-512': fixed,
-  cSHAKE128: extendable,
-  cSHAKE256: extendable,
+  cSHAKE128: cShake,
+  cSHAKE256: cShake,
+  TurboSHAKE128: turboShake,
+  TurboSHAKE256: turboShake,
+  KT128: kangaroo,
+  KT256: kangaroo,
 };

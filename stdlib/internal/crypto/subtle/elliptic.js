@@ -1,10 +1,11 @@
 'use strict';
 
+const { keepBits } = require('internal/crypto/bytes');
 const { curveNamed } = require('internal/crypto/curves');
 const { materialOf } = require('internal/crypto/key_object');
 const { fromRawKey } = require('internal/crypto/key_parts');
 const idl = require('internal/crypto/subtle/idl');
-const { accessError, dataError, inPool, notSupported, operationError } = require('internal/crypto/subtle/outcomes');
+const { accessError, dataError, demand, inPool, notSupported } = require('internal/crypto/subtle/outcomes');
 const { hashMember } = require('internal/crypto/subtle/registry');
 const {
   SIGNING_USAGES,
@@ -19,6 +20,8 @@ const {
 
 /** @type {Record<string, string>} */
 const ECDSA_NAMES = { __proto__: null, 'P-256': 'ES256', 'P-384': 'ES384', 'P-521': 'ES512' };
+/** @type {Record<string, number>} */
+const SECRET_SIZES = { X25519: 32, X448: 56 };
 const FORMATS = ['raw', 'raw-public', 'spki', 'pkcs8', 'jwk'];
 
 /** @type {(params: any) => void} */
@@ -29,6 +32,7 @@ function checkCurve({ namedCurve }) {
 /** @type {Omit<Scheme, 'params'>} The curves that are named in a key's parameters. */
 const namedCurveKeys = {
   formats: FORMATS,
+  checkGenerate: checkCurve,
   checkImport: checkCurve,
 
   /** @type {(params: any, bytes: Uint8Array) => object} */
@@ -42,10 +46,7 @@ const namedCurveKeys = {
   }),
 
   /** @param {any} params */
-  generate(params) {
-    checkCurve(params);
-    return generatePair('ec', { namedCurve: params.namedCurve });
-  },
+  generate: ({ namedCurve }) => generatePair('ec', { namedCurve }),
 
   /** @type {(params: any, keyObject: any) => object} */
   describe({ namedCurve }, keyObject) {
@@ -76,10 +77,12 @@ const octetKeys = {
 const agreement = {
   usages: { public: [], private: ['deriveKey', 'deriveBits'] },
 
-  /** @param {any} params */
-  check({ name, public: peer }) {
+  /** @type {(params: any, length: number | null) => void} */
+  check({ name, public: peer }, length) {
     if (peer.keyObject.type !== 'public') throw accessError('algorithm.public must be a public key');
     if (peer.algorithm.name !== name) throw accessError('key algorithm mismatch');
+    const size = SECRET_SIZES[name] ?? curveNamed(peer.algorithm.namedCurve).fieldBytes;
+    demand(length <= 8 * size, 'derived bit length is too small');
   },
 
   /** @type {(params: any, key: any, length: number | null) => Promise<Uint8Array>} */
@@ -87,11 +90,7 @@ const agreement = {
     if (peer.algorithm.namedCurve !== key.algorithm.namedCurve) throw accessError('Named curve mismatch');
     const { agreeLater } = binding('crypto_key_operations');
     const secret = await inPool(agreeLater, materialOf(key.keyObject), materialOf(peer.keyObject));
-    if (length === null) return secret;
-    if (length > 8 * secret.length) throw operationError('derived bit length is too small');
-    const bits = secret.subarray(0, Math.ceil(length / 8));
-    if (length % 8 !== 0) bits[bits.length - 1] &= 0xff << (-length & 7);
-    return bits;
+    return length === null ? secret : keepBits(secret, length);
   },
 };
 

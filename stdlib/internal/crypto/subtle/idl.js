@@ -1,11 +1,11 @@
 'use strict';
 // Web IDL's conversions. Each takes the value and how to name it in an error.
 
-const { view } = require('internal/crypto/bytes');
+const { toBigInt, view } = require('internal/crypto/bytes');
 const { slotsOf } = require('internal/crypto/subtle/crypto_key');
 const types = require('util/types');
 
-/** @typedef {(value: any, label: string) => any} Converter */
+/** @typedef {(value: any, label: string, dictionary?: string) => any} Converter */
 
 /** @type {(message: string, code?: string) => TypeError} */
 const typeError = (message, code = 'ERR_INVALID_ARG_TYPE') => Object.assign(new TypeError(message), { code });
@@ -29,8 +29,19 @@ function bytes(value, label) {
   throw typeError(`${label} is not instance of ArrayBuffer, Buffer, TypedArray, or DataView.`);
 }
 
+/** @type {Converter} */
+function bigInteger(value, label) {
+  if (!types.isUint8Array(value)) throw typeError(`${label} is not an Uint8Array object.`);
+  return toBigInt(bytes(value, label));
+}
+
 /** @type {(bits: number) => Converter} With [EnforceRange]. */
 const unsigned = (bits) => (value, label) => {
+  if (typeof value === 'bigint' || typeof value === 'symbol') {
+    throw typeError(
+      `${label} is a ${typeof value === 'bigint' ? 'BigInt' : 'Symbol'} and cannot be converted to a number.`,
+    );
+  }
   const number = Math.trunc(+value);
   if (!Number.isFinite(number)) throw typeError(`${label} is not a finite number.`);
   if (number < 0 || number >= 2 ** bits) {
@@ -71,7 +82,7 @@ function dictionary(type, members) {
     const result = {};
     for (const { name, required, convert } of fields) {
       const member = value?.[name];
-      if (member !== undefined) result[name] = convert(member, `${prefix}${name} in ${subject}`);
+      if (member !== undefined) result[name] = convert(member, `${prefix}${name} in ${subject}`, type);
       else if (required) {
         throw typeError(
           `${label} cannot be converted to '${type}' because '${name}' is required in '${type}'.`,
@@ -90,6 +101,16 @@ function key(value, label) {
   return slots;
 }
 
+/** @type {(place: string, required: number, given: number) => void} */
+function requireArguments(place, required, given) {
+  if (given >= required) return;
+  const noun = required === 1 ? 'argument' : 'arguments';
+  throw typeError(
+    `Failed to execute ${place}: ${required} ${noun} required, but only ${given} present.`,
+    'ERR_MISSING_ARGS',
+  );
+}
+
 const USAGES = (
   'encrypt decrypt sign verify deriveKey deriveBits wrapKey unwrapKey ' +
   'encapsulateKey encapsulateBits decapsulateKey decapsulateBits'
@@ -102,6 +123,7 @@ module.exports = {
   algorithm: (value, label) => (isObject(value) ? value : string(value, label)),
   /** @type {Converter} */
   any: (value) => value,
+  bigInteger,
   boolean: Boolean,
   bytes,
   dictionary,
@@ -126,8 +148,8 @@ module.exports = {
   octet: unsigned(8),
   /** @type {Converter} */
   optionalLength: (value, label) => (value === undefined || value === null ? null : unsignedLong(value, label)),
+  requireArguments,
   string,
-  typeError,
   unsignedLong,
   unsignedShort: unsigned(16),
   /** @type {Converter} Each once, in the order of the specification. */

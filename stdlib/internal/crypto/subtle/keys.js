@@ -2,7 +2,7 @@
 // Generating, importing and exporting keys, alike for every algorithm.
 
 const { Buffer } = require('buffer');
-const { copy, toArrayBuffer } = require('internal/crypto/bytes');
+const { copy, keepBits, toArrayBuffer } = require('internal/crypto/bytes');
 const { makeKey, materialOf } = require('internal/crypto/key_object');
 const { makeCryptoKey } = require('internal/crypto/subtle/crypto_key');
 const idl = require('internal/crypto/subtle/idl');
@@ -29,6 +29,8 @@ function checkUsages(name, usages, allowed = []) {
 /** @type {(keyObject: any, params: any, extractable: boolean, usages: string[]) => object} */
 function toCryptoKey(keyObject, params, extractable, usages) {
   const algorithm = { name: params.name, ...schemeOf(params.name).describe(params, keyObject) };
+  // The length of a MAC's key may end inside a byte.
+  if (algorithm.length % 8 > 0) keyObject = makeKey('secret', keepBits(keyObject.export(), algorithm.length));
   if (usages.length === 0 && keyObject.type !== 'public') {
     throw syntaxError(`Usages cannot be empty when importing a ${keyObject.type} key.`);
   }
@@ -39,6 +41,7 @@ function toCryptoKey(keyObject, params, extractable, usages) {
 async function generateKey(algorithm, extractable, usages) {
   const params = normalize(algorithm, 'generateKey');
   const scheme = schemeOf(params.name);
+  scheme.checkGenerate?.(params);
   checkUsages(params.name, usages, Object.values(scheme.usages).flat());
   const made = await scheme.generate(params);
   /** @type {(keyObject: any) => object} */
@@ -57,6 +60,9 @@ function checkJwk(jwk, params, extractable, usages) {
   if (jwk.kty === undefined) throw dataError('Invalid keyData');
   if (jwk.kty !== expected.kty) throw dataError('Invalid JWK "kty" Parameter');
   if (expected.crv && jwk.crv === undefined) throw dataError('Invalid keyData');
+  if (jwk.kty === 'AKP' && jwk.alg !== undefined && jwk.alg !== expected.alg) {
+    throw dataError('JWK "alg" Parameter and algorithm name mismatch');
+  }
   if (expected.crv && jwk.crv !== expected.crv) {
     const problem =
       jwk.kty === 'OKP' ? 'Parameter and algorithm name mismatch' : 'does not match the requested algorithm';
@@ -104,7 +110,8 @@ function checkImport(params, type, extractable, usages) {
 function importKey(format, data, params, extractable, usages) {
   const scheme = schemeOf(params.name);
   if (!scheme.formats.includes(format)) throw notSupported(`Unable to import ${params.name} using ${format} format`);
-  const isPrivate = format === 'jwk' ? parts().secretOf(data) !== undefined : FORMATS_OF_TYPE.private.includes(format);
+  const secretMember = format === 'jwk' && (scheme.jwk(params).kty === 'AKP' ? 'priv' : 'd');
+  const isPrivate = secretMember ? data[secretMember] !== undefined : FORMATS_OF_TYPE.private.includes(format);
   const type = scheme.usages.secret ? 'secret' : isPrivate ? 'private' : 'public';
   checkImport(params, type, extractable, usages);
   if (format === 'jwk') checkJwk(data, params, extractable, usages);
@@ -138,9 +145,11 @@ function exportKey(format, { keyObject, algorithm, extractable, usages }) {
     const { alg } = scheme.jwk(algorithm);
     return { key_ops: [...usages], ext: true, ...(alg && { alg }), ...keyObject.export({ format }) };
   }
-  const message = `Unable to export ${name} ${type} key using ${format} format`;
-  if (!scheme.formats.includes(format)) throw notSupported(message);
-  if (!FORMATS_OF_TYPE[type].includes(format)) throw accessError(message);
+  if (!scheme.formats.includes(format) || !FORMATS_OF_TYPE[type].includes(format)) {
+    const isOtherHalf = type !== 'secret' && !format.startsWith('raw');
+    if (isOtherHalf) throw accessError(`Key must be a ${type === 'public' ? 'private' : 'public'} key`);
+    throw notSupported(`Unable to export ${name} ${type} key using ${format} format`);
+  }
   if (type === 'secret') return toArrayBuffer(keyObject.export());
   if (format === 'raw-seed') return toArrayBuffer(parts().rawPrivateKey(keyObject));
   if (format.startsWith('raw')) return toArrayBuffer(parts().rawPublicKey(keyObject));

@@ -1,11 +1,11 @@
 'use strict';
 
 const { BUFFER } = require('internal/buffer/encodings');
-const { ProvidedMac, startHmac } = require('internal/crypto/digests');
+const { startHmac } = require('internal/crypto/digests');
 const { makeKey, materialOf } = require('internal/crypto/key_object');
 const { randomBytes } = require('internal/crypto/random');
 const idl = require('internal/crypto/subtle/idl');
-const { dataError, inNextTask, operationError } = require('internal/crypto/subtle/outcomes');
+const { dataError, demand, inNextTask, notSupported } = require('internal/crypto/subtle/outcomes');
 const { hashMember } = require('internal/crypto/subtle/registry');
 
 const { equalInConstantTime } = binding('crypto_plain');
@@ -13,97 +13,94 @@ const { equalInConstantTime } = binding('crypto_plain');
 /** @typedef {import('./registry').Scheme & Record<string, any>} Scheme */
 
 /** @type {Record<string, number>} A key is one block long unless told otherwise. */
-const BLOCK_BITS = {
-  'SHA-1': 512,
-  'SHA-256': 512,
-  'SHA-384': 1024,
-  'SHA-512': 1024,
-  'SHA3-256': 1088,
-  'SHA3-384': 832,
-  'SHA3-512': 576,
-};
+const BLOCK_BITS = { 'SHA-1': 512, 'SHA-256': 512, 'SHA-384': 1024, 'SHA-512': 1024 };
+const LONGEST_CUSTOMIZATION = 512;
 
-/**
- * @param {object} recipe
- * @param {Function} recipe.keyParams
- * @param {Function | null} recipe.signParams
- * @param {string[]} recipe.formats
- * @param {(params: any) => number} recipe.usualLength
- * @param {(algorithm: any) => string | undefined} recipe.jwkName
- * @param {(params: any, algorithm: any, key: Uint8Array) => any} recipe.start
- * @returns {Scheme}
- */
-function macScheme({ keyParams, signParams, formats, usualLength, jwkName, start }) {
-  /** @type {(params: any, key: any, data: Uint8Array) => Uint8Array} */
-  function compute(params, { algorithm, keyObject }, data) {
-    const mac = start(params, algorithm, materialOf(keyObject));
-    mac.add(data, BUFFER);
-    return mac.finish(BUFFER);
-  }
+/** @typedef {(params: any, key: import('./crypto_key').Slots, data: Uint8Array) => Uint8Array} Compute */
 
-  /** @type {(params: any) => number} */
-  function keyLength(params) {
-    if (params.length === 0) throw operationError('Zero-length key is not supported');
-    return params.length ?? usualLength(params);
-  }
+/** @type {(keyLength: (params: any) => number, compute: Compute) => Omit<Scheme, 'params'>} */
+const macMethods = (keyLength, compute) => ({
+  usages: { secret: ['sign', 'verify'] },
+  keyLength,
+  checkGenerate: keyLength,
 
-  return {
-    params: {
-      generateKey: keyParams,
-      keyLength: keyParams,
-      importKey: keyParams,
-      sign: signParams,
-      verify: signParams,
-    },
-    usages: { secret: ['sign', 'verify'] },
-    formats,
-    keyLength,
-    jwk: (algorithm) => ({ kty: 'oct', use: 'sig', alg: jwkName(algorithm) }),
+  /** @param {any} params */
+  generate: async (params) => makeKey('secret', randomBytes(Math.ceil(keyLength(params) / 8))),
 
-    async generate(params) {
-      const length = keyLength(params);
-      const bytes = randomBytes(Math.ceil(length / 8));
-      bytes[bytes.length - 1] &= 0xff << (-length & 7);
-      return makeKey('secret', bytes);
-    },
-
-    describe({ hash, length }, { symmetricKeySize }) {
-      if (length === 0) throw dataError('HmacImportParams.length cannot be 0');
-      if (symmetricKeySize === 0) throw dataError('Zero-length key is not supported');
-      if (length !== undefined && Math.ceil(length / 8) !== symmetricKeySize) throw dataError('Invalid key length');
-      return { length: length ?? 8 * symmetricKeySize, ...(hash && { hash }) };
-    },
-
-    /** @type {(params: any, key: any, data: Uint8Array) => Promise<Uint8Array>} */
-    sign: (params, key, data) => inNextTask(() => compute(params, key, data)),
-
-    /** @type {(params: any, key: any, data: Uint8Array, signature: Uint8Array) => Promise<boolean>} */
-    verify: (params, key, data, signature) =>
-      inNextTask(() => equalInConstantTime(compute(params, key, data), signature)),
-  };
-}
-
-const kmac = macScheme({
-  keyParams: idl.dictionary('KmacKeyGenParams', { 'length?': idl.unsignedLong }),
-  signParams: idl.dictionary('KmacParams', { 'customization?': idl.bytes, outputLength: idl.unsignedLong }),
-  formats: ['raw-secret', 'jwk'],
-  usualLength: ({ name }) => Number(name.slice(4)),
-  jwkName: ({ name }) => `K${name.slice(4)}`,
-  start({ name, customization, outputLength }, _, key) {
-    if (outputLength % 8 !== 0) throw new RangeError('outputLength must be a multiple of 8');
-    return new ProvidedMac(name, key, { custom: customization, size: outputLength / 8 });
+  /** @type {(params: any, keyObject: any) => object} */
+  describe({ hash, length }, { symmetricKeySize }) {
+    if (hash && symmetricKeySize === 0) throw dataError('Zero-length key is not supported');
+    if (length !== undefined && Math.ceil(length / 8) !== symmetricKeySize) throw dataError('Invalid key length');
+    return { length: length ?? 8 * symmetricKeySize, ...(hash && { hash }) };
   },
+
+  /** @type {(params: any, key: any, data: Uint8Array) => Promise<Uint8Array>} */
+  sign: (params, key, data) => inNextTask(() => compute(params, key, data)),
+
+  /** @type {(params: any, key: any, data: Uint8Array, signature: Uint8Array) => Promise<boolean>} */
+  verify: (params, key, data, signature) =>
+    inNextTask(() => equalInConstantTime(compute(params, key, data), signature)),
 });
 
-module.exports = {
-  HMAC: macScheme({
-    keyParams: idl.dictionary('HmacImportParams', { hash: hashMember, 'length?': idl.unsignedLong }),
-    signParams: null,
-    formats: ['raw', 'raw-secret', 'jwk'],
-    usualLength: ({ hash }) => BLOCK_BITS[hash.name],
-    jwkName: ({ hash }) => (hash.name.startsWith('SHA-') ? `HS${hash.name.slice(4)}` : undefined),
-    start: (_, { hash }, key) => startHmac(hash.name, key),
-  }),
-  KMAC128: kmac,
-  KMAC256: kmac,
+/** @type {(params: any) => number} */
+function hmacKeyLength({ hash, length = BLOCK_BITS[hash.name] }) {
+  if (length === undefined) throw notSupported('Explicit algorithm length member is required');
+  demand(length > 0, 'HmacKeyGenParams.length cannot be 0');
+  return length;
+}
+
+/** @type {Compute} */
+function computeHmac(_, { algorithm, keyObject }, data) {
+  const mac = startHmac(algorithm.hash.name, materialOf(keyObject));
+  mac.add(data, BUFFER);
+  return mac.finish(BUFFER);
+}
+
+/** @param {any} algorithm */
+const strengthOf = ({ name }) => Number(name.slice(-3));
+
+/** @type {Compute} */
+function computeKmac(params, { algorithm, keyObject }, data) {
+  if (params.customization?.length > LONGEST_CUSTOMIZATION) throw new RangeError('The customization is too long');
+  const { kmac } = require('internal/crypto/subtle/shake');
+  return kmac(strengthOf(params), params, materialOf(keyObject), algorithm.length, data);
+}
+
+const hmacKeyMembers = { hash: hashMember, 'length?': idl.unsignedLong };
+const hmacImportParams = idl.dictionary('HmacImportParams', hmacKeyMembers);
+const kmacKeyParams = idl.dictionary('KmacKeyGenParams', { 'length?': idl.unsignedLong });
+const kmacParams = idl.dictionary('KmacParams', { 'customization?': idl.bytes, outputLength: idl.unsignedLong });
+
+/** @type {Scheme} */
+const hmac = {
+  params: {
+    generateKey: idl.dictionary('HmacKeyGenParams', hmacKeyMembers),
+    keyLength: hmacImportParams,
+    importKey: hmacImportParams,
+    sign: null,
+    verify: null,
+  },
+  formats: ['raw', 'raw-secret', 'jwk'],
+  jwk: ({ hash }) => ({ kty: 'oct', use: 'sig', alg: hash.name in BLOCK_BITS ? `HS${hash.name.slice(4)}` : undefined }),
+  ...macMethods(hmacKeyLength, computeHmac),
+
+  checkImport({ length }) {
+    if (length === 0) throw dataError('HmacImportParams.length cannot be 0');
+  },
 };
+
+/** @type {Scheme} */
+const kmac = {
+  params: {
+    generateKey: kmacKeyParams,
+    keyLength: kmacKeyParams,
+    importKey: kmacKeyParams,
+    sign: kmacParams,
+    verify: kmacParams,
+  },
+  formats: ['raw-secret', 'jwk'],
+  jwk: (algorithm) => ({ kty: 'oct', use: 'sig', alg: `K${strengthOf(algorithm)}` }),
+  ...macMethods((params) => params.length ?? strengthOf(params), computeKmac),
+};
+
+module.exports = { HMAC: hmac, KMAC128: kmac, KMAC256: kmac };

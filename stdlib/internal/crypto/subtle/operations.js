@@ -10,13 +10,15 @@ const { normalize, schemeOf } = require('internal/crypto/subtle/registry');
 
 /** @typedef {import('./crypto_key').Slots} Slots */
 
+/** @type {Record<string, string>} */
+const KEY_ROLES = { derive: 'baseKey', encapsulate: 'encapsulationKey', decapsulate: 'decapsulationKey' };
+
 /** @type {(params: any, key: Slots, usage: string) => any} */
 function schemeFor(params, key, usage) {
   if (key.algorithm.name !== params.name) throw accessError('Key algorithm mismatch');
   if (!key.usages.includes(usage)) {
-    throw accessError(
-      usage.startsWith('derive') ? `baseKey does not have ${usage} usage` : `Unable to use this key to ${usage}`,
-    );
+    const role = KEY_ROLES[usage.replace(/Key|Bits/, '')];
+    throw accessError(role ? `${role} does not have ${usage} usage` : `Unable to use this key to ${usage}`);
   }
   return schemeOf(params.name);
 }
@@ -59,11 +61,13 @@ const operations = {
 
   sign(algorithm, key, data) {
     const params = normalize(algorithm, 'sign');
+    schemeOf(params.name).check?.(params);
     return schemeFor(params, key, 'sign').sign(params, key, data).then(toArrayBuffer);
   },
 
   verify(algorithm, key, signature, data) {
     const params = normalize(algorithm, 'verify');
+    schemeOf(params.name).check?.(params);
     return schemeFor(params, key, 'verify').verify(params, key, data, signature);
   },
 
@@ -154,12 +158,9 @@ const ORDINALS = ['1st', '2nd', '3rd', '4th', '5th', '6th', '7th'];
 /** @type {(method: string, types: string[], required: number, args: unknown[]) => unknown} */
 function perform(method, types, required, args) {
   const prefix = `Failed to execute '${method}' on 'SubtleCrypto': `;
-  if (args.length < required) {
-    throw idl.typeError(
-      `${prefix}${required} arguments required, but only ${args.length} present.`,
-      'ERR_MISSING_ARGS',
-    );
-  }
+  idl.requireArguments(`'${method}' on 'SubtleCrypto'`, required, args.length);
+  if (/capsulate|getPublicKey/.test(method))
+    require('internal/util/experimental').warnExperimental(`The ${method} Web Crypto API method`);
   return operations[method](...types.map((type, i) => idl[type](args[i], `${prefix}${ORDINALS[i]} argument`)));
 }
 

@@ -8,6 +8,11 @@ const exception = (name) => (message, cause) => domException(message, cause === 
 
 const operationError = exception('OperationError');
 
+/** @type {(holds: boolean, message: string) => void} */
+function demand(holds, message) {
+  if (!holds) throw operationError(message);
+}
+
 /** @type {(cause: unknown) => Error} */
 const operationFailed = (cause) => operationError('The operation failed for an operation-specific reason', cause);
 
@@ -39,6 +44,7 @@ function inNextTask(work) {
 module.exports = {
   accessError: exception('InvalidAccessError'),
   dataError: exception('DataError'),
+  demand,
   inNextTask,
   inPool,
   notSupported: exception('NotSupportedError'),

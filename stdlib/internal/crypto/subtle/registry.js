@@ -15,12 +15,14 @@ const { notSupported } = require('internal/crypto/subtle/outcomes');
  * @property {(params: any, bytes: Uint8Array, isPrivate?: boolean) => object} [readRaw]  Gives a handle.
  * @property {(algorithm: any) => Record<string, any>} [jwk]  The kty and use, and any crv and alg, of its JWKs.
  * @property {(params: any) => number | null} [keyLength]
- * @property {(params: any) => void} [checkImport]  Of the parameters of a new key.
+ * @property {(params: any) => void} [checkGenerate]  Of the parameters of a key that is to be made.
+ * @property {(params: any) => void} [checkImport]  Of the parameters of a key that is to be read.
  * @property {(params: any, length?: number | null) => void} [check]  Of the parameters, before any key is used.
  */
 
 const FAMILIES = {
-  digests: 'SHA-1 SHA-256 SHA-384 SHA-512 SHA3-256 SHA3-384 SHA3-512 cSHAKE128 cSHAKE256',
+  digests:
+    'SHA-1 SHA-256 SHA-384 SHA-512 SHA3-256 SHA3-384 SHA3-512 cSHAKE128 cSHAKE256 TurboSHAKE128 TurboSHAKE256 KT128 KT256',
   ciphers: 'AES-CTR AES-CBC AES-GCM AES-KW AES-OCB ChaCha20-Poly1305',
   macs: 'HMAC KMAC128 KMAC256',
   derivation: 'HKDF PBKDF2 Argon2d Argon2i Argon2id',
@@ -35,8 +37,7 @@ const KNOWN = new Map(
   ),
 );
 
-/** OpenSSL lacks these. */
-const UNAVAILABLE = /^(TurboSHAKE|KT\d)/i;
+const EXPERIMENTAL = /^(?:SHA3|cSHAKE|TurboSHAKE|KT|AES-OCB|ChaCha|KMAC|Argon|Ed448|X448|ML-)/;
 
 const LABEL = 'Failed to normalize algorithm: passed algorithm';
 const readName = idl.dictionary('Algorithm', { name: idl.string });
@@ -50,20 +51,19 @@ function schemeOf(name) {
 /** @type {(algorithm: any, operation: string) => Record<string, any>} */
 function normalize(algorithm, operation) {
   const source = typeof algorithm === 'string' ? { name: algorithm } : algorithm;
-  const given = readName(source, LABEL).name;
-  const name = KNOWN.get(given.toUpperCase())?.name;
+  const name = KNOWN.get(readName(source, LABEL).name.toUpperCase())?.name;
   const convert = name && schemeOf(name).params[operation];
-  if (convert === undefined) {
-    throw notSupported(UNAVAILABLE.test(given) ? `${given} is not available in evpack` : 'Unrecognized algorithm name');
-  }
+  if (convert === undefined) throw notSupported('Unrecognized algorithm name');
+  if (EXPERIMENTAL.test(name))
+    require('internal/util/experimental').warnExperimental(`The ${name} Web Crypto API algorithm`);
   return { name, ...convert?.(source, LABEL) };
 }
 
-/** @type {(value: unknown, label: string) => { name: string }} The converter of a `hash` member. */
-function hashMember(value, label) {
-  const { name } = normalize(idl.algorithm(value, label), 'digest');
-  if (!name.startsWith('SHA')) throw notSupported('Unrecognized algorithm name');
-  return { name };
+/** @type {import('./idl').Converter} The converter of a `hash` member. */
+function hashMember(value, label, dictionary) {
+  const algorithm = idl.algorithm(value, label);
+  if (!/^SHA/i.test(algorithm.name ?? algorithm)) throw notSupported(`Only SHA hashes are supported in ${dictionary}`);
+  return normalize(algorithm, 'digest');
 }
 
 module.exports = { hashMember, normalize, schemeOf };

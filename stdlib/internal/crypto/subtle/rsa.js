@@ -1,9 +1,9 @@
 'use strict';
 
-const { fromBigInt, toBigInt } = require('internal/crypto/bytes');
+const { fromBigInt } = require('internal/crypto/bytes');
 const { materialOf } = require('internal/crypto/key_object');
 const idl = require('internal/crypto/subtle/idl');
-const { dataError, inPool, operationError } = require('internal/crypto/subtle/outcomes');
+const { dataError, demand, inPool } = require('internal/crypto/subtle/outcomes');
 const { hashMember } = require('internal/crypto/subtle/registry');
 const { SIGNING_USAGES, generatePair, signingMethods } = require('internal/crypto/subtle/asymmetric');
 
@@ -16,7 +16,7 @@ const keyParams = {
   importKey: idl.dictionary('RsaHashedImportParams', { hash: hashMember }),
   generateKey: idl.dictionary('RsaHashedKeyGenParams', {
     modulusLength: idl.unsignedLong,
-    publicExponent: idl.bytes,
+    publicExponent: idl.bigInteger,
     hash: hashMember,
   }),
 };
@@ -29,12 +29,16 @@ const rsaKeys = (use, jwkName) => ({
   jwk: ({ hash }) => ({ kty: 'RSA', use, alg: hash.name.startsWith('SHA-') ? jwkName(hash.name.slice(4)) : undefined }),
 
   /** @param {any} params */
-  generate({ modulusLength, publicExponent }) {
-    const exponent = toBigInt(publicExponent);
-    if (exponent >= 2n ** 32n)
-      throw operationError('The publicExponent must be equivalent to an unsigned 32-bit value');
-    return generatePair('rsa', { modulusLength, publicExponent: Number(exponent) });
+  checkGenerate({ modulusLength, publicExponent }) {
+    demand(modulusLength >= 512, 'algorithm.modulusLength must be at least 512');
+    demand(publicExponent < 2n ** 32n, 'algorithm.publicExponent must fit in an unsigned 32-bit integer');
+    demand(publicExponent >= 3n, 'algorithm.publicExponent must be at least 3');
+    demand(publicExponent % 2n === 1n, 'algorithm.publicExponent must be odd');
   },
+
+  /** @param {any} params */
+  generate: ({ modulusLength, publicExponent }) =>
+    generatePair('rsa', { modulusLength, publicExponent: Number(publicExponent) }),
 
   /** @type {(params: any, keyObject: any) => object} */
   describe({ hash }, keyObject) {

@@ -1,16 +1,19 @@
 'use strict';
 // SubtleCrypto.supports().
 
+const idl = require('internal/crypto/subtle/idl');
 const { normalize, schemeOf } = require('internal/crypto/subtle/registry');
+const { warnExperimental } = require('internal/util/experimental');
+
+const SHARED_KEY_BITS = 256;
 
 /** @type {(operation: string, algorithm: unknown, length?: any) => boolean} */
 function allows(operation, algorithm, length = null) {
   try {
     const params = normalize(algorithm, operation);
     const scheme = schemeOf(params.name);
-    if (operation === 'generateKey' || operation === 'importKey') scheme.checkImport?.(params);
-    else scheme.check?.(params, length);
-    if (operation === 'generateKey') scheme.keyLength?.(params);
+    const check = { generateKey: scheme.checkGenerate, importKey: scheme.checkImport };
+    (operation in check ? check[operation] : scheme.check)?.(params, length);
     return true;
   } catch {
     return false;
@@ -30,6 +33,16 @@ function keyLengthOf(algorithm) {
   }
 }
 
+/** @param {any} algorithm */
+function takesSharedKey(algorithm) {
+  if (!schemeNamed(algorithm)?.usages?.secret || !allows('importKey', algorithm)) return false;
+  const { length = SHARED_KEY_BITS } = normalize(algorithm, 'importKey');
+  return Math.ceil(length / 8) * 8 === SHARED_KEY_BITS;
+}
+
+/** @param {string} ordinal */
+const labelOf = (ordinal) => `Failed to execute 'supports' on 'SubtleCrypto': ${ordinal} argument`;
+
 /** @type {(operation: string, algorithm: any, extra: any) => boolean} `extra` is a length or a second algorithm. */
 function supports(operation, algorithm, extra) {
   switch (operation) {
@@ -40,8 +53,9 @@ function supports(operation, algorithm, extra) {
     case 'digest':
     case 'generateKey':
     case 'importKey':
+      return allows(operation, algorithm);
     case 'deriveBits':
-      return allows(operation, algorithm, extra);
+      return allows(operation, algorithm, idl.optionalLength(extra, labelOf('3rd')));
     case 'exportKey':
       return Boolean(schemeNamed(algorithm)?.formats?.includes('jwk'));
     case 'getPublicKey':
@@ -51,22 +65,24 @@ function supports(operation, algorithm, extra) {
       return length !== undefined && allows('importKey', extra) && allows('deriveBits', algorithm, length);
     }
     case 'wrapKey':
-      return (
-        (allows(operation, algorithm) || allows('encrypt', algorithm)) && (!extra || supports('exportKey', extra, null))
-      );
+      return (allows(operation, algorithm) || allows('encrypt', algorithm)) && supports('exportKey', extra, null);
     case 'unwrapKey':
-      return (allows(operation, algorithm) || allows('decrypt', algorithm)) && (!extra || allows('importKey', extra));
+      return (allows(operation, algorithm) || allows('decrypt', algorithm)) && allows('importKey', extra);
     case 'encapsulateBits':
     case 'decapsulateBits':
       return allows('encapsulate', algorithm);
     case 'encapsulateKey':
     case 'decapsulateKey':
-      return (
-        allows('encapsulate', algorithm) && Boolean(schemeNamed(extra)?.usages?.secret) && allows('importKey', extra)
-      );
+      return allows('encapsulate', algorithm) && takesSharedKey(extra);
     default:
       return false;
   }
 }
 
-module.exports = { supports };
+/** @type {(operation: unknown, algorithm: unknown, extra: unknown) => boolean} */
+function ask(operation, algorithm, extra) {
+  warnExperimental('The supports Web Crypto API method');
+  return supports(idl.string(operation, labelOf('1st')), idl.algorithm(algorithm, labelOf('2nd')), extra);
+}
+
+module.exports = { ask };
