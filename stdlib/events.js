@@ -149,7 +149,8 @@ prototype.emit = function emit(name, ...args) {
     if (events?.error === undefined) throw reports().unhandledError(args[0]);
   }
   if (events === undefined) return false;
-  const present = events[name];
+  // By far the commonest event gets a look-up of its own, which V8 can specialise.
+  const present = name === 'data' ? events.data : events[name];
   if (present === undefined) return false;
 
   if (typeof present === 'function') {

@@ -8,6 +8,20 @@ const { ReadableState } = require('internal/streams/readable_state');
 const { adoptWriteMethods, writableMembers } = require('internal/streams/writable');
 const { WritableState } = require('internal/streams/writable_state');
 
+/** @type {(stream: any, options: any) => void} */
+function adoptOptions(stream, options) {
+  if (options.readable === false) {
+    stream._readableState.readable = false;
+    stream._readableState.reopen();
+  }
+  if (options.writable === false) {
+    stream._writableState.writable = false;
+    stream._writableState.reopen();
+  }
+  if (typeof options.read === 'function') stream._read = options.read;
+  adoptWriteMethods(stream, options);
+}
+
 /** @type {any} */
 const Duplex = function Duplex(/** @type {any} */ given) {
   if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [given]);
@@ -26,16 +40,7 @@ const Duplex = function Duplex(/** @type {any} */ given) {
   this._readableState = new ReadableState(options, this, true);
   this._writableState = new WritableState(options, this, true);
   this.allowHalfOpen = options.allowHalfOpen !== false;
-  if (options.readable === false) {
-    this._readableState.readable = false;
-    this._readableState.reopen();
-  }
-  if (options.writable === false) {
-    this._writableState.writable = false;
-    this._writableState.reopen();
-  }
-  if (typeof options.read === 'function') this._read = options.read;
-  adoptWriteMethods(this, options);
+  if (given) adoptOptions(this, given);
   Stream.call(this, given);
   startLife(this, options);
 };

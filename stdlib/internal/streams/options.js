@@ -1,7 +1,6 @@
 'use strict';
 // The options that both sides of a stream take.
 
-const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { validateInteger } = require('internal/validators');
 const { encodingId, requireEncodingId } = require('internal/buffer/encodings');
 
@@ -10,7 +9,7 @@ const defaults = { bytes: 64 * 1024, objects: 16 };
 /** Stands in for options that were left out. */
 const NO_OPTIONS = Object.freeze({});
 
-/** @type {(objectMode?: boolean) => number} */
+/** @type {(objectMode?: unknown) => number} */
 function getDefaultHighWaterMark(objectMode) {
   return objectMode ? defaults.objects : defaults.bytes;
 }
@@ -21,18 +20,10 @@ function setDefaultHighWaterMark(objectMode, value) {
   defaults[objectMode ? 'objects' : 'bytes'] = value;
 }
 
-/** @type {(options: any, objectMode: boolean, sideName: string | undefined) => number} A Duplex names its side's option. */
-function highWaterMarkOf(options, objectMode, sideName) {
-  const value = options.highWaterMark ?? (sideName && options[sideName]);
-  if (value === undefined || value === null) return getDefaultHighWaterMark(objectMode);
-  if (Number.isInteger(value) && value >= 0) return value;
-  throw ERR_INVALID_ARG_VALUE(`options.${sideName ?? 'highWaterMark'}`, value);
-}
-
 /** @type {(options: any) => string} */
 function defaultEncodingOf({ defaultEncoding }) {
   if (defaultEncoding === undefined || defaultEncoding === null) return 'utf8';
   return requireEncodingId(defaultEncoding) === encodingId('utf8') ? 'utf8' : defaultEncoding;
 }
 
-module.exports = { NO_OPTIONS, defaultEncodingOf, getDefaultHighWaterMark, highWaterMarkOf, setDefaultHighWaterMark };
+module.exports = { NO_OPTIONS, defaultEncodingOf, getDefaultHighWaterMark, setDefaultHighWaterMark };

@@ -2,16 +2,17 @@
 // The chunks that wait in a Readable: `buffer` from `bufferIndex` on. `length` counts bytes, characters or objects.
 
 const { RawBuffer, allocate } = require('internal/buffer/memory');
+const { OBJECT_MODE } = require('internal/streams/side_state');
 
-/** @typedef {{ buffer: any[], bufferIndex: number, length: number, objectMode: boolean }} Queue */
+/** @typedef {{ buffer: any[], bufferIndex: number, length: number, flags: number }} Queue */
 
 /** Taken slots are dropped once there are this many, and they are at least half of the array. */
 const MOST_SPENT_SLOTS = 1024;
 
 /** @type {(queue: Queue, chunk: any, atFront: boolean) => void} */
 function enqueue(queue, chunk, atFront) {
-  queue.length += queue.objectMode ? 1 : chunk.length;
-  if (!atFront) queue.buffer.push(chunk);
+  queue.length += queue.flags & OBJECT_MODE ? 1 : chunk.length;
+  if (!atFront) queue.buffer[queue.buffer.length] = chunk;
   else if (queue.bufferIndex > 0) queue.buffer[--queue.bufferIndex] = chunk;
   else queue.buffer.unshift(chunk);
 }
@@ -41,7 +42,7 @@ function shiftUpTo(queue, most) {
 /** @type {(queue: Queue, size: number) => any} The size is above 0 and at most the queue's length. */
 function dequeue(queue, size) {
   queue.length -= size;
-  if (queue.objectMode) return shift(queue);
+  if (queue.flags & OBJECT_MODE) return shift(queue);
   let part = shiftUpTo(queue, size);
   if (part.length === size) return part;
   if (typeof part === 'string') {

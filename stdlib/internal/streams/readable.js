@@ -6,11 +6,12 @@ const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTE
 const { nextTick } = require('internal/tasks');
 const { validateObject } = require('internal/validators');
 const { bufferOver } = require('internal/buffer/memory');
-const { ERR_STREAM_PUSH_AFTER_EOF, ERR_STREAM_UNSHIFT_AFTER_END_EVENT } = require('internal/streams/errors');
+const { ERR_STREAM_UNSHIFT_AFTER_END_EVENT } = require('internal/streams/errors');
 const { Stream, addMembers } = require('internal/streams/legacy');
 const { dispose, fail, lifecycleMembers, startLife } = require('internal/streams/lifecycle');
 const { NO_OPTIONS } = require('internal/streams/options');
 const { ReadableState } = require('internal/streams/readable_state');
+const { OBJECT_MODE } = require('internal/streams/side_state');
 
 const emitter = Stream.prototype;
 
@@ -56,28 +57,19 @@ addMembers(Readable.prototype, {
       state.acceptEnd(this);
       return false;
     }
+    if (state.flags & OBJECT_MODE) return state.push(this, chunk, Boolean(encoding));
     let value = chunk;
-    let isDecoded = Boolean(encoding);
-    if (!state.objectMode) {
-      if (typeof chunk === 'string') {
-        isDecoded = (encoding || state.defaultEncoding) === state.encoding;
-        if (!isDecoded) value = Buffer.from(chunk, encoding || state.defaultEncoding);
-      } else if (chunk !== undefined) {
-        isDecoded = false;
-        value = bytesOf(this, chunk);
-        if (value === undefined) return false;
-      }
+    let isDecoded = false;
+    if (typeof chunk === 'string') {
+      isDecoded = (encoding || state.defaultEncoding) === state.encoding;
+      if (!isDecoded) value = Buffer.from(chunk, encoding || state.defaultEncoding);
+    } else if (chunk !== undefined) {
+      value = bytesOf(this, chunk);
+      if (value === undefined) return false;
     }
-    const isEmpty = !state.objectMode && !value?.length;
-    if (!isEmpty && state.ended) {
-      fail(this, ERR_STREAM_PUSH_AFTER_EOF());
-      return false;
-    }
-    if (!isEmpty && (state.destroyed || state.errored)) return false;
+    if (value?.length > 0) return state.push(this, value, isDecoded);
     state.reading = false;
-    if (!isEmpty && state.decoder && !isDecoded) value = state.decoder.write(value);
-    if (state.objectMode || value?.length > 0) state.accept(this, value, false);
-    else state.scheduleTopUp(this);
+    state.scheduleTopUp(this);
     return state.hasRoom();
   },
 

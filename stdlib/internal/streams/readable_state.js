@@ -4,13 +4,27 @@
 
 const { ERR_OUT_OF_RANGE } = require('internal/errors');
 const { nextTick } = require('internal/tasks');
+const { ERR_STREAM_PUSH_AFTER_EOF } = require('internal/streams/errors');
 const { fail } = require('internal/streams/lifecycle');
-const { NO_OPTIONS, defaultEncodingOf, highWaterMarkOf } = require('internal/streams/options');
+const { NO_OPTIONS } = require('internal/streams/options');
 const { dequeue, enqueue } = require('internal/streams/read_queue');
+const side = require('internal/streams/side_state');
+
+const { CLOSE_EMITTED, CONSTRUCTED, DESTROYED, ENDED, ERRORED, ERROR_EMITTED, FIRST_OWN_BIT, OBJECT_MODE, SYNC } = side;
+const READING = 1 << FIRST_OWN_BIT; // _read() was called, and nothing has been pushed since.
+const READING_MORE = READING << 1;
+const NEED_READABLE = READING << 2;
+const EMITTED_READABLE = READING << 3;
+const READABLE_LISTENING = READING << 4;
+const RESUME_SCHEDULED = READING << 5;
+const DATA_EMITTED = READING << 6;
+const END_EMITTED = READING << 7;
+const FLOWING = READING << 8;
+const HAS_CONSUMER = READING << 9;
 
 const LARGEST_READ = 2 ** 30;
 
-class ReadableState {
+class ReadableState extends side.SideState {
   /**
    * @param {any} [given]  The stream's options.
    * @param {unknown} [_stream]
@@ -18,47 +32,33 @@ class ReadableState {
    */
   constructor(given, _stream, isDuplex) {
     const options = given ?? NO_OPTIONS;
-    this.objectMode = Boolean(options.objectMode || (isDuplex && options.readableObjectMode));
-    this.highWaterMark = highWaterMarkOf(options, this.objectMode, isDuplex ? 'readableHighWaterMark' : undefined);
+    if (isDuplex) super(options, options.readableObjectMode, options.readableHighWaterMark, 'readableHighWaterMark');
+    else super(options, false, undefined, 'highWaterMark');
     /** @type {any[]} */
     this.buffer = [];
     this.bufferIndex = 0;
-    this.length = 0;
     /** @type {any[]} */
     this.pipes = [];
     /** @type {any} The destination that is full, or a Set of them once there have been several. */
     this.awaitDrainWriters = null;
-    /** @type {boolean | null} Null until there is a consumer. */
-    this.flowing = null;
     /** @type {boolean | null} Which of pause() and resume() came last. */
     this.paused = null;
     /** @type {boolean | undefined} False if this side is switched off. */
     this.readable = undefined;
-    this.reading = false; // _read() was called, and nothing has been pushed since.
-    this.sync = true; // Inside _read(), or before the first.
-    this.needReadable = false;
-    this.emittedReadable = false;
-    this.readableListening = false;
-    this.resumeScheduled = false;
-    this.readingMore = false;
-    this.dataEmitted = false;
-    this.ended = false;
-    this.endEmitted = false;
-    this.constructed = true;
-    this.destroyed = false;
-    this.closed = false;
-    this.closeEmitted = false;
-    this.errorEmitted = false;
-    /** @type {any} */
-    this.errored = null;
-    this.emitClose = options.emitClose !== false;
-    this.autoDestroy = options.autoDestroy !== false;
-    this.defaultEncoding = defaultEncodingOf(options);
     /** @type {any} */
     this.decoder = null;
     /** @type {string | null} */
     this.encoding = null;
     if (options.encoding) this.decodeAs(options.encoding);
+  }
+
+  /** @type {boolean | null} Null until there is a consumer. */
+  get flowing() {
+    return this.flags & HAS_CONSUMER ? (this.flags & FLOWING) !== 0 : null;
+  }
+  set flowing(value) {
+    side.setBits(this, HAS_CONSUMER, value !== null && value !== undefined);
+    side.setBits(this, FLOWING, value);
   }
 
   get pipesCount() {
@@ -71,7 +71,7 @@ class ReadableState {
 
   /** Whether the source should go on pushing. */
   hasRoom() {
-    return !this.ended && (this.length < this.highWaterMark || this.length === 0);
+    return (this.flags & ENDED) === 0 && (this.length < this.highWaterMark || this.length === 0);
   }
 
   /** @param {string} encoding */
@@ -96,15 +96,28 @@ class ReadableState {
     this.ended = this.endEmitted = this.readable === false;
   }
 
+  /** @type {(stream: any, chunk: any, isDecoded: boolean) => boolean} The chunk is an object, or is not empty. */
+  push(stream, chunk, isDecoded) {
+    if (this.flags & (ENDED | DESTROYED | ERRORED)) {
+      if (this.ended) fail(stream, ERR_STREAM_PUSH_AFTER_EOF());
+      return false;
+    }
+    this.flags &= ~READING;
+    const value = isDecoded || !this.decoder ? chunk : this.decoder.write(chunk);
+    if (value !== '' || this.objectMode) this.accept(stream, value, false);
+    else this.scheduleTopUp(stream);
+    return this.hasRoom();
+  }
+
   /** @type {(stream: any, chunk: any, atFront: boolean) => void} */
   accept(stream, chunk, atFront) {
-    if (this.flowing && this.length === 0 && !this.sync && stream._events?.data !== undefined) {
+    if ((this.flags & (FLOWING | SYNC)) === FLOWING && this.length === 0 && stream._events?.data !== undefined) {
       this.forgetFullDestinations();
-      this.dataEmitted = true;
+      this.flags |= DATA_EMITTED;
       stream.emit('data', chunk);
     } else {
       enqueue(this, chunk, atFront);
-      if (this.needReadable) this.scheduleReadable(stream);
+      if (this.flags & NEED_READABLE) this.scheduleReadable(stream);
     }
     this.scheduleTopUp(stream);
   }
@@ -134,46 +147,47 @@ class ReadableState {
   /** @type {(wanted: number | undefined) => number} How much a read can have now. */
   available(wanted) {
     if (this.length === 0 || wanted <= 0) return 0;
-    if (this.objectMode) return 1;
-    if (wanted === undefined) return this.flowing || !this.decoder ? this.buffer[this.bufferIndex].length : this.length;
+    if (this.flags & OBJECT_MODE) return 1;
+    if (wanted === undefined)
+      return this.flags & FLOWING || !this.decoder ? this.buffer[this.bufferIndex].length : this.length;
     if (wanted <= this.length) return wanted;
     return this.ended ? this.length : 0;
   }
 
   /** @type {(stream: any, wanted: number | undefined) => any} A size of 0 only prompts the source. */
   read(stream, wanted) {
-    if (wanted > this.highWaterMark) {
+    if (wanted !== undefined && wanted > this.highWaterMark) {
       if (wanted > LARGEST_READ) throw ERR_OUT_OF_RANGE('size', '<= 1GiB', wanted);
       this.highWaterMark = 2 ** (32 - Math.clz32(wanted - 1));
     }
     if (wanted !== 0) {
-      this.emittedReadable = false;
-    } else if (this.needReadable && !this.hasRoom()) {
+      this.flags &= ~EMITTED_READABLE;
+    } else if (this.flags & NEED_READABLE && !this.hasRoom()) {
       if (this.length === 0) this.scheduleEnd(stream);
       else this.scheduleReadable(stream);
       return null;
     }
 
     let size = this.available(wanted);
-    if (size === 0 && this.ended) {
+    if (size === 0 && this.flags & ENDED) {
       if (this.length === 0) this.scheduleEnd(stream);
       return null;
     }
-    const runsLow = this.needReadable || this.length === 0 || this.length - size < this.highWaterMark;
-    if (runsLow && !this.ended && !this.reading && !this.destroyed && !this.errored && this.constructed) {
+    const runsLow = this.flags & NEED_READABLE || this.length === 0 || this.length - size < this.highWaterMark;
+    if (runsLow && (this.flags & (ENDED | READING | DESTROYED | ERRORED | CONSTRUCTED)) === CONSTRUCTED) {
       this.pull(stream);
-      if (!this.reading) size = this.available(wanted);
+      if ((this.flags & READING) === 0) size = this.available(wanted);
     }
 
     const chunk = size > 0 ? dequeue(this, size) : null;
     if (size > 0) this.forgetFullDestinations();
-    else this.needReadable = this.length <= this.highWaterMark;
+    else side.setBits(this, NEED_READABLE, this.length <= this.highWaterMark);
     if (this.length === 0) {
-      if (!this.ended) this.needReadable = true;
+      if ((this.flags & ENDED) === 0) this.flags |= NEED_READABLE;
       else if (wanted !== size) this.scheduleEnd(stream);
     }
-    if (size > 0 && !this.errorEmitted && !this.closeEmitted) {
-      this.dataEmitted = true;
+    if (size > 0 && (this.flags & (ERROR_EMITTED | CLOSE_EMITTED)) === 0) {
+      this.flags |= DATA_EMITTED;
       stream.emit('data', chunk);
     }
     return chunk;
@@ -181,33 +195,31 @@ class ReadableState {
 
   /** @param {any} stream */
   pull(stream) {
-    this.reading = this.sync = true;
-    if (this.length === 0) this.needReadable = true;
+    this.flags |= READING | SYNC | (this.length === 0 ? NEED_READABLE : 0);
     try {
       stream._read(this.highWaterMark);
     } catch (error) {
       fail(stream, error);
     }
-    this.sync = false;
+    this.flags &= ~SYNC;
   }
 
   /** @param {any} stream */
   flow(stream) {
-    while (this.flowing && stream.read() !== null);
+    while (this.flags & FLOWING && stream.read() !== null);
   }
 
   /** @param {any} stream */
   scheduleReadable(stream) {
-    this.needReadable = false;
-    if (this.emittedReadable) return;
-    this.emittedReadable = true;
-    nextTick(announceReadable, stream, this);
+    const { flags } = this;
+    this.flags = (flags & ~NEED_READABLE) | EMITTED_READABLE;
+    if ((flags & EMITTED_READABLE) === 0) nextTick(announceReadable, stream, this);
   }
 
   /** @param {any} stream */
   scheduleTopUp(stream) {
-    if (this.readingMore || this.reading || !this.constructed) return;
-    this.readingMore = true;
+    if ((this.flags & (READING_MORE | READING | CONSTRUCTED)) !== CONSTRUCTED) return;
+    this.flags |= READING_MORE;
     nextTick(topUp, stream, this);
   }
 
@@ -225,6 +237,17 @@ class ReadableState {
     nextTick(announceEnd, stream, this);
   }
 }
+
+side.nameBits(ReadableState, {
+  reading: READING,
+  readingMore: READING_MORE,
+  needReadable: NEED_READABLE,
+  emittedReadable: EMITTED_READABLE,
+  readableListening: READABLE_LISTENING,
+  resumeScheduled: RESUME_SCHEDULED,
+  dataEmitted: DATA_EMITTED,
+  endEmitted: END_EMITTED,
+});
 
 /** @typedef {(stream: any, state: ReadableState) => void} Step */
 

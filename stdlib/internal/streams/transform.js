@@ -8,16 +8,17 @@ const { addMembers } = require('internal/streams/legacy');
 /** The callback of the write that waits for the readable side to be read. */
 const kHeldWrite = Symbol('heldWrite');
 
+/** @type {(options: any) => any} With no room on the readable side, the writable side has only what it is given. */
+function sidesOf(options) {
+  if ((options.highWaterMark ?? options.readableHighWaterMark) !== 0) return options;
+  const writableHighWaterMark = options.writableHighWaterMark || 0;
+  return { ...options, highWaterMark: null, readableHighWaterMark: 0, writableHighWaterMark };
+}
+
 /** @type {any} */
 const Transform = function Transform(/** @type {any} */ options) {
   if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
-  // With no room on the readable side, the writable side has none either, unless it is given some.
-  const isUnbuffered = (options?.highWaterMark ?? options?.readableHighWaterMark) === 0;
-  const sides = isUnbuffered && { highWaterMark: null, readableHighWaterMark: 0 };
-  Duplex.call(
-    this,
-    sides ? { ...options, ...sides, writableHighWaterMark: options.writableHighWaterMark || 0 } : options,
-  );
+  Duplex.call(this, options ? sidesOf(options) : options);
   this._readableState.sync = false;
   this[kHeldWrite] = null;
   if (typeof options?.transform === 'function') this._transform = options.transform;

@@ -2,14 +2,15 @@
 // Writable's methods.
 
 const { Buffer } = require('buffer');
-const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED, ERR_UNKNOWN_ENCODING } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_METHOD_NOT_IMPLEMENTED } = require('internal/errors');
 const { nextTick } = require('internal/tasks');
-const { encodingId } = require('internal/buffer/encodings');
+const { requireEncodingId } = require('internal/buffer/encodings');
 const { bufferOver, fromString } = require('internal/buffer/memory');
 const errors = require('internal/streams/errors');
 const { Stream, addMembers } = require('internal/streams/legacy');
 const { destroy, dispose, fail, lifecycleMembers, startLife } = require('internal/streams/lifecycle');
 const { NO_OPTIONS } = require('internal/streams/options');
+const { OBJECT_MODE } = require('internal/streams/side_state');
 const { WritableState, noCallback } = require('internal/streams/writable_state');
 
 /** @type {any} */
@@ -38,22 +39,24 @@ function submit(stream, chunk, given, callback) {
   if (chunk === null) throw errors.ERR_STREAM_NULL_VALUES();
   let value = chunk;
   let encoding = given;
-  if (!state.objectMode) {
-    encoding ||= state.defaultEncoding;
-    const id = encodingId(encoding);
-    if (id === undefined && (encoding !== 'buffer' || typeof chunk === 'string')) throw ERR_UNKNOWN_ENCODING(encoding);
+  if ((state.flags & OBJECT_MODE) === 0) {
     if (typeof chunk !== 'string') {
+      if (given && given !== 'buffer') requireEncodingId(given);
       if (!ArrayBuffer.isView(chunk)) {
         throw ERR_INVALID_ARG_TYPE('chunk', ['string', 'Buffer', 'TypedArray', 'DataView'], chunk);
       }
       if (!(chunk instanceof Buffer)) value = bufferOver(chunk);
       encoding = 'buffer';
-    } else if (state.decodeStrings) {
-      value = fromString(chunk, id);
-      encoding = 'buffer';
+    } else {
+      encoding ||= state.defaultEncoding;
+      const id = requireEncodingId(encoding);
+      if (state.decodeStrings) {
+        value = fromString(chunk, id);
+        encoding = 'buffer';
+      }
     }
   }
-  if (!state.ending && !state.destroyed) return state.write(stream, value, encoding, callback);
+  if (state.isOpen()) return state.write(stream, value, encoding, callback);
   const error = state.ending ? errors.ERR_STREAM_WRITE_AFTER_END() : errors.ERR_STREAM_DESTROYED('write');
   nextTick(callback, error);
   fail(stream, error, true);
@@ -117,7 +120,7 @@ const writableMembers = {
   /** @param {any} encoding */
   setDefaultEncoding(encoding) {
     const name = typeof encoding === 'string' ? encoding.toLowerCase() : encoding;
-    if (encodingId(name) === undefined) throw ERR_UNKNOWN_ENCODING(name);
+    requireEncodingId(name);
     this._writableState.defaultEncoding = name;
     return this;
   },

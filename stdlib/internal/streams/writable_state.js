@@ -6,7 +6,18 @@ const { ERR_MULTIPLE_CALLBACK } = require('internal/errors');
 const { nextTick } = require('internal/tasks');
 const { ERR_STREAM_DESTROYED } = require('internal/streams/errors');
 const { fail, recordError } = require('internal/streams/lifecycle');
-const { NO_OPTIONS, defaultEncodingOf, highWaterMarkOf } = require('internal/streams/options');
+const { NO_OPTIONS } = require('internal/streams/options');
+const side = require('internal/streams/side_state');
+
+const { CLOSE_EMITTED, CONSTRUCTED, DESTROYED, ERRORED, ERROR_EMITTED, FIRST_OWN_BIT, OBJECT_MODE, SYNC } = side;
+const WRITING = 1 << FIRST_OWN_BIT;
+const BUFFER_PROCESSING = WRITING << 1;
+const NEED_DRAIN = WRITING << 2;
+const ENDING = WRITING << 3;
+const FINAL_CALLED = WRITING << 4;
+const PREFINISHED = WRITING << 5;
+const FINISHED = WRITING << 6;
+const DECODE_STRINGS = WRITING << 7;
 
 /** @typedef {(error?: any) => void} Callback */
 /** @typedef {{ chunk: any, encoding: string, callback: Callback }} Write */
@@ -18,7 +29,7 @@ function noCallback() {}
 const NO_WRITES = Object.freeze([]);
 const MOST_SPENT_SLOTS = 256;
 
-class WritableState {
+class WritableState extends side.SideState {
   /**
    * @param {any} [given]  The stream's options.
    * @param {unknown} [_stream]
@@ -26,21 +37,18 @@ class WritableState {
    */
   constructor(given, _stream, isDuplex) {
     const options = given ?? NO_OPTIONS;
-    this.objectMode = Boolean(options.objectMode || (isDuplex && options.writableObjectMode));
-    this.highWaterMark = highWaterMarkOf(options, this.objectMode, isDuplex ? 'writableHighWaterMark' : undefined);
-    this.length = 0;
+    if (isDuplex) super(options, options.writableObjectMode, options.writableHighWaterMark, 'writableHighWaterMark');
+    else super(options, false, undefined, 'highWaterMark');
+    if (options.decodeStrings !== false) this.flags |= DECODE_STRINGS;
     this.corked = 0;
     /** @type {Write[]} */
     this.buffered = NO_WRITES;
     this.bufferedIndex = 0;
-    this.bufferProcessing = false;
     /** @type {Callback | null} What _write() is given. Made by the first write. */
     this.onwrite = null;
     /** @type {Callback | null} */
     this.writecb = null;
     this.writelen = 0;
-    this.writing = false;
-    this.sync = true; // Inside _write() or _final(), or before the first.
     this.pendingcb = 0;
     /** @type {{ callback: Callback, count: number } | null} Writes that ended at once and share a tick. */
     this.completed = null;
@@ -48,23 +56,6 @@ class WritableState {
     this.endCallbacks = null;
     /** @type {boolean | undefined} False if this side is switched off. */
     this.writable = undefined;
-    this.needDrain = false;
-    this.ending = false;
-    this.ended = false;
-    this.finalCalled = false;
-    this.prefinished = false;
-    this.finished = false;
-    this.constructed = true;
-    this.destroyed = false;
-    this.closed = false;
-    this.closeEmitted = false;
-    this.errorEmitted = false;
-    /** @type {any} */
-    this.errored = null;
-    this.emitClose = options.emitClose !== false;
-    this.autoDestroy = options.autoDestroy !== false;
-    this.decodeStrings = options.decodeStrings !== false;
-    this.defaultEncoding = defaultEncodingOf(options);
   }
 
   get bufferedRequestCount() {
@@ -86,20 +77,24 @@ class WritableState {
     this.ending = this.ended = this.finished = this.writable === false;
   }
 
+  isOpen() {
+    return (this.flags & (ENDING | DESTROYED)) === 0;
+  }
+
   /** @type {(stream: any, chunk: any, encoding: string, callback: Callback) => boolean} False asks for a pause. */
   write(stream, chunk, encoding, callback) {
-    const size = this.objectMode ? 1 : chunk.length;
+    const size = this.flags & OBJECT_MODE ? 1 : chunk.length;
     this.length += size;
     this.pendingcb++;
-    if (this.writing || this.corked > 0 || this.errored || !this.constructed) {
+    if ((this.flags & (WRITING | ERRORED | CONSTRUCTED)) !== CONSTRUCTED || this.corked > 0) {
       if (this.buffered === NO_WRITES) this.buffered = [];
       this.buffered.push({ chunk, encoding, callback });
     } else {
       stream._write(chunk, encoding, this.startWrite(stream, size, callback));
-      this.sync = false;
+      this.flags &= ~SYNC;
     }
-    if (this.length < this.highWaterMark || this.length === 0) return !this.errored && !this.destroyed;
-    this.needDrain = true;
+    if (this.length < this.highWaterMark || this.length === 0) return (this.flags & (ERRORED | DESTROYED)) === 0;
+    this.flags |= NEED_DRAIN;
     return false;
   }
 
@@ -107,15 +102,16 @@ class WritableState {
   startWrite(stream, size, callback) {
     this.writelen = size;
     this.writecb = callback;
-    this.writing = this.sync = true;
-    return (this.onwrite ??= onWritten.bind(stream));
+    this.flags |= WRITING | SYNC;
+    return (this.onwrite ??= writeEnder(stream, this));
   }
 
   /** @type {(stream: any, error: any) => void} */
   endWrite(stream, error) {
-    const { sync, writecb: callback } = this;
+    const callback = this.writecb;
+    const sync = (this.flags & SYNC) !== 0;
     if (callback === null) return fail(stream, ERR_MULTIPLE_CALLBACK());
-    this.writing = false;
+    this.flags &= ~WRITING;
     this.writecb = null;
     this.length -= this.writelen;
     this.writelen = 0;
@@ -134,18 +130,18 @@ class WritableState {
   reportLater(stream, callback) {
     if (this.completed?.callback === callback) {
       this.completed.count++;
-    } else if (callback !== noCallback || this.destroyed || (this.needDrain && this.length === 0)) {
+    } else if (callback !== noCallback || this.flags & DESTROYED || (this.flags & NEED_DRAIN && this.length === 0)) {
       this.completed = { callback, count: 1 };
       nextTick(reportCompleted, stream, this, this.completed);
     } else {
       this.pendingcb--;
-      this.finishIfDone(stream, true);
+      if (this.flags & ENDING) this.finishIfDone(stream, true);
     }
   }
 
   /** @type {(stream: any, callback: Callback, count: number) => void} */
   report(stream, callback, count) {
-    if (this.needDrain && this.length === 0 && !this.ending && !this.destroyed) {
+    if ((this.flags & (NEED_DRAIN | ENDING | DESTROYED)) === NEED_DRAIN && this.length === 0) {
       this.needDrain = false;
       stream.emit('drain');
     }
@@ -194,7 +190,7 @@ class WritableState {
     };
     this.pendingcb -= writes.length - 1;
     stream._writev(writes, this.startWrite(stream, this.length, callbacks.length > 0 ? callAll : noCallback));
-    this.sync = false;
+    this.flags &= ~SYNC;
   }
 
   /** @param {any} stream */
@@ -205,7 +201,7 @@ class WritableState {
       const done = this.startWrite(stream, this.objectMode ? 1 : chunk.length, callback);
       if (this.destroyed) done(ERR_STREAM_DESTROYED('write'));
       else stream._write(chunk, encoding, done);
-      this.sync = false;
+      this.flags &= ~SYNC;
     } while (this.bufferedRequestCount > 0 && !this.writing);
     const left = this.bufferedRequestCount;
     if (left === 0 || (this.bufferedIndex > MOST_SPENT_SLOTS && this.bufferedIndex > left)) {
@@ -234,9 +230,9 @@ class WritableState {
 
   /** Whether end() was called, everything is written and nothing has gone wrong. */
   isDone() {
-    if (!this.ending || this.finished || !this.constructed) return false;
-    if (this.writing || this.length > 0 || this.buffered !== NO_WRITES) return false;
-    return !(this.destroyed || this.errored || this.errorEmitted || this.closeEmitted);
+    const isIdle = (this.flags & (ENDING | CONSTRUCTED | WRITING | FINISHED)) === (ENDING | CONSTRUCTED);
+    if (!isIdle || this.length > 0 || this.buffered !== NO_WRITES) return false;
+    return (this.flags & (DESTROYED | ERRORED | ERROR_EMITTED | CLOSE_EMITTED)) === 0;
   }
 
   /** @type {(stream: any, later: boolean) => void} */
@@ -282,14 +278,23 @@ class WritableState {
     } catch (error) {
       done(error);
     }
-    this.sync = false;
+    this.flags &= ~SYNC;
   }
 }
 
-/** @type {(this: any, error?: unknown) => void} */
-function onWritten(error) {
-  this._writableState.endWrite(this, error);
-}
+side.nameBits(WritableState, {
+  writing: WRITING,
+  bufferProcessing: BUFFER_PROCESSING,
+  needDrain: NEED_DRAIN,
+  ending: ENDING,
+  finalCalled: FINAL_CALLED,
+  prefinished: PREFINISHED,
+  finished: FINISHED,
+  decodeStrings: DECODE_STRINGS,
+});
+
+/** @type {(stream: any, state: WritableState) => Callback} Apart, so that startWrite() needs no closure's context. */
+const writeEnder = (stream, state) => (error) => state.endWrite(stream, error);
 
 /** @type {(stream: any, state: WritableState, completed: { callback: Callback, count: number }) => void} */
 function reportCompleted(stream, state, completed) {
