@@ -1,7 +1,7 @@
 #include "runtime/worker/endpoint.h"
 
 #include <map>
-#include <mutex>
+#include <shared_mutex>
 #include <vector>
 
 #include "runtime/worker/message.h"
@@ -9,7 +9,7 @@
 namespace evpack {
 
 struct Endpoint::Channel {
-  std::mutex mutex;
+  std::shared_mutex mutex;  // Senders share it.
   std::vector<Endpoint*> members;
   std::string name;  // Empty for a pair.
 };
@@ -48,7 +48,7 @@ bool Endpoint::send_to_named(const std::string& name, const std::shared_ptr<Mess
   const std::scoped_lock lock(named_channels().mutex);
   const auto found = named_channels().by_name.find(name);
   if (found == named_channels().by_name.end()) return false;
-  const std::scoped_lock channel_lock(found->second->mutex);
+  const std::shared_lock channel_lock(found->second->mutex);
   found->second->members.front()->push(message);
   return true;
 }
@@ -71,33 +71,33 @@ Endpoint::~Endpoint() {
 }
 
 void Endpoint::push(const std::shared_ptr<Message>& message) {
-  queue_.push_back(message);
+  {
+    const std::scoped_lock lock(queue_mutex_);
+    queue_.push_back(message);
+    waiting_++;
+  }
   if (wake_ != nullptr) uv_async_send(wake_);
 }
 
 void Endpoint::send(const std::shared_ptr<Message>& message) {
-  const std::scoped_lock lock(channel_->mutex);
+  const std::shared_lock lock(channel_->mutex);
   for (Endpoint* member : channel_->members) {
     if (member != this) member->push(message);
   }
 }
 
 std::shared_ptr<Message> Endpoint::take() {
-  const std::scoped_lock lock(channel_->mutex);
-  if (queue_.empty()) return nullptr;
+  if (waiting_ == 0) return nullptr;
+  const std::scoped_lock lock(queue_mutex_);
+  waiting_--;
   std::shared_ptr<Message> message = std::move(queue_.front());
   queue_.pop_front();
   return message;
 }
 
-size_t Endpoint::waiting() const {
-  const std::scoped_lock lock(channel_->mutex);
-  return queue_.size();
-}
-
 bool Endpoint::has_ended() const {
-  const std::scoped_lock lock(channel_->mutex);
-  return queue_.empty() && channel_->name.empty() && channel_->members.size() < 2;
+  const std::shared_lock lock(channel_->mutex);
+  return waiting_ == 0 && channel_->name.empty() && channel_->members.size() < 2;
 }
 
 void Endpoint::set_wake(uv_async_t* wake) {

@@ -3,8 +3,10 @@
 
 #include <uv.h>
 
+#include <atomic>
 #include <deque>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 
@@ -31,7 +33,7 @@ class Endpoint {
   void send(const std::shared_ptr<Message>& message);
   // Null if nothing waits.
   std::shared_ptr<Message> take();
-  size_t waiting() const;
+  size_t waiting() const { return waiting_; }
   // True once nothing waits and nothing more can come.
   bool has_ended() const;
   bool is_joined_to(const Endpoint& other) const { return channel_ == other.channel_; }
@@ -43,9 +45,11 @@ class Endpoint {
   void push(const std::shared_ptr<Message>& message);
 
   std::shared_ptr<Channel> channel_;
-  // The channel's mutex guards these.
+  uv_async_t* wake_ = nullptr;  // The channel's mutex guards it.
+  // The queue has a lock of its own, so that a reader never waits for the sender that is waking it.
+  std::mutex queue_mutex_;
   std::deque<std::shared_ptr<Message>> queue_;
-  uv_async_t* wake_ = nullptr;
+  std::atomic<size_t> waiting_ = 0;
 };
 
 }  // namespace evpack

@@ -41,7 +41,7 @@ bool post(Port& port, Value value, const Buffers& buffers, Ports ports) {
   Endpoint* source = port.endpoint();
   if (source == nullptr) return true;
   if (std::ranges::any_of(message->ports, [&](const auto& each) { return each->is_joined_to(*source); })) return false;
-  source->send(message);
+  port.send(message);
   return true;
 }
 
@@ -80,6 +80,11 @@ Port::Port(std::unique_ptr<Endpoint> endpoint) : Native("MessagePort"), endpoint
   unref();
   endpoint_->set_wake(as<uv_async_t>());
   if (endpoint_->has_ended()) uv_async_send(as<uv_async_t>());
+}
+
+void Port::send(const std::shared_ptr<Message>& message) {
+  endpoint_->send(message);
+  has_sent_ = true;
 }
 
 void Port::set_receiving(bool receiving) {
@@ -125,10 +130,15 @@ void Port::on_wake() {
   constexpr size_t kLeastBatch = 1000;
   size_t budget = std::max(endpoint_->waiting(), kLeastBatch);
   is_in_batch_ = true;
+  has_sent_ = false;
   while (receiving_ && budget-- > 0 && deliver_next()) {
   }
   is_in_batch_ = false;
   if (endpoint_ != nullptr && (is_close_wanted_ || endpoint_->has_ended())) detach();
+  // A listener that answered is in a conversation, and the next message is likely to come at once.
+  if (has_sent_ && endpoint_ != nullptr && uv_backend_timeout(as<uv_async_t>()->loop) != 0) {
+    spin_.wait(uv_hrtime(), [this] { return endpoint_->waiting() > 0; });
+  }
 }
 
 void Port::close_after_batch() {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "runtime/binding/brief_spin.h"
 #include "runtime/binding/handle.h"
 #include "runtime/worker/endpoint.h"
 
@@ -26,6 +27,7 @@ class Port final : public Native<Port, Handle> {
   void shut_down() override { detach(); }
   // As in Node, a listener that closes its port still gets the messages that had come.
   void close_after_batch();
+  void send(const std::shared_ptr<Message>& message);
   // Null once closed.
   Endpoint* endpoint() const { return is_close_wanted_ ? nullptr : endpoint_.get(); }
 
@@ -38,6 +40,8 @@ class Port final : public Native<Port, Handle> {
   // The other end learns of a close only once this end has been told.
   std::unique_ptr<Endpoint> closing_endpoint_;
   Callback listener_;
+  BriefSpin spin_;
+  bool has_sent_ = false;
   bool receiving_ = false;
   bool is_in_batch_ = false;
   bool is_close_wanted_ = false;
