@@ -1,12 +1,7 @@
 # Chromium's fork of zlib, as in Node: it uses SIMD, and compresses to the same bytes as Node does.
 evpack_source(zlib n/nodejs/nodejs_20.19.2+dfsg.orig.tar.xz
               5e5559381ad031d245a8efa403458abbb73755f74c3e6380f185a4dd342b7949 "*/deps/v8/third_party/zlib")
-set(zlib_folder "${PROJECT_BINARY_DIR}/chromium-zlib")
-if(NOT EXISTS "${zlib_folder}")
-  file(COPY "${zlib_SOURCE}/deps/v8/third_party/zlib/" DESTINATION "${zlib_folder}")
-  execute_process(COMMAND patch -s -p1 -d "${zlib_folder}" -i "${CMAKE_CURRENT_LIST_DIR}/chromium_zlib.patch"
-                  COMMAND_ERROR_IS_FATAL ANY)
-endif()
+evpack_patched(zlib_folder "${zlib_SOURCE}/deps/v8/third_party/zlib" chromium_zlib.patch)
 set(zlib_files adler32 adler32_simd cpu_features crc32 crc32_simd crc_folding deflate inffast inftrees trees zutil
     contrib/optimizations/inffast_chunk contrib/optimizations/inflate)
 list(TRANSFORM zlib_files REPLACE ".+" "${zlib_folder}/\\0.c")

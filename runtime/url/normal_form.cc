@@ -20,9 +20,21 @@ constexpr Alphabet alphabet_of(std::string_view characters) {
 }
 
 constexpr Alphabet kInDomain = alphabet_of("abcdefghijklmnopqrstuvwxyz0123456789-.");
+constexpr Alphabet kInCredential = alphabet_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~%");
 // These are escaped neither in a path, nor in a query, nor in a fragment.
 constexpr Alphabet kInTarget =
     alphabet_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~!$&()*+,;=:@/?#%");
+
+// Removes "name@" or "name:password@" from the text, if it starts with one.
+void skip_normal_credentials(std::string_view& text) {
+  std::string_view rest = text;
+  const auto take_word = [&] {
+    const size_t size = std::ranges::find_if_not(rest, [](uint8_t byte) { return kInCredential[byte]; }) - rest.begin();
+    rest.remove_prefix(size);
+    return size > 0;
+  };
+  if (take_word() && (!absl::ConsumePrefix(&rest, ":") || take_word()) && absl::ConsumePrefix(&rest, "@")) text = rest;
+}
 
 // Removes the domain from the text.
 bool take_normal_domain(std::string_view& text) {
@@ -30,8 +42,6 @@ bool take_normal_domain(std::string_view& text) {
   size_t last_label = 0;
   for (; size < text.size() && kInDomain[static_cast<uint8_t>(text[size])]; size++) {
     if (text[size] == '.') last_label = size + 1;
-    // Punycode, which has to be checked, starts with "xn--".
-    if (text[size] == '-' && size > 0 && text[size - 1] == '-') return false;
   }
   // A number at the end would make it an IPv4 address.
   const bool is_domain = last_label < size && absl::ascii_islower(text[last_label]);
@@ -66,6 +76,7 @@ bool take_normal_origin(std::string_view& text) {
   constexpr uint32_t kHttpsPort = 443;
   const bool is_secure = absl::ConsumePrefix(&text, "https://");
   if (!is_secure && !absl::ConsumePrefix(&text, "http://")) return false;
+  skip_normal_credentials(text);
   return take_normal_domain(text) && take_normal_port(text, is_secure ? kHttpsPort : kHttpPort);
 }
 

@@ -6,7 +6,7 @@
 
 namespace evpack {
 
-// Removes an http: or https: scheme, domain and port from the text.
+// Removes an http: or https: scheme, credentials, domain and port from the text.
 bool take_normal_origin(std::string_view& text);
 
 // What follows such an origin: a path from the root, and perhaps a query and a fragment.

@@ -1,6 +1,5 @@
 // The WHATWG URL parser. JavaScript keeps only the serialised URL, and finds the components in that.
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
 #include <ada.h>
 
 #include "compiler/resolve/paths.h"
@@ -17,12 +16,11 @@ v8::Local<v8::String> ascii_string(std::string_view text) {
   return bytes_to_string({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, Encoding::kLatin1);
 }
 
-// The standard has escaped "^" in paths since this version of ada.
-std::string_view serialize(Url& url) {
-  if (url.get_href().contains('^') && !url.has_opaque_path) {
-    url.set_pathname(absl::StrReplaceAll(url.get_pathname(), {{"^", "%5E"}}));
-  }
-  return url.get_href();
+// The origin is in normal form, so the parser is spared it. Any special one gives the same target.
+v8::Local<v8::String> with_normalised_target(std::string_view origin, std::string_view target) {
+  constexpr std::string_view kStandIn = "ws://h";
+  const ada::result<Url> url = ada::parse<Url>(absl::StrCat(kStandIn, target));
+  return ascii_string(absl::StrCat(origin, url->get_href().substr(kStandIn.size())));
 }
 
 // Programs resolve many URLs against one base. An Env::state.
@@ -53,6 +51,7 @@ v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> ba
   if (std::string_view target = text; take_normal_origin(target)) {
     if (target.empty()) return ascii_string(absl::StrCat(text, "/"));
     if (is_normal_target(target)) return input;
+    if (target[0] == '/') return with_normalised_target({text.begin(), target.begin()}, target);
   }
   if (base != nullptr && base->get_href().starts_with("http") && base->is_special() && !text.starts_with("//") &&
       is_normal_target(text)) {
@@ -60,7 +59,7 @@ v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> ba
   }
   ada::result<Url> url = ada::parse<Url>(text, base);
   if (!url) return {};
-  const std::string_view href = serialize(*url);
+  const std::string_view href = url->get_href();
   return href == text ? input : ascii_string(href);
 }
 
@@ -76,6 +75,7 @@ enum class Component : uint8_t { kProtocol, kUsername, kPassword, kHost, kHostna
 v8::Local<v8::String> with_component(std::string_view href, Component component, std::string_view value) {
   ada::result<Url> url = ada::parse<Url>(href);
   if (!url) return ascii_string(href);
+  bool is_accepted = true;
   switch (component) {
     case Component::kProtocol:
       url->set_protocol(value);
@@ -87,10 +87,10 @@ v8::Local<v8::String> with_component(std::string_view href, Component component,
       url->set_password(value);
       break;
     case Component::kHost:
-      url->set_host(value);
+      is_accepted = url->set_host(value);
       break;
     case Component::kHostname:
-      url->set_hostname(value);
+      is_accepted = url->set_hostname(value);
       break;
     case Component::kPort:
       url->set_port(value);
@@ -105,7 +105,7 @@ v8::Local<v8::String> with_component(std::string_view href, Component component,
       url->set_hash(value);
       break;
   }
-  return ascii_string(serialize(*url));
+  return ascii_string(is_accepted ? url->get_href() : href);
 }
 
 // Empty if the domain is not a valid host of a special URL.

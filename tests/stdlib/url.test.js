@@ -56,7 +56,7 @@ test('a URL that looks normal reads as it does after a full parse', () => {
     const host = some(['a', 'com', '.', '.', '-', '1', '0x', 'xn--', 'B', 'u@'], 4);
     const port = pick(['', '', '', ':', ':0', ':80', ':443', ':080', ':8080', ':65536']);
     const target = `/${some([..."aZ/.?#=&:@;~^'|\\ é", '..', '%2e', '%41', '%'], 6)}`;
-    const absolute = `${pick(['http', 'https'])}://${host}${port}${pick([target, target, ''])}`;
+    const absolute = `${pick(['http', 'https'])}://${pick(['', '', `${some([...'aZ%:@ '], 3)}@`])}${host}${port}${pick([target, target, ''])}`;
     // A leading space is dropped, but only by the full parser.
     assert.equal(URL.parse(absolute)?.href, URL.parse(` ${absolute}`)?.href);
     const base = pick(['https://u:p@a.example:1/b?c#d', 'http://[::1]', 'httpx://a/b', 'file:///c:/d', 'no base']);
@@ -79,4 +79,29 @@ test('form data keeps malformed escapes and replaces malformed text', () => {
 test('the end of a path is kept under any scheme', () => {
   assert.equal(new URL('app://host/..').href, 'app://host/');
   assert.equal(new URL('data:text  #top').pathname, 'text %20');
+});
+
+test('dot segments are resolved wherever they are', () => {
+  assert.equal(new URL('http://user:secret@a.example/x/.hidden/../y/./z').href, 'http://user:secret@a.example/x/y/z');
+  assert.equal(new URL('ws://h/x/.a/.').pathname, '/x/.a/');
+});
+
+test('only a fragment is resolved against an opaque path', () => {
+  assert.equal(URL.parse('x#top', 'mailto:a'), null);
+  assert.equal(URL.parse('#top', 'mailto:a').href, 'mailto:a#top');
+});
+
+test('an ASCII domain need not be valid Punycode', () => {
+  assert.equal(new URL('ws://XN--a').host, 'xn--a');
+  assert.equal(URL.parse('ws://xn--a.é'), null);
+});
+
+test('a refused host or port leaves the URL as it was', () => {
+  for (const [href, name, value] of [
+    ['http://h:8/', 'port', 'x1'],
+    ['app://h/', 'host', ':1'],
+    ['app:/path', 'hostname', 'a b'],
+  ]) {
+    assert.equal(Object.assign(new URL(href), { [name]: value }).href, href);
+  }
 });
