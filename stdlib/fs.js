@@ -19,6 +19,14 @@ function pathOrNothing(path) {
   }
 }
 
+let hasWarnedOfPathType = false;
+
+function warnOfBadPathType() {
+  if (hasWarnedOfPathType) return;
+  hasWarnedOfPathType = true;
+  process.emitWarning('Passing invalid argument types to fs.existsSync is deprecated', 'DeprecationWarning', 'DEP0187');
+}
+
 /** @param {Error | null} error */
 function throwIfFailed(error) {
   if (error) throw error;
@@ -55,10 +63,12 @@ Object.assign(fs, {
     else fs.access(path, 0, (error) => callback(!error));
   },
 
-  /** @param {unknown} path */
+  /** @param {any} path */
   existsSync(path) {
     const checked = pathOrNothing(path);
-    return checked !== undefined && blocking.exists(checked);
+    if (checked !== undefined) return blocking.exists(checked);
+    if (typeof path !== 'string' && typeof path?.href !== 'string' && !ArrayBuffer.isView(path)) warnOfBadPathType();
+    return false;
   },
 
   createReadStream,

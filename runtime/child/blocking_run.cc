@@ -20,17 +20,23 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 constexpr size_t kReadSize = 64 * 1024;
+// Whether less input than a socket holds is refused depends on who runs first, so only more counts as a failure.
+constexpr size_t kSocketCapacity = 256 * 1024;
 
 struct Pipe {
   fs::Descriptor descriptor;
   Bytes unsent;
   std::string received;
+  bool is_broken = false;
+
+  bool wants_to_send() const { return !unsent.empty() && !is_broken; }
 
   void send() {
     const ssize_t count = ::send(descriptor.get(), unsent.data(), unsent.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
-    unsent = unsent.subspan(count < 0 ? unsent.size() : count);  // The child need not read its input.
-    if (unsent.empty()) shutdown(descriptor.get(), SHUT_WR);
+    is_broken = count < 0;
+    if (!is_broken) unsent = unsent.subspan(count);
+    if (!wants_to_send()) shutdown(descriptor.get(), SHUT_WR);
   }
 
   size_t receive() {
@@ -56,7 +62,7 @@ int exchange(std::vector<Pipe>& pipes, std::optional<Clock::time_point> deadline
       if (wait_ms <= 0) return UV_ETIMEDOUT;
     }
     for (size_t i = 0; i < pipes.size(); i++) {
-      polled[i] = {pipes[i].descriptor.get(), static_cast<short>(POLLIN | (pipes[i].unsent.empty() ? 0 : POLLOUT))};
+      polled[i] = {pipes[i].descriptor.get(), static_cast<short>(POLLIN | (pipes[i].wants_to_send() ? POLLOUT : 0))};
     }
     if (poll(polled.data(), polled.size(), std::min<int64_t>(wait_ms, INT_MAX)) < 0 && errno != EINTR) return -errno;
     for (size_t i = 0; i < pipes.size(); i++) {
@@ -96,7 +102,9 @@ Record run(const Command& command, const std::vector<std::optional<Bytes>>& inpu
   if (error != 0 && kill(child->pid, kill_signal) != 0) kill(child->pid, SIGKILL);
 
   std::vector<OwnedBytes> outputs;
-  for (Pipe& pipe : pipes) {
+  for (size_t i = 0; i < pipes.size(); i++) {
+    Pipe& pipe = pipes[i];
+    if (error == 0 && !pipe.unsent.empty() && inputs[i].value_or(Bytes()).size() > kSocketCapacity) error = UV_EPIPE;
     pipe.descriptor = fs::Descriptor();
     outputs.emplace_back(std::string_view(pipe.received));
   }

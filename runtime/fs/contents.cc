@@ -139,16 +139,33 @@ int copy_on_disk(const Path& source, const Path& destination, int mode) {
   return Request(uv_fs_copyfile, source.c_str(), destination.c_str(), mode).status();
 }
 
+// Changes an open file, or opens one for as long as that takes.
+Failure with_descriptor(const PathOrDescriptor& file, int flags, uint32_t mode, auto change) {
+  const Path* path = std::get_if<Path>(&file);
+  if (path == nullptr) {
+    change(std::get<int>(file));
+    return std::nullopt;
+  }
+  require_writable(*path, "open");
+  const Probed<int> descriptor = open(*path, flags, mode);
+  if (!descriptor) return descriptor.error();
+  Descriptor opened(*descriptor);
+  change(opened.get());
+  close(opened.release());  // A network file system may report a failed write only now.
+  return std::nullopt;
+}
+
 }  // namespace
 
 v8::Local<v8::Value> Contents::to_js() && {
   return encoding == Encoding::kBuffer ? evpack::to_js(std::move(bytes)) : bytes_to_js(bytes.bytes(), encoding);
 }
 
-int open(const Path& path, int flags, uint32_t mode) {
-  if (path.is_embedded()) return check_path(EmbeddedFile::open(open_embedded(path, flags)), "open", path);
-  const int descriptor = check_path(open_on_disk(path, flags, mode), "open", path);
-  EmbeddedFile::forget(descriptor);  // Its last user may have closed it without close() below.
+Probed<int> open(const Path& path, int flags, uint32_t mode) {
+  const int descriptor =
+      path.is_embedded() ? EmbeddedFile::open(open_embedded(path, flags)) : open_on_disk(path, flags, mode);
+  if (descriptor < 0) return std::unexpected(FileError(descriptor, "open", path));
+  if (!path.is_embedded()) EmbeddedFile::forget(descriptor);  // Its last user may have closed it without close() below.
   return descriptor;
 }
 
@@ -194,29 +211,27 @@ Probed<Contents> read_file(const PathOrDescriptor& file, int flags, Encoding enc
   return read_whole(file, flags).transform([=](OwnedBytes bytes) { return Contents{std::move(bytes), encoding}; });
 }
 
-void write_file(const PathOrDescriptor& file, const Data& data, int flags, uint32_t mode, bool flush) {
-  const Path* path = std::get_if<Path>(&file);
-  if (path != nullptr) require_writable(*path, "open");
-  Descriptor opened(path != nullptr ? open(*path, flags, mode) : -1);
-  const int descriptor = path != nullptr ? opened.get() : std::get<int>(file);
-  refuse_embedded(descriptor, UV_EBADF, "write");
-  check_status(write_all(descriptor, data.bytes), "write");
-  if (flush) sync(descriptor, false);
-  if (path != nullptr) close(opened.release());  // A network file system may report a failed write only now.
+Failure write_file(const PathOrDescriptor& file, const Data& data, int flags, uint32_t mode, bool flush) {
+  return with_descriptor(file, flags, mode, [&](int descriptor) {
+    refuse_embedded(descriptor, UV_EBADF, "write");
+    check_status(write_all(descriptor, data.bytes), "write");
+    if (flush) sync(descriptor, false);
+  });
 }
 
-void copy_file(const Path& source, const Path& destination, int mode) {
+Failure copy_file(const Path& source, const Path& destination, int mode) {
   int status = UV_EROFS;
   if (!destination.is_embedded()) {
     status = source.is_embedded() ? copy_embedded(source, destination, mode) : copy_on_disk(source, destination, mode);
   }
-  check_path(status, "copyfile", source, &destination);
+  return failure_of(status, "copyfile", source, &destination);
 }
 
-void truncate(const PathOrDescriptor& file, int64_t length) {
-  if (const Path* path = std::get_if<Path>(&file)) return truncate(Descriptor(open(*path, O_RDWR, 0)).get(), length);
-  refuse_embedded(std::get<int>(file), UV_EINVAL, "ftruncate");
-  check_status(system_call(ftruncate, std::get<int>(file), length), "ftruncate");
+Failure truncate(const PathOrDescriptor& file, int64_t length) {
+  return with_descriptor(file, O_RDWR, 0, [&](int descriptor) {
+    refuse_embedded(descriptor, UV_EINVAL, "ftruncate");
+    check_status(system_call(ftruncate, descriptor, length), "ftruncate");
+  });
 }
 
 void sync(int descriptor, bool data_only) {

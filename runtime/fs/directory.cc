@@ -1,4 +1,5 @@
 #include <absl/strings/str_cat.h>
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +10,8 @@
 
 namespace evpack::fs {
 namespace {
+
+constexpr size_t kRecordsSize = 32 * 1024;
 
 uv_dirent_type_t type_of(unsigned char kind) {
   switch (kind) {
@@ -31,12 +34,12 @@ uv_dirent_type_t type_of(unsigned char kind) {
   }
 }
 
-std::vector<DirectoryEntry> sorted_entries(const Path& path) {
-  DirectoryReader reader(path, "scandir");
-  std::vector<DirectoryEntry> entries;
-  while (std::optional<DirectoryEntry> entry = reader.next()) entries.push_back(*std::move(entry));
-  std::ranges::sort(entries, {}, &DirectoryEntry::name);
-  return entries;
+Probed<std::vector<DirectoryEntry>> sorted_entries(const Path& path) {
+  return DirectoryReader::open(path, "scandir").transform([](DirectoryReader&& reader) {
+    std::vector<DirectoryEntry> entries = reader.rest();
+    std::ranges::sort(entries, {}, &DirectoryEntry::name);
+    return entries;
+  });
 }
 
 bool leads_to_folder(const Path& link) {
@@ -50,32 +53,34 @@ std::string join(const std::string& folder, const std::string& name) {
 
 }  // namespace
 
-DirectoryReader::DirectoryReader(const Path& path, const char* syscall) {
+Probed<DirectoryReader> DirectoryReader::open(const Path& path, const char* syscall) {
+  DirectoryReader reader;
   if (path.is_embedded()) {
     const Archive::Entry& folder = find_embedded(path, syscall);
     if (folder.kind != Archive::Kind::kDirectory) throw FileError(UV_ENOTDIR, syscall, path);
-    embedded_ = embedded_tree().list(folder);
-    std::ranges::reverse(embedded_);
-    return;
+    reader.embedded_ = embedded_tree().list(folder);
+    std::ranges::reverse(reader.embedded_);
+    return reader;
   }
   require_disk(path);
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) throw FileError(-errno, syscall, path);
-  adopt(descriptor, path, syscall);
+  reader.disk_ = Descriptor(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (reader.disk_.get() < 0) return std::unexpected(FileError(-errno, syscall, path));
   // A glob may walk down from the top, and must find the app's files there as it would under Node.
-  owes_virtual_root_ = embedded_tree().find(kVirtualRoot) && (path / kVirtualRootName).is_embedded();
+  reader.owes_virtual_root_ = embedded_tree().find(kVirtualRoot) && (path / kVirtualRootName).is_embedded();
+  return reader;
 }
 
-DirectoryReader::DirectoryReader(int descriptor, const Path& path, const char* syscall) {
-  adopt(descriptor, path, syscall);
-}
-
-void DirectoryReader::adopt(int descriptor, const Path& path, const char* syscall) {
-  disk_.reset(fdopendir(descriptor));
-  if (disk_ != nullptr) return;
-  const int status = -errno;
-  ::close(descriptor);
-  throw FileError(status, syscall, path);
+const dirent64* DirectoryReader::next_record() {
+  if (disk_.get() < 0) return nullptr;
+  if (unread_.empty()) {
+    records_.resize(kRecordsSize);
+    const ssize_t size = system_call(getdents64, disk_.get(), records_.data(), records_.size());
+    if (size == 0 || size == UV_ENOENT) return nullptr;  // A folder that has been removed is at its end.
+    unread_ = records_.bytes().first(check_status(size, "readdir"));
+  }
+  const auto* record = reinterpret_cast<const dirent64*>(unread_.data());
+  unread_ = unread_.subspan(record->d_reclen);
+  return record;
 }
 
 std::optional<DirectoryEntry> DirectoryReader::next() {
@@ -86,23 +91,23 @@ std::optional<DirectoryEntry> DirectoryReader::next() {
     embedded_.pop_back();
     return DirectoryEntry{std::string(embedded_tree().base_name(entry)), kTypes[std::to_underlying(entry.kind)]};
   }
-  while (disk_ != nullptr) {
-    errno = 0;
-    const dirent* entry = readdir(disk_.get());
-    if (entry == nullptr) {
-      check_status(-errno, "readdir");
-      break;
-    }
+  while (const dirent64* entry = next_record()) {
     const std::string_view name = entry->d_name;
     if (name == "." || name == "..") continue;
     unsigned char kind = entry->d_type;
     if (struct stat status;
-        kind == DT_UNKNOWN && fstatat(descriptor(), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
+        kind == DT_UNKNOWN && fstatat(disk_.get(), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
       kind = IFTODT(status.st_mode);
     }
     return DirectoryEntry{std::string(name), type_of(kind)};
   }
   return std::nullopt;
+}
+
+std::vector<DirectoryEntry> DirectoryReader::rest() {
+  std::vector<DirectoryEntry> entries;
+  while (std::optional<DirectoryEntry> entry = next()) entries.push_back(*std::move(entry));
+  return entries;
 }
 
 v8::Local<v8::Value> Listing::to_js() const {
@@ -119,18 +124,29 @@ v8::Local<v8::Value> Listing::to_js() const {
   return v8::Array::New(isolate(), values.data(), values.size());
 }
 
-Listing read_directory(const Path& path, Encoding encoding, bool with_types, bool recursive) {
+Probed<Listing> read_directory(const Path& path, Encoding encoding, bool with_types, bool recursive) {
+  auto top = sorted_entries(path);
+  if (!top) return std::unexpected(top.error());
   std::vector<Listing::Folder> folders;
-  folders.push_back({"", sorted_entries(path)});
+  folders.push_back({"", *std::move(top)});
   for (size_t i = 0; recursive && i < folders.size(); i++) {
     for (size_t j = 0; j < folders[i].entries.size(); j++) {
       const uv_dirent_type_t type = folders[i].entries[j].type;
       if (type != UV_DIRENT_DIR && type != UV_DIRENT_LINK) continue;
       const std::string name = join(folders[i].path, folders[i].entries[j].name);
-      if (type == UV_DIRENT_DIR || leads_to_folder(path / name)) folders.push_back({name, sorted_entries(path / name)});
+      if (type == UV_DIRENT_LINK && !leads_to_folder(path / name)) continue;
+      auto below = sorted_entries(path / name);
+      if (!below) return std::unexpected(below.error());
+      folders.push_back({name, *std::move(below)});
     }
   }
-  return {std::move(folders), encoding, with_types};
+  return Listing{std::move(folders), encoding, with_types};
+}
+
+Probed<std::unique_ptr<OpenDirectory>> OpenDirectory::open(const Path& path) {
+  return DirectoryReader::open(path, "opendir").transform([](DirectoryReader&& reader) {
+    return std::make_unique<OpenDirectory>(std::move(reader));
+  });
 }
 
 Listing OpenDirectory::read(Encoding encoding, size_t count) {

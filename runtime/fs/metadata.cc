@@ -1,4 +1,5 @@
 #include <absl/strings/str_cat.h>
+#include <fcntl.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -49,25 +50,36 @@ int try_access(const Path& path, int mode) {
 }
 
 // Takes a normalised absolute path. Nothing fails for a link that names no path, such as /dev/stdin for a pipe.
-void throw_first_failing_step(const Path& path) {
+Failure first_failing_step(const Path& path) {
   for (size_t end = 0; end != std::string::npos;) {
     end = path.text().find('/', end + 1);
     const Path step(path.text().substr(0, end));
-    if (const auto link = try_stat(step, false); !link) throw FileError(link.error(), "lstat", step);
-    if (const auto target = try_stat(step, true); !target) throw FileError(target.error(), "stat", step);
+    if (const auto link = try_stat(step, false); !link) return FileError(link.error(), "lstat", step);
+    if (const auto target = try_stat(step, true); !target) return FileError(target.error(), "stat", step);
   }
+  return std::nullopt;
+}
+
+// To the microsecond, as in Node. An invalid Date leaves the time as it is.
+timespec to_timespec(double seconds) {
+  constexpr double kLatest = 1e18;
+  if (std::isnan(seconds)) return {.tv_nsec = UTIME_OMIT};
+  if (std::isinf(seconds)) return {.tv_nsec = UTIME_NOW};
+  const double whole = std::floor(seconds);
+  return {static_cast<time_t>(std::clamp(whole, -kLatest, kLatest)),
+          static_cast<long>((seconds - whole) * 1e9) / 1000 * 1000};
 }
 
 // Runs `on_path` or `on_descriptor`, each of which returns libuv's status.
-void change(const PathOrDescriptor& file, const char* syscall, auto on_path, const char* descriptor_syscall,
-            auto on_descriptor) {
+Failure change(const PathOrDescriptor& file, const char* syscall, auto on_path, const char* descriptor_syscall,
+               auto on_descriptor) {
   if (const Path* path = std::get_if<Path>(&file)) {
     require_writable(*path, syscall);
-    check_path(on_path(path->c_str()), syscall, *path);
-  } else {
-    const int descriptor = std::get<int>(file);
-    check_status(EmbeddedFile::of(descriptor) != nullptr ? UV_EROFS : on_descriptor(descriptor), descriptor_syscall);
+    return failure_of(on_path(path->c_str()), syscall, *path);
   }
+  const int descriptor = std::get<int>(file);
+  check_status(EmbeddedFile::of(descriptor) != nullptr ? UV_EROFS : on_descriptor(descriptor), descriptor_syscall);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -146,54 +158,53 @@ std::vector<std::string> stat_file_system(const Path& path) {
 
 bool exists(const Path& path) { return try_access(path, F_OK) == 0; }
 
-std::optional<FileError> access(const Path& path, int mode) {
-  const int status = try_access(path, mode);
-  return status < 0 ? std::optional(FileError(status, "access", path)) : std::nullopt;
-}
+Failure access(const Path& path, int mode) { return failure_of(try_access(path, mode), "access", path); }
 
-Name read_link(const Path& path, Encoding encoding) {
+Probed<Name> read_link(const Path& path, Encoding encoding) {
   if (path.is_embedded()) {
     const EmbeddedTree::Found found = embedded_tree().find_link(path.text());
     if (!found || (*found)->kind != Archive::Kind::kSymlink)
       throw FileError(found.error_or(UV_EINVAL), "readlink", path);
-    return {embedded_tree().read(**found), encoding};
+    return Name{embedded_tree().read(**found), encoding};
   }
   require_disk(path);
   char target[PATH_MAX];
-  const ssize_t size = check_path(system_call(readlink, path.c_str(), target, sizeof(target)), "readlink", path);
-  return {std::string(target, size), encoding};
+  const ssize_t size = system_call(readlink, path.c_str(), target, sizeof(target));
+  if (size < 0) return std::unexpected(FileError(static_cast<int>(size), "readlink", path));
+  return Name{std::string(target, size), encoding};
 }
 
-Name real_path(const Path& path, Encoding encoding, bool is_native) {
+Probed<Name> real_path(const Path& path, Encoding encoding, bool is_native) {
   if (path.is_embedded()) {
-    return {embedded_tree().path_of(find_embedded(path, is_native ? "realpath" : "lstat")), encoding};
+    return Name{embedded_tree().path_of(find_embedded(path, is_native ? "realpath" : "lstat")), encoding};
   }
   require_disk(path);
   char resolved[PATH_MAX];
-  if (realpath(path.c_str(), resolved) != nullptr) return {resolved, encoding};
-  if (is_native) throw FileError(-errno, "realpath", path);
-  throw_first_failing_step(path);
-  return {path.text(), encoding};
+  if (realpath(path.c_str(), resolved) != nullptr) return Name{resolved, encoding};
+  if (Failure failure = is_native ? failure_of(-errno, "realpath", path) : first_failing_step(path))
+    return std::unexpected(*std::move(failure));
+  return Name{path.text(), encoding};
 }
 
-void change_mode(const PathOrDescriptor& file, uint32_t mode) {
-  change(
+Failure change_mode(const PathOrDescriptor& file, uint32_t mode) {
+  return change(
       file, "chmod", [&](const char* path) { return system_call(chmod, path, mode); }, "fchmod",
       [&](int descriptor) { return system_call(fchmod, descriptor, mode); });
 }
 
-void change_owner(const PathOrDescriptor& file, int64_t user, int64_t group, bool follow) {
-  change(
+Failure change_owner(const PathOrDescriptor& file, int64_t user, int64_t group, bool follow) {
+  return change(
       file, follow ? "chown" : "lchown",
       [&](const char* path) { return system_call(follow ? chown : lchown, path, user, group); }, "fchown",
       [&](int descriptor) { return system_call(fchown, descriptor, user, group); });
 }
 
-void change_times(const PathOrDescriptor& file, double accessed, double modified, bool follow) {
-  change(
+Failure change_times(const PathOrDescriptor& file, double accessed, double modified, bool follow) {
+  const timespec times[] = {to_timespec(accessed), to_timespec(modified)};
+  return change(
       file, follow ? "utime" : "lutime",
-      [&](const char* path) { return Request(follow ? uv_fs_utime : uv_fs_lutime, path, accessed, modified).status(); },
-      "futime", [&](int descriptor) { return Request(uv_fs_futime, descriptor, accessed, modified).status(); });
+      [&](const char* path) { return system_call(utimensat, AT_FDCWD, path, times, follow ? 0 : AT_SYMLINK_NOFOLLOW); },
+      "futime", [&](int descriptor) { return system_call(futimens, descriptor, times); });
 }
 
 }  // namespace evpack::fs

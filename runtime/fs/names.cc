@@ -46,11 +46,9 @@ void remove_tree(int parent, const char* name, const Path& path) {
     if (unlinkat(parent, name, AT_REMOVEDIR) != 0) check_removed(status, "scandir", path);
     return;
   }
-  DirectoryReader reader(descriptor, path, "scandir");
+  DirectoryReader reader{Descriptor(descriptor)};
   // Some file systems skip entries if others are removed during the listing.
-  std::vector<DirectoryEntry> entries;
-  while (std::optional<DirectoryEntry> entry = reader.next()) entries.push_back(*std::move(entry));
-  for (const DirectoryEntry& entry : entries) {
+  for (const DirectoryEntry& entry : reader.rest()) {
     if (entry.type == UV_DIRENT_DIR) {
       remove_tree(descriptor, entry.name.c_str(), path / entry.name);
     } else if (const int status = system_call(unlinkat, descriptor, entry.name.c_str(), 0); status < 0) {
@@ -67,35 +65,36 @@ bool is_worth_retrying(int status) {
 
 }  // namespace
 
-void rename(const Path& from, const Path& to) {
+Failure rename(const Path& from, const Path& to) {
   const bool is_read_only = from.is_embedded() || to.is_embedded();
-  check_path(is_read_only ? UV_EROFS : system_call(::rename, from.c_str(), to.c_str()), "rename", from, &to);
+  return failure_of(is_read_only ? UV_EROFS : system_call(::rename, from.c_str(), to.c_str()), "rename", from, &to);
 }
 
-void link(const Path& existing, const Path& path) {
+Failure link(const Path& existing, const Path& path) {
   int status = path.is_embedded() ? UV_EROFS : UV_EXDEV;
   if (!path.is_embedded() && !existing.is_embedded()) status = system_call(::link, existing.c_str(), path.c_str());
-  check_path(status, "link", existing, &path);
+  return failure_of(status, "link", existing, &path);
 }
 
-void symlink(const std::string& target, const Path& path) {
+Failure symlink(const std::string& target, const Path& path) {
   const int status = path.is_embedded() ? UV_EROFS : system_call(::symlink, target.c_str(), path.c_str());
-  check_path(status, "symlink", Path(target), &path);
+  return failure_of(status, "symlink", Path(target), &path);
 }
 
-void unlink(const Path& path) {
+Failure unlink(const Path& path) {
   require_writable(path, "unlink");
-  check_path(system_call(::unlink, path.c_str()), "unlink", path);
+  return failure_of(system_call(::unlink, path.c_str()), "unlink", path);
 }
 
-void remove_directory(const Path& path) {
+Failure remove_directory(const Path& path) {
   require_writable(path, "rmdir");
-  check_path(system_call(rmdir, path.c_str()), "rmdir", path);
+  return failure_of(system_call(rmdir, path.c_str()), "rmdir", path);
 }
 
-std::optional<std::string> make_directory(const Path& path, uint32_t mode, bool recursive) {
+Probed<std::optional<std::string>> make_directory(const Path& path, uint32_t mode, bool recursive) {
   std::optional<std::string> first_made;
-  check_path(recursive ? make_with_parents(path, mode, first_made) : try_make_directory(path, mode), "mkdir", path);
+  const int status = recursive ? make_with_parents(path, mode, first_made) : try_make_directory(path, mode);
+  if (status < 0) return std::unexpected(FileError(status, "mkdir", path));
   return first_made;
 }
 
@@ -107,10 +106,10 @@ Name make_temporary_directory(const Path& prefix, Encoding encoding) {
   return {std::move(name), encoding};
 }
 
-bool remove(const Path& path, bool recursive, bool force, uint32_t retries, uint32_t retry_delay_ms) {
+Probed<bool> remove(const Path& path, bool recursive, bool force, uint32_t retries, uint32_t retry_delay_ms) {
   const auto found = try_stat(path, false);
   if (force && !found && found.error() == UV_ENOENT) return true;
-  if (!found) throw FileError(found.error(), "lstat", path);
+  if (!found) return std::unexpected(FileError(found.error(), "lstat", path));
   const bool is_folder = S_ISDIR(found->st_mode);
   if (is_folder && !recursive) return false;
   require_writable(path, "rm");

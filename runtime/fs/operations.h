@@ -1,4 +1,4 @@
-// The operations of `fs`, on the disk and on the embedded files alike. Each blocks, touches no V8 state and throws
+// The operations of `fs`, on the disk and on the embedded files alike. Each blocks, touches no V8 state and fails with
 // Node's error, so the same function serves the blocking API and the thread pool.
 #pragma once
 
@@ -15,12 +15,13 @@
 
 #include "runtime/binding/native.h"
 #include "runtime/buffer/encoding.h"
+#include "runtime/fs/descriptor.h"
 #include "runtime/fs/path.h"
 
 namespace evpack::fs {
 
-// For operations that programs use as probes. A C++ exception costs more than the system call, so a routine failure
-// reaches JavaScript as the result, and is thrown there.
+// A C++ exception costs more than the system call, so a failure that programs expect, such as a missing file, reaches
+// JavaScript as the result and is thrown there.
 template <class T>
 using Probed = std::expected<T, FileError>;
 
@@ -47,7 +48,7 @@ struct Contents {
 
 using PathOrDescriptor = std::variant<int, Path>;
 
-int open(const Path& path, int flags, uint32_t mode);
+Probed<int> open(const Path& path, int flags, uint32_t mode);
 void close(int descriptor);
 // A negative position means the file's own.
 int64_t read(int descriptor, Bytes buffer, size_t offset, size_t length, int64_t position);
@@ -55,9 +56,9 @@ int64_t read_many(int descriptor, const std::vector<Bytes>& buffers, int64_t pos
 int64_t write(int descriptor, const Data& data, size_t offset, size_t length, int64_t position);
 int64_t write_many(int descriptor, const std::vector<Bytes>& buffers, int64_t position);
 Probed<Contents> read_file(const PathOrDescriptor& file, int flags, Encoding encoding);
-void write_file(const PathOrDescriptor& file, const Data& data, int flags, uint32_t mode, bool flush);
-void copy_file(const Path& source, const Path& destination, int mode);
-void truncate(const PathOrDescriptor& file, int64_t length);
+Failure write_file(const PathOrDescriptor& file, const Data& data, int flags, uint32_t mode, bool flush);
+Failure copy_file(const Path& source, const Path& destination, int mode);
+Failure truncate(const PathOrDescriptor& file, int64_t length);
 void sync(int descriptor, bool data_only);
 
 // Metadata: metadata.cc
@@ -77,26 +78,26 @@ double embedded_time();
 // Decimal text, which holds 64 bits exactly.
 std::vector<std::string> stat_file_system(const Path& path);
 bool exists(const Path& path);
-std::optional<FileError> access(const Path& path, int mode);
-Name read_link(const Path& path, Encoding encoding);
+Failure access(const Path& path, int mode);
+Probed<Name> read_link(const Path& path, Encoding encoding);
 // fs.realpath() reports the step that failed, and fs.realpath.native() the whole path.
-Name real_path(const Path& path, Encoding encoding, bool is_native);
-void change_mode(const PathOrDescriptor& file, uint32_t mode);
-void change_owner(const PathOrDescriptor& file, int64_t user, int64_t group, bool follow);
-void change_times(const PathOrDescriptor& file, double accessed, double modified, bool follow);
+Probed<Name> real_path(const Path& path, Encoding encoding, bool is_native);
+Failure change_mode(const PathOrDescriptor& file, uint32_t mode);
+Failure change_owner(const PathOrDescriptor& file, int64_t user, int64_t group, bool follow);
+Failure change_times(const PathOrDescriptor& file, double accessed, double modified, bool follow);
 
 // Names in folders: names.cc
 
-void rename(const Path& from, const Path& to);
-void link(const Path& existing, const Path& path);
-void symlink(const std::string& target, const Path& path);
-void unlink(const Path& path);
-void remove_directory(const Path& path);
+Failure rename(const Path& from, const Path& to);
+Failure link(const Path& existing, const Path& path);
+Failure symlink(const std::string& target, const Path& path);
+Failure unlink(const Path& path);
+Failure remove_directory(const Path& path);
 // With `recursive`, returns the first folder that it made.
-std::optional<std::string> make_directory(const Path& path, uint32_t mode, bool recursive);
+Probed<std::optional<std::string>> make_directory(const Path& path, uint32_t mode, bool recursive);
 Name make_temporary_directory(const Path& prefix, Encoding encoding);
 // False if the path is a folder and `recursive` is not set.
-bool remove(const Path& path, bool recursive, bool force, uint32_t retries, uint32_t retry_delay_ms);
+Probed<bool> remove(const Path& path, bool recursive, bool force, uint32_t retries, uint32_t retry_delay_ms);
 
 // Listing: directory.cc
 
@@ -107,17 +108,19 @@ struct DirectoryEntry {
 
 class DirectoryReader {
  public:
-  DirectoryReader(const Path& path, const char* syscall);
-  // Takes over an open folder.
-  DirectoryReader(int descriptor, const Path& path, const char* syscall);
+  static Probed<DirectoryReader> open(const Path& path, const char* syscall);
+  explicit DirectoryReader(Descriptor folder = Descriptor()) : disk_(std::move(folder)) {}
 
   std::optional<DirectoryEntry> next();
-  int descriptor() const { return dirfd(disk_.get()); }
+  std::vector<DirectoryEntry> rest();
 
  private:
-  void adopt(int descriptor, const Path& path, const char* syscall);
+  const dirent64* next_record();
 
-  std::unique_ptr<DIR, int (*)(DIR*)> disk_{nullptr, closedir};
+  // opendir(3) would make three more system calls, which a small listing notices.
+  Descriptor disk_;
+  OwnedBytes records_;
+  Bytes unread_;
   std::vector<const Archive::Entry*> embedded_;  // In reverse.
   bool owes_virtual_root_ = false;
 };
@@ -134,13 +137,13 @@ struct Listing {
   v8::Local<v8::Value> to_js() const;
 };
 
-Listing read_directory(const Path& path, Encoding encoding, bool with_types, bool recursive);
+Probed<Listing> read_directory(const Path& path, Encoding encoding, bool with_types, bool recursive);
 
 // For fs.Dir, which never runs two operations on it at once.
 class OpenDirectory : public Native<OpenDirectory> {
  public:
-  explicit OpenDirectory(const Path& path) : reader_(std::in_place, path, "opendir") {}
-  static std::unique_ptr<OpenDirectory> open(const Path& path) { return std::make_unique<OpenDirectory>(path); }
+  explicit OpenDirectory(DirectoryReader reader) : reader_(std::move(reader)) {}
+  static Probed<std::unique_ptr<OpenDirectory>> open(const Path& path);
 
   Listing read(Encoding encoding, size_t count);
   void close() { reader_.reset(); }

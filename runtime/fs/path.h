@@ -64,10 +64,15 @@ class Request {
   int status_;
 };
 
-template <std::signed_integral T>
-T check_path(T status, const char* syscall, const Path& path, const Path* destination = nullptr) {
-  if (status < 0) throw FileError(static_cast<int>(status), syscall, path, destination);
-  return status;
+// Empty if all went well.
+using Failure = std::optional<FileError>;
+
+inline Failure failure_of(int status, const char* syscall, const Path& path, const Path* destination = nullptr) {
+  return status < 0 ? Failure(std::in_place, status, syscall, path, destination) : std::nullopt;
+}
+
+inline void check_path(int status, const char* syscall, const Path& path) {
+  if (status < 0) throw FileError(status, syscall, path);
 }
 
 // The entry at an embedded path, following symlinks.

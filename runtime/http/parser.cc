@@ -8,6 +8,7 @@ namespace {
 constexpr size_t kMaxChunkExtensionsSize = 16384;
 constexpr uint8_t kHost = field_id("host");
 constexpr uint8_t kExpect = field_id("expect");
+constexpr uint8_t kTransferEncoding = field_id("transfer-encoding");
 
 template <int (Parser::*method)()>
 int on_event(llhttp_t* llhttp) {
@@ -161,6 +162,10 @@ int Parser::on_field_value_complete() {
     return HPE_OK;
   }
   while (fields_.back() == ' ' || fields_.back() == '\t') fields_.pop_back();
+  if (fields_.back() == '\n' && fields_[field_start_] == kTransferEncoding && !options_.reads_responses &&
+      options_.validation != Validation::kInsecure) {
+    return refuse("HPE_INVALID_TRANSFER_ENCODING", "Empty Transfer-Encoding");
+  }
   fields_.push_back('\n');
   field_start_ = fields_.size();
   return HPE_OK;

@@ -23,10 +23,16 @@ class Tcp final : public Native<Tcp, UvStream> {
     return uv_tcp_open(tcp(), fd);
   }
 
+  // A descriptor that outlives this handle, or libuv's status.
+  int duplicate() {
+    const int fd = fcntl(descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    return fd < 0 ? -errno : fd;
+  }
+
   // Takes over a connection that another handle has made.
   int adopt(Tcp& other) {
-    const int fd = fcntl(other.descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    if (fd < 0) return -errno;
+    const int fd = other.duplicate();
+    if (fd < 0) return fd;
     const int status = is_closing() ? UV_ECANCELED : uv_tcp_open(tcp(), fd);
     if (status < 0) ::close(fd);
     return status;
@@ -107,8 +113,8 @@ std::unique_ptr<Tcp> create(bool is_server) { return std::make_unique<Tcp>(is_se
 
 }  // namespace
 
-EVPACK_BINDINGS(tcp, effect<create>("create"), effect<&Tcp::open>("open"), effect<&Tcp::adopt>("adopt"),
-                effect<&Tcp::bind>("bind"), effect<&Tcp::connect>("connect"),
+EVPACK_BINDINGS(tcp, effect<create>("create"), effect<&Tcp::open>("open"), effect<&Tcp::duplicate>("duplicate"),
+                effect<&Tcp::adopt>("adopt"), effect<&Tcp::bind>("bind"), effect<&Tcp::connect>("connect"),
                 launch_state<&Tcp::local_address>("localAddress"), launch_state<&Tcp::remote_address>("remoteAddress"),
                 effect<&Tcp::set_no_delay>("setNoDelay"), effect<&Tcp::set_keep_alive>("setKeepAlive"),
                 effect<&Tcp::set_type_of_service>("setTypeOfService"),

@@ -18,10 +18,10 @@ class Tty final : public Native<Tty, UvStream> {
 
   int status() const { return status_; }
 
-  int set_raw_mode(bool raw) {
+  int set_mode(uv_tty_mode_t mode) {
     if (is_closing()) return UV_EBADF;
     restore_stdio_on_signals();
-    return uv_tty_set_mode(as<uv_tty_t>(), raw ? UV_TTY_MODE_RAW : UV_TTY_MODE_NORMAL);
+    return uv_tty_set_mode(as<uv_tty_t>(), mode);
   }
 
  private:
@@ -39,7 +39,7 @@ std::optional<std::vector<int>> window_size(int fd) {
 
 }  // namespace
 
-EVPACK_BINDINGS(tty, effect<create>("create"), launch_state<&Tty::status>("status"),
-                effect<&Tty::set_raw_mode>("setRawMode"), launch_state<window_size>("windowSize"));
+EVPACK_BINDINGS(tty, effect<create>("create"), launch_state<&Tty::status>("status"), effect<&Tty::set_mode>("setMode"),
+                launch_state<window_size>("windowSize"));
 
 }  // namespace evpack

@@ -142,8 +142,13 @@ std::optional<Record> cipher(Connection& connection) {
 std::optional<Record> ephemeral_key(Connection& connection) {
   if (SSL_is_server(connection.ssl()) == 1) return std::nullopt;
   EVP_PKEY* borrowed = nullptr;
-  if (SSL_get_peer_tmp_key(connection.ssl(), &borrowed) != 1) return Record();
-  const crypto::KeyPointer key(borrowed);
+  const crypto::KeyPointer key(SSL_get_peer_tmp_key(connection.ssl(), &borrowed) == 1 ? borrowed : nullptr);
+  if (key == nullptr) {
+    // A key encapsulation, such as ML-KEM, has no key of the server's.
+    const char* group = SSL_get0_group_name(connection.ssl());
+    return group == nullptr ? Record()
+                            : Record().set("type", "TLSGroup").set("name", group).set("size", std::optional<int>());
+  }
   const int id = EVP_PKEY_get_base_id(key.get());
   Record info;
   info.set("type", id == EVP_PKEY_DH ? "DH" : "ECDH");

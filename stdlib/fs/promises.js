@@ -1,10 +1,11 @@
 'use strict';
 
 const { ERR_METHOD_NOT_IMPLEMENTED } = require('internal/errors');
-const { toOptions } = require('internal/fs/arguments');
-const { promiseForm, promised } = require('internal/fs/forms');
+const { toOptions, toPath } = require('internal/fs/arguments');
+const { abortedBy, promiseForm, promised, withAwaiters } = require('internal/fs/forms');
 const { nativeRealpath, operations } = require('internal/fs/operations');
 const { defineLazy } = require('internal/launch');
+const { validateBoolean } = require('internal/validators');
 
 const PLAIN_OPERATIONS =
   'access copyFile cp opendir rename truncate rm rmdir mkdir readdir readlink symlink lstat stat statfs link unlink ' +
@@ -17,16 +18,36 @@ const isHandle = (file) =>
 
 /** @type {(path: unknown, flags?: unknown, mode?: unknown) => Promise<any>} */
 async function open(path, flags, mode) {
-  return new (handles().FileHandle)(await promised(operations.open, path, flags, mode));
+  try {
+    return new (handles().FileHandle)(await promised(operations.open, path, flags, mode));
+  } catch (error) {
+    throw withAwaiters(error);
+  }
+}
+
+/** @type {(file: any, options?: unknown) => Promise<any>} */
+async function readFile(file, options) {
+  try {
+    return await (isHandle(file) ? file.readFile(options) : promised(operations.readFile, toPath(file), options));
+  } catch (error) {
+    throw withAwaiters(error);
+  }
 }
 
 /** @type {(name: 'writeFile' | 'appendFile', file: any, data: any, options: unknown) => Promise<void>} */
 async function writeWhole(name, file, data, options) {
-  if (isHandle(file)) return file[name](data, options);
+  if (isHandle(file)) return await file[name](data, options);
   if (typeof data === 'string' || ArrayBuffer.isView(data) || !handles().isChunks(data)) {
-    return promised(operations[name], file, data, options);
+    try {
+      return await promised(operations[name], toPath(file), data, options);
+    } catch (error) {
+      throw withAwaiters(error);
+    }
   }
-  const { flag, mode } = toOptions(options);
+  // Opening empties the file, so whatever would refuse the call comes first.
+  const { flag, flush, mode, signal } = toOptions(options);
+  validateBoolean(flush ?? false, 'options.flush');
+  if (signal?.aborted) throw abortedBy(signal);
   await using handle = await open(file, flag || (name === 'appendFile' ? 'a' : 'w'), mode);
   await handle.writeFile(data, options);
 }
@@ -35,8 +56,7 @@ async function writeWhole(name, file, data, options) {
 const promises = {
   open,
   realpath: promiseForm('realpath', nativeRealpath),
-  /** @type {(file: any, options?: unknown) => Promise<any>} */
-  readFile: (file, options) => (isHandle(file) ? file.readFile(options) : promised(operations.readFile, file, options)),
+  readFile,
   /** @type {(file: any, data: any, options?: unknown) => Promise<void>} */
   writeFile: (file, data, options) => writeWhole('writeFile', file, data, options),
   /** @type {(file: any, data: any, options?: unknown) => Promise<void>} */

@@ -30,6 +30,19 @@ function involvesEmbeddedFiles({ file, args, cwd }) {
   }
 }
 
+/** @type {{ forOtherNames?: (command: Command) => string | undefined }} Filled in by internal/child_process/node_names. */
+const nodeMarker = { forOtherNames: undefined };
+
+/** @param {Command} command  A packed app takes all its arguments for its own, unless a variable tells it to act as `node`. */
+function markerFor(command) {
+  const { execPath } = process;
+  if (command.file === execPath) return '1';
+  /** @param {string} text  A shell sets "_" to the path of each program that it starts. */
+  const mentionsUs = (text) => text.includes(execPath) && !text.startsWith('_=');
+  const isMentioned = command.args.some(mentionsUs) || command.envPairs.some(mentionsUs);
+  return nodeMarker.forOtherNames?.(command) ?? (isMentioned ? execPath : undefined);
+}
+
 /** @type {(options: Record<string | symbol, any>, slots: import('internal/child_process/stdio').Slot[]) => Command} */
 function toCommand(options, slots) {
   const { file, args = [file], envPairs = [], cwd, uid, gid, detached } = options;
@@ -48,14 +61,9 @@ function toCommand(options, slots) {
   };
   if (involvesEmbeddedFiles(command)) require('internal/child_process/embedded').adaptToEmbeddedFiles(command);
 
-  // A packed app takes all its arguments for its own, unless this variable tells it to act as `node`.
-  const { execPath } = process;
-  /** @param {string} text  A shell sets "_" to the path of each program that it starts. */
-  const mentionsUs = (text) => text.includes(execPath) && !text.startsWith('_=');
-  if (options[kAsNode] || command.file === execPath) command.envPairs.push('EVPACK_AS_NODE=1');
-  else if (command.args.some(mentionsUs) || envPairs.some(mentionsUs))
-    command.envPairs.push(`EVPACK_AS_NODE=${execPath}`);
+  const marker = options[kAsNode] ? '1' : markerFor(command);
+  if (marker) command.envPairs.push(`EVPACK_AS_NODE=${marker}`);
   return command;
 }
 
-module.exports = { VIRTUAL_ROOT, kAsNode, toCommand };
+module.exports = { VIRTUAL_ROOT, kAsNode, nodeMarker, toCommand };

@@ -6,8 +6,7 @@ const { Buffer } = require('buffer');
 const NEWLINE = 10;
 const HEADER_SIZE = 4;
 
-/** @type {() => any} */
-const v8 = () => require('v8');
+const advanced = () => require('internal/child_process/advanced_messages');
 
 /** One line of JSON each, as Node writes them, so that either end may be Node. */
 class JsonFraming {
@@ -44,7 +43,7 @@ class AdvancedFraming {
 
   /** @param {unknown} message */
   encode(message) {
-    const body = v8().serialize(message);
+    const body = advanced().serialize(message);
     const frame = Buffer.allocUnsafe(HEADER_SIZE + body.length);
     frame.set(body, frame.writeUInt32BE(body.length));
     return frame;
@@ -60,7 +59,7 @@ class AdvancedFraming {
     for (;;) {
       this.#needed = HEADER_SIZE + (rest.length < HEADER_SIZE ? 0 : rest.readUInt32BE(0));
       if (rest.length < this.#needed) break;
-      messages.push(v8().deserialize(rest.subarray(HEADER_SIZE, this.#needed)));
+      messages.push(advanced().deserialize(rest.subarray(HEADER_SIZE, this.#needed)));
       rest = rest.subarray(this.#needed);
     }
     this.#parts = [rest];

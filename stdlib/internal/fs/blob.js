@@ -20,7 +20,7 @@ function openAsBlob(file, options = {}) {
       .open(path)
       .catch(() => Promise.reject(unreadable()));
     const now = await handle.stat();
-    if (now.size !== size || now.mtimeMs !== mtimeMs) throw unreadable();
+    if (now.isDirectory() || now.size !== size || now.mtimeMs !== mtimeMs) throw unreadable();
     const bytes = new Uint8Array(end - start);
     for (let filled = 0; filled < bytes.length; ) {
       const { bytesRead } = await handle.read(bytes, filled, Math.min(bytes.length - filled, 2 ** 30), start + filled);

@@ -2,9 +2,9 @@
 // Operations that move a file's bytes. internal/fs/forms explains their shape.
 
 const { BUFFER, HEX, UTF8, encodingId, requireEncodingId } = require('internal/buffer/encodings');
-const { AbortError, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_OUT_OF_RANGE } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_OUT_OF_RANGE } = require('internal/errors');
 const { toDescriptor, toFlags, toOptions, toPathOrDescriptor } = require('internal/fs/arguments');
-const { checkOnly, run } = require('internal/fs/forms');
+const { checkOnly, run, unlessAborted } = require('internal/fs/forms');
 const {
   parseFileMode,
   validateBoolean,
@@ -67,14 +67,6 @@ function validateBuffers(buffers) {
   if (!Array.isArray(buffers) || !Array.from(buffers).every(ArrayBuffer.isView)) {
     throw ERR_INVALID_ARG_TYPE('buffers', 'ArrayBufferView[]', buffers);
   }
-}
-
-/** @type {(done: Done, signal: any, start: (done: Done) => any) => any} */
-function unlessAborted(done, signal, start) {
-  if (done === undefined || done === checkOnly || signal === undefined) return start(done);
-  const aborted = () => new AbortError(undefined, { cause: signal.reason });
-  if (signal.aborted) return process.nextTick(done, aborted());
-  start((...results) => (signal.aborted ? done(aborted()) : done(results[0], ...results.slice(1))));
 }
 
 /** @type {(contents: any, target: any, encoding: any) => any} For the `buffer` option of readFile(). */

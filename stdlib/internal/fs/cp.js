@@ -1,6 +1,6 @@
 'use strict';
 
-const { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_RETURN_VALUE } = require('internal/errors');
+const { ERR_INCOMPATIBLE_OPTION_PAIR, ERR_INVALID_RETURN_VALUE, codedError } = require('internal/errors');
 const { pathText, toPath } = require('internal/fs/arguments');
 const { operations } = require('internal/fs/operations');
 const { runSteps, stepper } = require('internal/fs/steps');
@@ -18,6 +18,56 @@ const SWITCHES = {
   verbatimSymlinks: false,
 };
 const EMBEDDED_DEVICE = 0n;
+
+/**
+ * A code, a reason, and the words of cp() and of cpSync().
+ * @typedef {(from: string, to: string) => string} Words
+ * @satisfies {Record<string, [string, string, Words, Words]>}
+ */
+const CLASHES = {
+  same: [
+    'ERR_FS_CP_EINVAL',
+    'EINVAL',
+    () => 'src and dest cannot be the same',
+    (_, to) => `src and dest cannot be the same ${to}`,
+  ],
+  intoItself: [
+    'ERR_FS_CP_EINVAL',
+    'EINVAL',
+    (from, to) => `cannot copy ${from} to a subdirectory of self ${to}`,
+    (from, to) => `Cannot copy ${join(from, '/')} to a subdirectory of self ${to}`,
+  ],
+  notRecursive: [
+    'ERR_FS_EISDIR',
+    'EISDIR',
+    (from) => `${from} is a directory (not copied)`,
+    (from) => `Recursive option not enabled, cannot copy a directory: ${join(from, '/')}`,
+  ],
+  folderToFile: [
+    'ERR_FS_CP_DIR_TO_NON_DIR',
+    'EISDIR',
+    (from, to) => `cannot overwrite non-directory ${to} with directory ${from}`,
+    (from, to) => `Cannot overwrite non-directory ${to} with directory ${from}`,
+  ],
+  fileToFolder: [
+    'ERR_FS_CP_NON_DIR_TO_DIR',
+    'ENOTDIR',
+    (from, to) => `cannot overwrite directory ${to} with non-directory ${from}`,
+    (from, to) => `Cannot overwrite directory ${to} with non-directory ${from}`,
+  ],
+  socket: [
+    'ERR_FS_CP_SOCKET',
+    'EINVAL',
+    (_, to) => `cannot copy a socket file: ${to}`,
+    (_, to) => `Cannot copy a socket file: ${to}`,
+  ],
+  pipe: [
+    'ERR_FS_CP_FIFO_PIPE',
+    'EINVAL',
+    (_, to) => `cannot copy a FIFO pipe: ${to}`,
+    (_, to) => `Cannot copy a FIFO pipe: ${to}`,
+  ],
+};
 
 /** @type {(code: any, reason: string, message: string, path: string) => Error} */
 const refuse = (code, reason, message, path) =>
@@ -74,56 +124,65 @@ class Copier {
     return yield answer;
   }
 
+  /** @type {(clash: keyof typeof CLASHES, from: string, to: string) => Error} */
+  clash(clash, from, to) {
+    const [code, reason, describe, describeBlocking] = CLASHES[clash];
+    if (this.isBlocking) return codedError(code, Error, describeBlocking(from, to));
+    return refuse(code, reason, describe(from, to), clash === 'notRecursive' ? from : to);
+  }
+
   /** @type {(from: string, to: string, source: any) => Steps} A symlink among the parents may lead back to the source. */
   *refuseCopyIntoItself(from, to, source) {
     for (let path = resolve(to); path !== '/'; path = dirname(path)) {
-      if (isSameFile(source, yield* this.statIfPresent(dirname(path), true)) || contains(from, to)) {
-        throw refuse('ERR_FS_CP_EINVAL', 'EINVAL', `cannot copy ${from} to a subdirectory of self ${to}`, to);
-      }
+      const parent = yield* this.statIfPresent(dirname(path), true);
+      if (isSameFile(source, parent) || contains(from, to)) throw this.clash('intoItself', from, to);
     }
   }
 
   /** @type {(from: string, to: string, isTop: boolean) => Steps} */
   *copy(from, to, isTop) {
     if (!(yield* this.isWanted(from, to))) return;
-    const { dereference, recursive, verbatimSymlinks } = this.options;
+    const { dereference, filter, recursive, verbatimSymlinks } = this.options;
     let source = yield this.stat(from, dereference);
     // A link to an embedded path would lead nowhere on the disk.
     if (source.dev === EMBEDDED_DEVICE && source.isSymbolicLink() && !verbatimSymlinks)
       source = yield this.stat(from, true);
     const target = yield* this.statIfPresent(to, dereference);
-
-    if (isSameFile(source, target)) throw refuse('ERR_FS_CP_EINVAL', 'EINVAL', 'src and dest cannot be the same', to);
+    if (isSameFile(source, target)) throw this.clash('same', from, to);
     if (source.isDirectory()) {
-      if (target && !target.isDirectory()) {
-        throw refuse(
-          'ERR_FS_CP_DIR_TO_NON_DIR',
-          'EISDIR',
-          `cannot overwrite non-directory ${to} with directory ${from}`,
-          to,
-        );
-      }
+      if (target && !target.isDirectory()) throw this.clash('folderToFile', from, to);
       if (isTop) yield* this.refuseCopyIntoItself(from, to, source);
-      if (!recursive) throw refuse('ERR_FS_EISDIR', 'EISDIR', `${from} is a directory (not copied)`, from);
+      if (!recursive) throw this.clash('notRecursive', from, to);
     } else if (target?.isDirectory()) {
-      throw refuse(
-        'ERR_FS_CP_NON_DIR_TO_DIR',
-        'ENOTDIR',
-        `cannot overwrite directory ${to} with non-directory ${from}`,
-        to,
-      );
+      throw this.clash('fileToFolder', from, to);
     }
-    if (source.isSocket()) throw refuse('ERR_FS_CP_SOCKET', 'EINVAL', `cannot copy a socket file: ${to}`, to);
-    if (source.isFIFO()) throw refuse('ERR_FS_CP_FIFO_PIPE', 'EINVAL', `cannot copy a FIFO pipe: ${to}`, to);
-
+    if (source.isSocket() || source.isFIFO()) {
+      // Node's cpSync() passes over those that it meets in a folder, unless there is a filter.
+      if (this.isBlocking && !isTop && filter === undefined) return;
+      throw this.clash(source.isSocket() ? 'socket' : 'pipe', from, to);
+    }
     if (isTop) yield this.step(operations.mkdir, dirname(to), { recursive: true });
     if (source.isDirectory()) yield* this.copyFolder(from, to, source, target);
     else if (source.isSymbolicLink()) yield* this.copyLink(from, to, target);
     else yield* this.copyFile(from, to, source, target);
   }
 
+  /** @type {(to: string, target: any) => void} */
+  refuseIfPresent(to, target) {
+    const { errorOnExist, force } = this.options;
+    if (target && errorOnExist && !force) throw refuse('ERR_FS_CP_EEXIST', 'EEXIST', `${to} already exists`, to);
+  }
+
+  /** @type {(to: string, source: any) => Steps} */
+  *copyTimes(to, { atimeNs, mtimeNs }) {
+    // As text, because a negative number would mean the present.
+    if (this.options.preserveTimestamps)
+      yield this.step(operations.utimes, to, `${Number(atimeNs) / 1e9}`, `${Number(mtimeNs) / 1e9}`);
+  }
+
   /** @type {(from: string, to: string, source: any, target: any) => Steps} */
   *copyFolder(from, to, source, target) {
+    this.refuseIfPresent(to, target);
     if (!target) yield this.step(operations.mkdir, to);
     const { filter, mode, preserveTimestamps } = this.options;
     // In a new folder nothing can clash, so a file needs no checks.
@@ -133,21 +192,17 @@ class Copier {
       if (isPlain && entry.isFile()) yield this.step(operations.copyFile, ...paths, mode);
       else yield* this.copy(paths[0], paths[1], false);
     }
+    yield* this.copyTimes(to, source);
     if (!target) yield this.step(operations.chmod, to, Number(source.mode));
   }
 
   /** @type {(from: string, to: string, source: any, target: any) => Steps} */
   *copyFile(from, to, source, target) {
-    const { errorOnExist, force, mode, preserveTimestamps } = this.options;
-    if (target && !force) {
-      if (errorOnExist) throw refuse('ERR_FS_CP_EEXIST', 'EEXIST', `${to} already exists`, to);
-      return;
-    }
+    this.refuseIfPresent(to, target);
+    if (target && !this.options.force) return;
     if (target) yield this.step(operations.unlink, to);
-    yield this.step(operations.copyFile, from, to, mode);
-    if (preserveTimestamps) {
-      yield this.step(operations.utimes, to, `${Number(source.atimeNs) / 1e9}`, `${Number(source.mtimeNs) / 1e9}`);
-    }
+    yield this.step(operations.copyFile, from, to, this.options.mode);
+    yield* this.copyTimes(to, source);
   }
 
   /** @type {(from: string, to: string, target: any) => Steps} */

@@ -117,10 +117,6 @@ class Dir {
     }
   }
 
-  [Symbol.asyncIterator]() {
-    return this.entries();
-  }
-
   [Symbol.dispose]() {
     if (!this.#isClosed) this.closeSync();
   }
@@ -129,6 +125,8 @@ class Dir {
     if (!this.#isClosed) await this.close();
   }
 }
+
+Object.defineProperty(Dir.prototype, Symbol.asyncIterator, Object.getOwnPropertyDescriptor(Dir.prototype, 'entries'));
 
 /** @type {import('internal/fs/forms').Operation} */
 function opendir(done, path, options) {

@@ -11,7 +11,7 @@ const TITLES = {
   ERR_FS_CP_NON_DIR_TO_DIR: 'Cannot overwrite directory with non-directory',
   ERR_FS_CP_SOCKET: 'Cannot copy a socket file',
   ERR_FS_CP_SYMLINK_TO_SUBDIRECTORY: 'Cannot overwrite symlink in subdirectory of self',
-  ERR_FS_CP_UNKNOWN: 'Cannot copy an unknown file type',
+
   ERR_FS_EISDIR: 'Path is a directory',
 };
 

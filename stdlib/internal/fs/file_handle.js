@@ -1,9 +1,9 @@
 'use strict';
 
 const EventEmitter = require('events');
-const { AbortError, ERR_INVALID_STATE } = require('internal/errors');
+const { ERR_INVALID_STATE } = require('internal/errors');
 const { toOptions } = require('internal/fs/arguments');
-const { promised } = require('internal/fs/forms');
+const { abortedBy, promised, withAwaiters } = require('internal/fs/forms');
 const { operations } = require('internal/fs/operations');
 const { ownership } = require('internal/fs/ownership');
 const { perLaunch } = require('internal/launch');
@@ -31,7 +31,7 @@ function writeChunks(done, fd, chunks, options) {
   const { encoding, flush, signal } = toOptions(options);
   validateBoolean(flush ?? false, 'options.flush');
   (async () => {
-    if (signal?.aborted) throw new AbortError(undefined, { cause: signal.reason });
+    if (signal?.aborted) throw abortedBy(signal);
     for await (const chunk of chunks) {
       const data =
         typeof chunk === 'string' || ArrayBuffer.isView(chunk) ? chunk : require('buffer').Buffer.from(chunk);
@@ -108,6 +108,8 @@ class FileHandle extends EventEmitter {
     const release = this[kHold]();
     try {
       return await promised(operation, this.#fd, ...args);
+    } catch (error) {
+      throw withAwaiters(error);
     } finally {
       release();
     }

@@ -3,6 +3,7 @@
 // it runs on the thread pool and calls back. These make the three public forms from that.
 
 const { asyncTracking } = require('internal/async_context');
+const { AbortError } = require('internal/errors');
 const { validateFunction } = require('internal/validators');
 
 /** @typedef {((error: any, ...results: any[]) => void) | undefined} Done */
@@ -16,6 +17,17 @@ const { isError } = Error;
 
 /** @type {(result: unknown) => boolean} See Probed in runtime/fs/operations.h. */
 const isFailure = (result) => typeof result === 'object' && isError(result);
+
+/**
+ * Apart from its callers, because V8 finds the place of a throw slowly in optimised code.
+ * @param {Error} error
+ */
+function raise(error) {
+  throw error;
+}
+
+/** @type {(result: any) => any} What a blocking binding returned, unless it is a failure. */
+const orThrow = (result) => (isFailure(result) ? raise(result) : result);
 
 /** As `done`, makes an operation check its arguments and do nothing. */
 const checkOnly = () => {};
@@ -42,8 +54,7 @@ function observed(done) {
  */
 function run(done, name, args, convert) {
   if (done === undefined) {
-    const result = blocking[name](...args);
-    if (isFailure(result)) throw result;
+    const result = orThrow(blocking[name](...args));
     return convert === undefined ? result : convert(result);
   }
   if (done === checkOnly) return;
@@ -60,6 +71,16 @@ function run(done, name, args, convert) {
     if (result === undefined) report(null);
     else report(null, result);
   });
+}
+
+/** @type {(signal: any) => Error} */
+const abortedBy = (signal) => new AbortError(undefined, { cause: signal.reason });
+
+/** @type {(done: Done, signal: any, start: (done: Done) => any) => any} The blocking form ignores the signal. */
+function unlessAborted(done, signal, start) {
+  if (done === undefined || done === checkOnly || signal === undefined) return start(done);
+  if (signal.aborted) return process.nextTick(done, abortedBy(signal));
+  start((...results) => (signal.aborted ? done(abortedBy(signal)) : Reflect.apply(done, undefined, results)));
 }
 
 /** @type {(name: string, operation: Operation) => (...args: any[]) => any} */
@@ -89,7 +110,34 @@ function promised(operation, ...args) {
   });
 }
 
-/** @type {(name: string, operation: Operation) => (...args: any[]) => Promise<any>} */
-const promiseForm = (name, operation) => ({ [name]: (...args) => promised(operation, ...args) })[name];
+/** @type {(error: any) => any} A system call's error is made on the loop, and so has none of the awaiting functions. */
+function withAwaiters(error) {
+  if (error?.syscall !== undefined) Error.captureStackTrace(error, withAwaiters);
+  return error;
+}
 
-module.exports = { blocking, blockingForm, callbackForm, checkOnly, promiseForm, promised, run };
+/** @type {(name: string, operation: Operation) => (...args: any[]) => Promise<any>} */
+const promiseForm = (name, operation) =>
+  ({
+    async [name](...args) {
+      try {
+        return await promised(operation, ...args);
+      } catch (error) {
+        throw withAwaiters(error);
+      }
+    },
+  })[name];
+
+module.exports = {
+  abortedBy,
+  blocking,
+  blockingForm,
+  callbackForm,
+  checkOnly,
+  orThrow,
+  promiseForm,
+  promised,
+  run,
+  unlessAborted,
+  withAwaiters,
+};

@@ -6,36 +6,40 @@ const { direntOfStats } = require('internal/fs/dirent');
 const { operations } = require('internal/fs/operations');
 const { awaitSteps, runSteps, stepper } = require('internal/fs/steps');
 const { GLOBSTAR, compileGlob } = require('internal/path/glob');
-const { validateBoolean, validateObject, validateString, validateStringArray } = require('internal/validators');
-const { basename, dirname, isAbsolute, join, resolve } = require('path');
+const {
+  validateBoolean,
+  validateInteger,
+  validateObject,
+  validateString,
+  validateStringArray,
+} = require('internal/validators');
+const { basename, dirname, isAbsolute, join, relative, resolve } = require('path');
 
 /** @typedef {Generator<any, any, any>} Steps */
+/** @typedef {{ segment: any, next?: Rest, followsStar: boolean }} Rest  What is left of a pattern. */
 /**
- * A path that has matched a pattern's segments before `index`. `ancestors` are the real paths of the links followed.
- * @typedef {{ path: string, entry?: any, segments: any[], index: number, ancestors: string[] }} Visit
+ * A folder, with the patterns that have led to it. `ancestors` are the real paths of the folders whose links were followed.
+ * @typedef {{ path: string, entry?: any, rests: Set<Rest>, ancestors: string[] }} Visit
  */
 
-/** @type {(exclude: any, cwd: string, withFileTypes: boolean) => (path: string, entry: any) => boolean} */
-function excluder(exclude, cwd, withFileTypes) {
-  if (exclude === undefined || exclude === null) return () => false;
-  if (Array.isArray(exclude)) {
-    validateStringArray(exclude, 'options.exclude');
-    const globs = exclude.map((pattern) => compileGlob(resolve(cwd, pattern)));
-    return (path, entry) => globs.some((glob) => glob.match(resolve(cwd, path) + (entry.isDirectory() ? '/' : '')));
-  }
-  if (typeof exclude !== 'function') throw ERR_INVALID_ARG_TYPE('options.exclude', ['string[]', 'function'], exclude);
-  if (withFileTypes) return (_path, entry) => exclude(entry);
-  // Node offers every entry's name, and a folder's path too.
-  return (path, entry) => exclude(entry.name) || (entry.isDirectory() && path !== entry.name && exclude(path));
-}
+/** @type {(segments: any[]) => Rest} */
+const toRest = (segments) =>
+  segments.reduceRight((next, segment, i) => ({ segment, next, followsStar: segments[i - 1] === GLOBSTAR }), undefined);
 
+/** A walk that reads each folder once for all patterns, and gives the matches in Node's order. */
 class Search {
-  /** @type {Visit[]} */
+  /** @type {Visit[]} A stack. */
   #pending = [];
+  /** @type {Map<string, Visit>} What the present visit leads to. */
+  #children = new Map();
   /** @type {Set<string>} */
   #found = new Set();
-  /** @type {Map<string, any[]>} */
-  #listings = new Map();
+  /** @type {any[]} */
+  #matches = [];
+  /** @type {any[]} */
+  #excludedGlobs = [];
+  /** @type {Function | undefined} */
+  #exclude;
 
   /**
    * @param {any} pattern
@@ -50,12 +54,42 @@ class Search {
     this.cwd = unwrapUrl(options.cwd) ?? '.';
     this.followSymlinks = options.followSymlinks ?? false;
     validateBoolean(this.followSymlinks, 'options.followSymlinks');
+    this.maxDepth = options.maxDepth ?? Infinity;
+    if (this.maxDepth !== Infinity) validateInteger(this.maxDepth, 'options.maxDepth', 0);
     this.withFileTypes = Boolean(options.withFileTypes);
-    this.isExcluded = excluder(options.exclude, this.cwd, this.withFileTypes);
+    this.#setExclusions(options.exclude ?? []);
+
     for (const segments of [pattern].flat().flatMap((text) => compileGlob(text).set)) {
-      const isRooted = segments[0] === '';
-      this.#pending.push({ path: isRooted ? '/' : '.', segments, index: isRooted ? 1 : 0, ancestors: [] });
+      const isRooted = segments[0] === '' && segments.length > 1;
+      this.#enter(isRooted ? '/' : '.', undefined, toRest(segments.slice(isRooted ? 1 : 0)), []);
     }
+    this.#queueChildren();
+  }
+
+  /** @param {any} exclude */
+  #setExclusions(exclude) {
+    if (typeof exclude === 'function') return void (this.#exclude = exclude);
+    if (!Array.isArray(exclude)) throw ERR_INVALID_ARG_TYPE('options.exclude', ['string[]', 'function'], exclude);
+    validateStringArray(exclude, 'options.exclude');
+    this.#excludedGlobs = exclude.map((pattern) => compileGlob(resolve(this.cwd, pattern)));
+  }
+
+  /** @type {(path: string, isFolder: boolean) => boolean} Whether the patterns of `exclude` or the depth rule it out. */
+  #isOutOfBounds(path, isFolder) {
+    if (this.#excludedGlobs.some((glob) => glob.match(resolve(this.cwd, path) + (isFolder ? '/' : '')))) return true;
+    return this.maxDepth !== Infinity && this.#depthOf(path) > this.maxDepth;
+  }
+
+  /** @param {string} path */
+  #depthOf(path) {
+    const names = relative(this.cwd, this.#locate(path)).split('/');
+    return names[0] === '..' ? 0 : names.filter(Boolean).length;
+  }
+
+  /** @type {(name: string, entry: any) => boolean} As in Node, it is asked of folders and of all that "**" meets. */
+  #isRefused(name, entry) {
+    const exclude = this.#exclude;
+    return exclude !== undefined && exclude(this.withFileTypes ? entry : name);
   }
 
   /** @param {string} path */
@@ -73,83 +107,108 @@ class Search {
   }
 
   /** @type {(path: string) => Steps} */
-  *#list(path) {
-    if (!this.#listings.has(path)) {
-      this.#listings.set(path, (yield* this.#attempt(operations.readdir, path, { withFileTypes: true })) ?? []);
-    }
-    return this.#listings.get(path);
+  *#entryAt(path) {
+    const stats = yield* this.#attempt(operations.lstat, path);
+    return stats && direntOfStats(basename(path), stats, dirname(this.#locate(path)));
   }
 
-  /** @type {(visit: Visit) => Steps} Queues what "**" reaches from a folder. */
-  *#descend(visit) {
-    const { segments, index } = visit;
-    const isLast = index === segments.length - 1;
-    for (const entry of yield* this.#list(visit.path)) {
+  /** @type {(path: string, entry: any) => Steps} */
+  *#leadsToFolder(path, entry) {
+    return entry.isSymbolicLink() ? (yield* this.#attempt(operations.stat, path))?.isDirectory() : entry.isDirectory();
+  }
+
+  /** @type {(path: string, entry: any) => void} */
+  #match(path, entry) {
+    if (this.#found.has(path) || this.#isOutOfBounds(path, entry.isDirectory())) return;
+    this.#found.add(path);
+    this.#matches.push(this.withFileTypes ? entry : path);
+  }
+
+  /** @type {(path: string, entry: any, rest: Rest, ancestors: string[]) => void} */
+  #enter(path, entry, rest, ancestors) {
+    if (!this.#children.has(path)) this.#children.set(path, { path, entry, rests: new Set(), ancestors });
+    this.#children.get(path).rests.add(rest);
+  }
+
+  #queueChildren() {
+    for (const child of this.#children.values()) this.#pending.push(child);
+    this.#children.clear();
+  }
+
+  /** @type {(visit: Visit, path: string, entry: any, rest: Rest) => Steps} Returns whether the link is followed. */
+  *#enterLink(visit, path, entry, rest) {
+    if (!(yield* this.#leadsToFolder(path, entry))) return false;
+    const real = yield* this.#attempt(operations.realpath, path);
+    const ancestors = [...visit.ancestors, yield* this.#attempt(operations.realpath, visit.path)];
+    const isCycle = rest.segment === GLOBSTAR && ancestors.some((folder) => `${folder}/`.startsWith(join(real, '/')));
+    if (!isCycle) this.#enter(path, entry, rest, ancestors);
+    return !isCycle;
+  }
+
+  /** @type {(visit: Visit, rest: Rest, entries: any[]) => Steps} */
+  *#matchWildcard(visit, rest, entries) {
+    const isStar = rest.segment === GLOBSTAR;
+    const below = isStar ? rest : rest.next;
+    for (const entry of entries) {
+      if (isStar ? entry.name[0] === '.' : !rest.segment.test(entry.name)) continue;
+      const isFollowed = this.followSymlinks && entry.isSymbolicLink();
+      if (rest.next !== undefined && !isFollowed && !entry.isDirectory()) continue;
       const path = join(visit.path, entry.name);
-      if (entry.name[0] === '.' || this.isExcluded(path, entry)) continue;
-      let { ancestors } = visit;
-      let isFolder = entry.isDirectory();
-      if (entry.isSymbolicLink() && this.followSymlinks) {
-        const [real, parent] = [
-          yield* this.#attempt(operations.realpath, path),
-          yield* this.#attempt(operations.realpath, visit.path),
-        ];
-        ancestors = [...ancestors, parent];
-        isFolder = real !== undefined && !ancestors.some((folder) => `${folder}/`.startsWith(`${real}/`));
-      }
-      if (isFolder || isLast)
-        this.#pending.push({ path, entry, segments, index: isFolder ? index : index + 1, ancestors });
+      if (below !== undefined && entry.isDirectory()) this.#enter(path, entry, below, visit.ancestors);
+      else if (below !== undefined && isFollowed && (yield* this.#enterLink(visit, path, entry, below))) continue;
+      else if (rest.next === undefined) this.#match(path, entry);
     }
   }
 
-  /** @type {(visit: Visit) => Steps} Returns a match, or queues the visits that follow. */
+  /** @type {(visit: Visit, rest: Rest) => Steps} A name is followed even if it is a link, unless "**" has found it. */
+  *#matchName(visit, { segment, next, followsStar }) {
+    const path = join(visit.path, segment);
+    if (next !== undefined && !followsStar) return this.#enter(path, undefined, next, visit.ancestors);
+    const entry = yield* this.#entryAt(path);
+    if (entry === undefined) return;
+    if (next === undefined) {
+      if (followsStar || (basename(path) !== '.' && basename(path) !== '..')) this.#match(path, entry);
+    } else if (entry.isDirectory() || (entry.isSymbolicLink() && this.followSymlinks)) {
+      this.#enter(path, entry, next, visit.ancestors);
+    }
+  }
+
+  /** @type {(visit: Visit) => Steps} */
   *#visit(visit) {
-    const { path, segments, index } = visit;
-    const segment = segments[index];
-    const next = { ...visit, index: index + 1 };
-    if (segment === undefined || segment === '') {
-      if (this.#found.has(path)) return;
-      let { entry } = visit;
-      if (entry === undefined) {
-        const stats = yield* this.#attempt(operations.lstat, path);
-        entry = stats && direntOfStats(basename(path), stats, dirname(this.#locate(path)));
-        if (!entry || (path !== '.' && this.isExcluded(path, entry))) return;
+    const { path, rests } = visit;
+    const entry = visit.entry ?? (yield* this.#entryAt(path));
+    if (entry === undefined || this.#isOutOfBounds(path, true) || (path !== '.' && this.#isRefused(path, entry)))
+      return;
+    let entries;
+    for (const rest of rests) {
+      const { segment, next, followsStar } = rest;
+      const isEnd = next === undefined && (segment === GLOBSTAR || (segment === '' && (followsStar || path !== '.')));
+      if (isEnd && (yield* this.#leadsToFolder(path, entry))) this.#match(path, entry);
+      if (segment === '') continue;
+      if (typeof segment === 'string') {
+        // The listing, if there is one, saves a failing system call in most folders.
+        const isAbsent = entries?.every(({ name }) => name !== segment) && segment !== '..' && segment !== '.';
+        if (!isAbsent) yield* this.#matchName(visit, rest);
+        continue;
       }
-      if (segment === '' && !entry.isDirectory()) return;
-      this.#found.add(path);
-      return this.withFileTypes ? entry : path;
+      entries ??= (yield* this.#attempt(operations.readdir, path, { withFileTypes: true })) ?? [];
+      if (segment === GLOBSTAR) entries = entries.filter((child) => !this.#isRefused(child.name, child));
+      yield* this.#matchWildcard(visit, rest, entries);
+      if (segment === GLOBSTAR && next !== undefined) rests.add(next);
     }
-    if (typeof segment === 'string') {
-      this.#pending.push({ ...next, path: join(path, segment), entry: undefined });
-    } else if (segment === GLOBSTAR) {
-      yield* this.#descend(visit);
-      this.#pending.push(next);
-    } else {
-      for (const entry of yield* this.#list(path)) {
-        const canMatch = next.index === segments.length || entry.isDirectory() || entry.isSymbolicLink();
-        if (!canMatch || !segment.test(entry.name)) continue;
-        const child = join(path, entry.name);
-        if (!this.isExcluded(child, entry)) this.#pending.push({ ...next, path: child, entry });
-      }
-    }
+    this.#queueChildren();
   }
 
-  /** @returns {Steps} The next match, or undefined at the end. */
+  /** @returns {Steps} The next few matches, or none at the end. */
   *next() {
-    while (this.#pending.length > 0) {
-      const count = this.#pending.length - 1;
-      const match = yield* this.#visit(this.#pending.pop());
-      // The stack gives the last first, so this keeps names in order.
-      for (const visit of this.#pending.splice(count).reverse()) this.#pending.push(visit);
-      if (match !== undefined) return match;
-    }
+    while (this.#matches.length === 0 && this.#pending.length > 0) yield* this.#visit(this.#pending.pop());
+    return this.#matches.splice(0);
   }
 
   /** @returns {Steps} */
   *all() {
-    const matches = [];
-    for (let match = yield* this.next(); match !== undefined; match = yield* this.next()) matches.push(match);
-    return matches;
+    while (this.#pending.length > 0) yield* this.#visit(this.#pending.pop());
+    return this.#matches;
   }
 }
 
@@ -159,7 +218,7 @@ const glob = (done, pattern, options) => runSteps(done, new Search(pattern, opti
 /** @type {(pattern: unknown, options: unknown) => AsyncGenerator<any>} */
 async function* iterateGlob(pattern, options) {
   const search = new Search(pattern, options, require('internal/fs/forms').promised);
-  for (let match; (match = await awaitSteps(search.next())) !== undefined; ) yield match;
+  for (let matches; (matches = await awaitSteps(search.next())).length > 0; ) yield* matches;
 }
 
 module.exports = { glob, iterateGlob };

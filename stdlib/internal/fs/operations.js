@@ -12,11 +12,12 @@ const {
   toTimestamp,
   unwrapUrl,
 } = require('internal/fs/arguments');
-const { run } = require('internal/fs/forms');
+const { blocking, orThrow, run, unlessAborted } = require('internal/fs/forms');
 const { ownership } = require('internal/fs/ownership');
 const { statsTaker } = require('internal/fs/stats');
 const {
   parseFileMode,
+  validateAbortSignal,
   validateBoolean,
   validateInt32,
   validateInteger,
@@ -26,6 +27,8 @@ const {
 } = require('internal/validators');
 
 /** @typedef {import('internal/fs/forms').Done} Done */
+
+const REMOVAL_DEFAULTS = { force: false, maxRetries: 0, recursive: false, retryDelay: 100 };
 
 /** @type {(mode: any) => number} The three bits of access() or copyFile(). */
 function toModeBits(mode) {
@@ -51,11 +54,26 @@ function truncate(done, file, length = 0) {
   return run(done, 'truncate', [file, Math.max(length, 0)]);
 }
 
+/** @type {(done: Done, name: string, args: unknown[], options: any) => any} */
+function readStats(done, name, args, options) {
+  const signal = done && options?.signal;
+  validateAbortSignal(signal, 'options.signal');
+  return unlessAborted(done, signal, (finish) => run(finish, name, args, statsTaker(options?.bigint === true)));
+}
+
 /** @type {(done: Done, path: unknown, options: any, follow: boolean) => any} */
 function stat(done, path, options, follow) {
   const asBigint = options?.bigint === true;
   const mustExist = options?.throwIfNoEntry !== false || (done !== undefined && !follow);
-  return run(done, 'stat', [toPath(path), follow, asBigint, mustExist], statsTaker(asBigint));
+  if (done !== undefined) return readStats(done, 'stat', [toPath(path), follow, asBigint, mustExist], options);
+  // Tools call this one by the thousand, and a binding that is named here is called without a look-up.
+  return statsTaker(asBigint)(orThrow(blocking.stat(toPath(path), follow, asBigint, mustExist)));
+}
+
+/** @type {(done: Done, name: string, args: any[]) => any} Gives the file `args[0]` a second name, `args[1]`. */
+function duplicate(done, name, args) {
+  if (args[0] === process.execPath) require('internal/child_process/node_names').addNodeName(pathText(args[1]));
+  return run(done, name, args);
 }
 
 /** @type {(fd: number) => number} */
@@ -80,16 +98,13 @@ const operations = {
   truncate: (done, path, length) => truncate(done, toPath(path), length),
   ftruncate: (done, fd, length) => truncate(done, toDescriptor(fd), length),
   copyFile: (done, from, to, mode) =>
-    run(done, 'copyFile', [toPath(from, 'src'), toPath(to, 'dest'), toModeBits(mode)]),
+    duplicate(done, 'copyFile', [toPath(from, 'src'), toPath(to, 'dest'), toModeBits(mode)]),
   cp: (done, from, to, options) => require('internal/fs/cp').cp(done, from, to, options),
 
   access: (done, path, mode) => run(done, 'access', [toPath(path), toModeBits(mode)]),
   stat: (done, path, options) => stat(done, path, options, true),
   lstat: (done, path, options) => stat(done, path, options, false),
-  fstat(done, fd, options) {
-    const asBigint = options?.bigint === true;
-    return run(done, 'fstat', [toDescriptor(fd), asBigint], statsTaker(asBigint));
-  },
+  fstat: (done, fd, options) => readStats(done, 'fstat', [toDescriptor(fd), options?.bigint === true], options),
   statfs: (done, path, options) =>
     run(done, 'statfs', [toPath(path)], (values) =>
       require('internal/fs/rare_stats').toStatFs(values, options?.bigint),
@@ -108,12 +123,12 @@ const operations = {
     run(done, 'utimes', [toDescriptor(fd), toTimestamp(atime, 'atime'), toTimestamp(mtime, 'mtime'), true]),
 
   rename: (done, from, to) => run(done, 'rename', [toPath(from, 'oldPath'), toPath(to, 'newPath')]),
-  link: (done, from, to) => run(done, 'link', [toPath(from, 'existingPath'), toPath(to, 'newPath')]),
+  link: (done, from, to) => duplicate(done, 'link', [toPath(from, 'existingPath'), toPath(to, 'newPath')]),
   unlink: (done, path) => run(done, 'unlink', [toPath(path)]),
   readlink: (done, path, options) => run(done, 'readlink', [toPath(path), nameEncoding(toOptions(options))]),
   symlink(done, target, path, type) {
     validateOneOf(type, 'type', ['dir', 'file', 'junction', null, undefined]);
-    return run(done, 'symlink', [toPath(target, 'target'), toPath(path)]);
+    return duplicate(done, 'symlink', [toPath(target, 'target'), toPath(path)]);
   },
   realpath(done, path, options) {
     const absolute = require('path').resolve(toPath(`${unwrapUrl(path)}`));
@@ -141,7 +156,7 @@ const operations = {
   rm(done, path, options = {}) {
     const target = toPath(path);
     validateObject(options, 'options');
-    const { force = false, maxRetries = 0, recursive = false, retryDelay = 100 } = options;
+    const { force, maxRetries, recursive, retryDelay } = { ...REMOVAL_DEFAULTS, ...options };
     validateBoolean(force, 'options.force');
     validateBoolean(recursive, 'options.recursive');
     validateInt32(retryDelay, 'options.retryDelay', 0);

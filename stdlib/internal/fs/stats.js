@@ -62,12 +62,7 @@ function defineDerived(name, make) {
 for (const time of TIMES) {
   const inMilliseconds = `${time}Ms`;
   defineDerived(time, (stats) => new Date(Math.round(Number(stats[inMilliseconds]))));
-  Object.defineProperty(statsMethods, `${time}Instant`, {
-    configurable: true,
-    get() {
-      return require('internal/fs/rare_stats').instantOf(this, time);
-    },
-  });
+  defineDerived(`${time}Instant`, (stats) => require('internal/fs/rare_stats').instantOf(stats, time));
 }
 
 /** A function, because programs inherit from it with Stats.call(this). @this {any} @param {number[]} values */

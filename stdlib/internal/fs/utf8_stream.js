@@ -63,8 +63,8 @@ function checkOptions(given) {
 class Utf8Stream extends EventEmitter {
   #options;
   #fd = -1;
-  /** @type {string | undefined} */
-  #file;
+  /** @type {string | null} */
+  #file = null;
   /** @type {Array<{ parts: any[], length: number }>} Each is one write. */
   #batches = [];
   /** @type {any} What is being written. */
@@ -75,6 +75,7 @@ class Utf8Stream extends EventEmitter {
   #isEnding = false;
   #isDestroyed = false;
   #isDrainDue = false;
+  #isDrainScheduled = false;
   /** @type {Array<(error?: Error) => void>} Waiting for the buffer to empty. */
   #flushes = [];
   /** @type {(() => void) | undefined} Waiting for the open or the write in flight. */
@@ -107,7 +108,10 @@ class Utf8Stream extends EventEmitter {
       if (error) return this.#fail(error);
       const previous = this.#fd;
       [this.#fd, this.#file] = [fd, file];
-      if (previous !== -1) fs.close(previous, (failure) => failure && this.emit('error', failure));
+      if (previous !== -1) {
+        fs.close(previous, (failure) => failure && this.emit('error', failure));
+        this.#isDrainDue = true;
+      }
       if (sync) process.nextTick(() => this.emit('ready'));
       else this.emit('ready');
       this.#proceed();
@@ -125,8 +129,9 @@ class Utf8Stream extends EventEmitter {
 
   /** @param {Error} error */
   #fail(error) {
-    for (const done of this.#flushes.splice(0)) done(error);
-    this.emit('error', error);
+    const waiting = this.#flushes.splice(0);
+    if (waiting.length === 0 || this.listenerCount('error') > 0) this.emit('error', error);
+    for (const done of waiting) done(error);
   }
 
   #assertUsable() {
@@ -147,19 +152,28 @@ class Utf8Stream extends EventEmitter {
   }
 
   #settle() {
-    if (this.#flushes.length > 0) {
-      const waiting = this.#flushes.splice(0);
-      /** @param {any} [error] */
-      const finish = (error) => {
-        for (const done of waiting) done(error?.code === 'EBADF' || error?.code === 'EINVAL' ? undefined : error);
-      };
-      if (this.fsync) process.nextTick(finish);
-      else this.#options.fs.fsync(this.#fd, finish);
-    }
-    if (this.#isEnding) return this.destroy();
+    if (!this.#isEnding) this.#announceDrain();
+    const waiting = this.#flushes.splice(0);
+    /** @param {any} [error] */
+    const finish = (error) => {
+      for (const done of waiting) done(error?.code === 'EBADF' || error?.code === 'EINVAL' ? undefined : error);
+    };
+    // With no `minLength` nothing is held back, and Node leaves the file unsynced.
+    if (waiting.length > 0 && (this.fsync || this.minLength === 0)) process.nextTick(finish);
+    else if (waiting.length > 0) this.#options.fs.fsync(this.#fd, finish);
+    if (this.#isEnding) this.destroy();
+  }
+
+  /** Once for all the writes of a tick. */
+  #announceDrain() {
     if (!this.#isDrainDue) return;
     this.#isDrainDue = false;
-    process.nextTick(() => this.emit('drain'));
+    if (this.#isDrainScheduled) return;
+    this.#isDrainScheduled = true;
+    process.nextTick(() => {
+      this.#isDrainScheduled = false;
+      this.emit('drain');
+    });
   }
 
   /** @type {(isBlocking: boolean) => boolean} Returns whether the write is over and went well. */
@@ -217,8 +231,8 @@ class Utf8Stream extends EventEmitter {
     this.#length += rest.length - this.#current.length;
     this.#current = rest;
     this.#isDrainDue = true;
-    if (this.fsync) this.#options.fs.fsyncSync(this.#fd);
     this.emit('write', count);
+    if (this.fsync) this.#options.fs.fsyncSync(this.#fd);
   }
 
   /** @param {any} data */

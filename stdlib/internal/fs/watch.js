@@ -2,8 +2,9 @@
 // fs.watch() and its promise form.
 
 const EventEmitter = require('events');
-const { AbortError, ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { pathText, toOptions, toPath } = require('internal/fs/arguments');
+const { abortedBy } = require('internal/fs/forms');
 const { operations } = require('internal/fs/operations');
 const { validateBoolean, validateInteger, validateObject, validateOneOf } = require('internal/validators');
 const { basename, join, resolve } = require('path');
@@ -48,7 +49,7 @@ class FSWatcher extends EventEmitter {
   constructor(path, options) {
     super();
     const { encoding, ignore, persistent = true, recursive = false, throwIfNoEntry = true } = options;
-    validateBoolean(persistent ?? true, 'options.persistent');
+    if (recursive) validateBoolean(persistent ?? true, 'options.persistent');
     validateBoolean(recursive ?? false, 'options.recursive');
     this.#top = recursive ? resolve(pathText(path)) : path;
     this.#encoding = encoding || 'utf8';
@@ -162,7 +163,7 @@ class FSWatcher extends EventEmitter {
 /** @type {(path: unknown, options: any, listener?: any) => FSWatcher} */
 function watch(path, options, listener) {
   const settings = toOptions(options);
-  const watcher = new FSWatcher(toPath(path, 'filename'), settings);
+  const watcher = new FSWatcher(toPath(path), settings);
   const onChange = typeof options === 'function' ? options : listener;
   if (onChange) watcher.on('change', onChange);
   if (settings.signal) {
@@ -175,9 +176,11 @@ function watch(path, options, listener) {
 /** @type {(path: unknown, options?: any) => AsyncGenerator<object>} */
 async function* iterateChanges(path, options = {}) {
   validateObject(options, 'options');
-  const { maxQueue = 2048, overflow = 'ignore', signal } = toOptions(options);
+  const { maxQueue = 2048, overflow = 'ignore', persistent = true, signal } = toOptions(options);
+  validateBoolean(persistent, 'options.persistent');
   validateInteger(maxQueue, 'options.maxQueue');
-  validateOneOf(overflow, 'options.overflow', ['ignore', 'error', 'throw']);
+  // Node documents 'throw', and takes 'error'.
+  if (overflow !== 'throw') validateOneOf(overflow, 'options.overflow', ['ignore', 'error']);
   const queue = [];
   let wake = () => {};
   /** @param {object} item */
@@ -197,7 +200,7 @@ async function* iterateChanges(path, options = {}) {
       else if (queue[0] instanceof Error) throw queue[0];
       else yield queue.shift();
     }
-    throw new AbortError(undefined, { cause: signal.reason });
+    throw abortedBy(signal);
   } finally {
     watcher.close();
   }

@@ -1,7 +1,7 @@
 'use strict';
 // tty.ReadStream and tty.WriteStream.
 
-const { ERR_INVALID_FD, errnoError } = require('internal/errors');
+const { ERR_INVALID_ARG_VALUE, ERR_INVALID_FD, errnoError } = require('internal/errors');
 const { defineLazy } = require('internal/launch');
 const { Status, systemError } = require('internal/net/errors');
 const { StreamHandle } = require('internal/net/handle');
@@ -12,6 +12,8 @@ const { getColorDepth, hasColors } = require('internal/tty/colors');
 const native = binding('tty');
 
 const kDescriptor = Symbol('descriptor');
+/** In the order of uv_tty_mode_t. */
+const RAW_MODES = [false, 'raw', 'io'];
 
 /** @type {(status: number) => Error} */
 const initFailed = (status) => systemError('ERR_TTY_INIT_FAILED', 'TTY initialization failed', status, 'uv_tty_init');
@@ -26,9 +28,9 @@ class TtyHandle extends StreamHandle {
     throw initFailed(status);
   }
 
-  /** @type {(raw: boolean) => number} */
-  setRawMode(raw) {
-    return native.setRawMode(this.native, raw);
+  /** @type {(mode: number | boolean) => number} */
+  setRawMode(mode) {
+    return native.setMode(this.native, Number(mode));
   }
 
   /** @type {(out: number[]) => number} */
@@ -49,14 +51,16 @@ const ReadStream = function ReadStream(fd, options) {
   if (!(this instanceof /** @type {any} */ (ReadStream))) return new /** @type {any} */ (ReadStream)(fd, options);
   validateDescriptor(fd);
   Socket.call(this, { readableHighWaterMark: 0, handle: new TtyHandle(fd), manualStart: true, ...options });
-  Object.assign(this, { isRaw: false, isTTY: true });
+  Object.assign(this, { isRaw: false, rawMode: false, isTTY: true });
 };
 
-/** @param {boolean} mode */
+/** @param {boolean | 'raw' | 'io'} mode  With 'io', output is not processed either. */
 ReadStream.prototype.setRawMode = function (mode) {
-  const status = this._handle?.setRawMode(Boolean(mode));
+  const rawMode = mode && typeof mode === 'string' ? mode : Boolean(mode) && 'raw';
+  if (!RAW_MODES.includes(rawMode)) throw ERR_INVALID_ARG_VALUE('mode', mode, "must be true, false, 'raw', or 'io'");
+  const status = this._handle?.setRawMode(RAW_MODES.indexOf(rawMode));
   if (status < 0) this.emit('error', errnoError(status, 'setRawMode'));
-  else this.isRaw = Boolean(mode);
+  else Object.assign(this, { isRaw: rawMode !== false, rawMode });
   return this;
 };
 
