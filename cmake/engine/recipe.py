@@ -121,11 +121,14 @@ rule cxx
   deps = gcc
   description = CXX $out
 rule link
-  command = clang++-22 -ffile-prefix-map={ROOT}/= -ffile-prefix-map={OUT}/= -stdlib=libc++ -fuse-ld=lld-22 -static -no-pie -Wl,--gc-sections,--icf=safe $in -o $out
+  command = clang++-22 -ffile-prefix-map={ROOT}/= -ffile-prefix-map={OUT}/= -stdlib=libc++ -fuse-ld=lld-22 -static -Wl,--gc-sections $in -o $out
+  description = LINK $out
 rule archive
   command = rm -f $out && llvm-ar-22 qcs $out $in
+  description = AR $out
 rule run
   command = $line
+  description = RUN $in
 """)
 
 NOT_LIBRARY = re.compile(r"test|benchmark|fuzz|mock|matchers|_win\b|/(flags|log|random|status)/|gentables|print_hash_of")

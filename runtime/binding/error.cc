@@ -1,22 +1,16 @@
 #include "runtime/binding/error.h"
 
 #include <absl/strings/str_cat.h>
-#include <uv.h>
 
 #include "runtime/binding/convert.h"
+#include "runtime/binding/system.h"
 #include "runtime/payload/payload.h"
 
 namespace evpack {
 namespace {
 
-std::string name_of(int status) {
-  char name[64];
-  return uv_err_name_r(status, name, sizeof(name));
-}
-
 std::string describe(int status, const char* syscall, const std::string& path, const std::string& destination) {
-  char text[128];
-  std::string message = absl::StrCat(name_of(status), ": ", uv_strerror_r(status, text, sizeof(text)), ", ", syscall);
+  std::string message = absl::StrCat(status_name(status), ": ", status_message(status), ", ", syscall);
   if (!path.empty()) absl::StrAppend(&message, " '", path, "'");
   if (!destination.empty()) absl::StrAppend(&message, " -> '", destination, "'");
   return message;
@@ -46,7 +40,7 @@ v8::Local<v8::Object> Error::to_js() const {
 }
 
 SystemError::SystemError(int status, const char* syscall, std::string path, std::string destination)
-    : Error(name_of(status), describe(status, syscall, path, destination)),
+    : Error(status_name(status), describe(status, syscall, path, destination)),
       status_(status),
       syscall_(syscall),
       path_(std::move(path)),

@@ -1,11 +1,9 @@
 // The small things that every part of the stdlib may need.
-#include <poll.h>
 #include <unistd.h>
-
-#include <cerrno>
 
 #include "runtime/binding/binding.h"
 #include "runtime/binding/registry.h"
+#include "runtime/binding/system.h"
 #include "runtime/core/clock.h"
 #include "runtime/core/jobs.h"
 #include "runtime/core/sandbox.h"
@@ -67,16 +65,6 @@ v8::Local<v8::ArrayBuffer> allocate_uninitialized(size_t size) {
   return memory;
 }
 
-std::string error_name(int status) {
-  char name[64];
-  return uv_err_name_r(status, name, sizeof(name));
-}
-
-std::string error_message(int status) {
-  char text[128];
-  return uv_strerror_r(status, text, sizeof(text));
-}
-
 std::vector<v8::Local<v8::Array>> error_map() {
   struct Row {
     int status;
@@ -91,25 +79,9 @@ std::vector<v8::Local<v8::Array>> error_map() {
   return rows;
 }
 
-// Blocks until everything is written, even if another process has made the descriptor non-blocking.
-int write_bytes(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (errno == EAGAIN) {
-      pollfd writable{descriptor, POLLOUT, 0};
-      poll(&writable, 1, -1);
-    } else if (errno != EINTR) {
-      return -errno;
-    }
-  }
-  return 0;
-}
-
 int write_all(int descriptor, v8::Local<v8::Value> data) {
-  return data->IsString() ? write_bytes(descriptor, Utf8(data.As<v8::String>()))
-                          : write_bytes(descriptor, as_text(bytes_of(data)));
+  return data->IsString() ? write_fully(descriptor, Utf8(data.As<v8::String>()))
+                          : write_fully(descriptor, as_text(bytes_of(data)));
 }
 
 std::string descriptor_kind(int descriptor) {
@@ -151,8 +123,8 @@ bool run_loop_once() {
 
 EVPACK_BINDINGS(core, pure<set_hook>("setHook"), pure<extras>("extras"), pure<is_main_thread>("isMainThread"),
                 pure<define_lazy>("defineLazy"), pure<is_lazy>("isLazy"),
-                pure<allocate_uninitialized>("allocateUninitialized"), pure<error_name>("errorName"),
-                pure<error_message>("errorMessage"), pure<error_map>("errorMap"), pure<is_terminal>("isTerminal"),
+                pure<allocate_uninitialized>("allocateUninitialized"), pure<status_name>("errorName"),
+                pure<status_message>("errorMessage"), pure<error_map>("errorMap"), pure<is_terminal>("isTerminal"),
                 launch_state<descriptor_kind>("descriptorKind"),
                 pure<read_clock<milliseconds_since_start, RedoneRead::kMonotonicClock>>("now"),
                 pure<read_clock<start_time, RedoneRead::kStartTime>>("timeOrigin"), effect<write_all>("writeAll"),
