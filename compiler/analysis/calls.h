@@ -5,7 +5,8 @@
 
 namespace evpack {
 
-// Defines each parameter as the arguments that it is given, and as unknown if its function has callers out of sight.
-void link_calls(Syntax& syntax);
+// Defines each parameter as the arguments that it is given. If its function has callers out of sight, it may also be
+// anything, or in the app's own code whatever they give a function of that name.
+void link_calls(Syntax& syntax, bool is_own);
 
 }  // namespace evpack

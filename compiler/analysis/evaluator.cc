@@ -1,5 +1,6 @@
 #include "compiler/analysis/evaluator.h"
 
+#include "compiler/analysis/blanks.h"
 #include "compiler/analysis/words.h"
 #include "compiler/resolve/paths.h"
 
@@ -15,20 +16,14 @@ constexpr size_t kMostPathParts = 16;
 
 constexpr Value kMainModule = {.kind = Value::Kind::kModule, .root = Root::kEntry};
 
-Value with_kind(Value value, Value::Kind kind) {
-  value.kind = kind;
-  return value;
-}
-
-bool is_separator(const Values& values) {
-  return values.size() == 1 && values.begin()->is_plain() && values.begin()->text == "/";
-}
-
 }  // namespace
 
-Evaluator::Evaluator(const Syntax& syntax, std::string_view file_name)
+Evaluator::Evaluator(const Syntax& syntax, std::string_view path, bool is_own)
     : syntax_(syntax),
-      own_file_{.root = Root::kFolder, .text = paths_.keep(absl::StrCat("/", file_name))},
+      path_(path),
+      is_own_(is_own),
+      paths_(is_own),
+      own_file_{.root = Root::kFolder, .text = path.substr(path.rfind('/'))},
       is_assigned_property_(syntax.strings.size()),
       known_(syntax.nodes.size()) {
   for (const Syntax::StringId name : syntax.assigned_properties) is_assigned_property_[name] = true;
@@ -44,7 +39,8 @@ Values Evaluator::evaluate(NodeId id) {
   depth_++;
   Values values = compute(id);
   depth_--;
-  if (kind == Kind::kCall || kind == Kind::kConcat || kind == Kind::kElement)
+  if (kind == Kind::kCall || kind == Kind::kConcat || kind == Kind::kElement || kind == Kind::kSpread ||
+      kind == Kind::kKey)
     known_[id] = &storage_.emplace_back(values);
   return values;
 }
@@ -73,15 +69,19 @@ Values Evaluator::compute(NodeId id) {
       return Value::of(syntax_.text_of(node));
     case Kind::kGlobal:
       return global(syntax_.text_of(node));
-    case Kind::kVariable: {
-      const auto& definitions = syntax_.variables[node.data].definitions;
-      return definitions.empty() ? Value::unknown() : evaluate_all(definitions, id);
-    }
+    case Kind::kVariable:
+      return variable(id);
+    case Kind::kParameter:
+      return Value::of(paths_.keep(blank_for(syntax_.text_of(node))));
+    case Kind::kKey:
+      return keys_of(evaluate(operands.front()));
     case Kind::kChoice:
     case Kind::kProperty:
       return evaluate_all(operands, id);
     case Kind::kMember:
       return member(node);
+    case Kind::kSpread:
+      return elements_of(evaluate(operands.front()));
     case Kind::kElement:
       if (node.data == 1 && name_of(operands.front()) == "argv") return Value{.root = Root::kEntry};
       return elements_of(evaluate(operands.front()));
@@ -92,17 +92,33 @@ Values Evaluator::compute(NodeId id) {
       for (const NodeId part : operands) result = paths_.concat(result, evaluate(part));
       return result;
     }
-
     default:
       return Value::unknown();
   }
 }
 
+Values Evaluator::variable(NodeId id) {
+  const auto& definitions = syntax_.variables[syntax_[id].data].definitions;
+  if (definitions.empty()) return Value::unknown();
+  if (known_[id] != nullptr) return *known_[id];
+  const Values values = evaluate_all(definitions, id);
+  // As in folder = dirname(folder), which goes up as far as it takes.
+  const auto climbs = [&](NodeId definition) {
+    const auto operands = syntax_.operands_of(syntax_[definition]);
+    if (syntax_[definition].kind != Kind::kCall || operands.size() < 2 || operands[1] != id) return false;
+    return operands.size() == 2 ? name_of(operands[0]) == "dirname" : constant(operands[2]) == "..";
+  };
+  if (is_own_ && values.has_anchored() && std::ranges::any_of(definitions, climbs)) {
+    known_[id]->add(Value::named(kProjectFolder));
+  }
+  return *known_[id];
+}
+
 Values Evaluator::global(std::string_view name) const {
   if (name == "__filename") return own_file_;
   if (name == "__dirname") return Value{.root = Root::kFolder};
-  if (name == "require" || name == "__non_webpack_require__") return with_kind(own_file_, Value::Kind::kRequire);
-  if (name == "module") return with_kind(own_file_, Value::Kind::kModule);
+  if (name == "require" || name == "__non_webpack_require__") return own_file_.as(Value::Kind::kRequire);
+  if (name == "module") return own_file_.as(Value::Kind::kModule);
   return Value::named(name);
 }
 
@@ -130,22 +146,24 @@ Values Evaluator::member(const Syntax::Node& node) {
 
 Values Evaluator::member_of(const Value& object, const Syntax::Node& node) {
   const std::string_view name = syntax_.text_of(node);
-  if (object.is_anchored()) {
+  if (object.is_project_folder()) {
+    if (is_one_of(name, {"path", "default"})) return object;
+  } else if (object.is_anchored()) {
     if (is_one_of(name, {"href", "pathname"})) return object;
     if (name == "dir") return paths_.dirname(object);
   } else if (object.kind == Value::Kind::kRequire) {
-    if (name == "resolve") return with_kind(object, Value::Kind::kRequireResolve);
+    if (name == "resolve") return object.as(Value::Kind::kRequireResolve);
     if (name == "main") return kMainModule;
   } else if (object.kind == Value::Kind::kModule) {
-    if (name == "require") return with_kind(object, Value::Kind::kRequire);
+    if (name == "require") return object.as(Value::Kind::kRequire);
     if (name == "parent") return Value{.kind = Value::Kind::kModule};
-    const Value file = with_kind(object, Value::Kind::kText);
+    const Value file = object.as(Value::Kind::kText);
     if (file.is_anchored() && name == "filename") return file;
     if (file.is_anchored() && name == "path") return paths_.dirname(file);
   } else if (object.kind == Value::Kind::kLiteral && syntax_[object.node].kind == Kind::kImportMeta) {
     if (name == "url" || name == "filename") return own_file_;
     if (name == "dirname") return global("__dirname");
-    if (name == "resolve") return with_kind(own_file_, Value::Kind::kImportResolve);
+    if (name == "resolve") return own_file_.as(Value::Kind::kImportResolve);
   } else if (object.kind == Value::Kind::kLiteral && syntax_[object.node].kind == Kind::kObject) {
     for (const NodeId property : syntax_.operands_of(syntax_[object.node]) | std::views::take(kLargestObject)) {
       if (syntax_[property].data == node.data) return evaluate(property);
@@ -154,150 +172,155 @@ Values Evaluator::member_of(const Value& object, const Syntax::Node& node) {
   return Value::named(name);
 }
 
+std::optional<Values> Evaluator::property_of(const Value& object, std::string_view name) {
+  if (syntax_[object.node].kind != Kind::kObject) return std::nullopt;
+  for (const NodeId property : syntax_.operands_of(syntax_[object.node]) | std::views::take(kLargestObject)) {
+    if (syntax_.text_of(syntax_[property]) == name) return evaluate(property);
+  }
+  return std::nullopt;
+}
+
 Values Evaluator::elements_of(const Values& containers) {
   Values result;
   for (const Value& container : containers) {
     const Syntax::Node& node = syntax_[container.node];
-    if (node.kind != Kind::kArray && node.kind != Kind::kObject) {
+    if (container.is_listed || (is_own_ && container.is_text() && first_blank(paths_.text_of(container)))) {
+      // What goes by a name has items that go by that name too.
+      result.add(unlisted(container));
+    } else if (node.kind == Kind::kArray || node.kind == Kind::kObject) {
+      // An empty one is filled in some way that was not seen.
+      if (node.operand_count == 0 || node.operand_count > kLargestObject) result.add(Value::unknown());
+      result.add(evaluate_all(syntax_.operands_of(node) | std::views::take(kLargestObject), container.node));
+    } else {
       result.add(Value::unknown());
       // Object.entries() is taken for Object.values(), so a value stands for its pair.
-      if (container.is_constant()) result.add(container);
-      continue;
+      if (container.is_constant() || (is_own_ && container.is_anchored())) result.add(container);
     }
-    // An empty one is filled in some way that was not seen.
-    if (node.operand_count == 0 || node.operand_count > kLargestObject) result.add(Value::unknown());
-    result.add(evaluate_all(syntax_.operands_of(node) | std::views::take(kLargestObject), container.node));
   }
   return result;
 }
 
-// The elements of a list, as the parts of one path.
-Values Evaluator::joined_elements(NodeId list) {
+Values Evaluator::keys_of(const Values& objects) {
+  if (!is_own_) return Value::unknown();
   Values result;
-  for (const Value& container : evaluate(list)) {
-    const Syntax::Node& node = syntax_[container.node];
-    if (node.kind != Kind::kArray || node.operand_count == 0 || node.operand_count > kMostPathParts) {
-      result.add(Value::unknown());
+  for (const Value& object : objects) {
+    if (syntax_[object.node].kind != Kind::kObject) {
+      result.add(object.is_name() ? object : Value::unknown());
       continue;
     }
-    absl::InlinedVector<Values, 4> parts;
-    for (const NodeId element : syntax_.operands_of(node)) parts.push_back(evaluate(element));
-    result.add(paths_.join(parts));
+    const auto properties = syntax_.operands_of(syntax_[object.node]);
+    if (properties.empty()) result.add(Value::unknown());
+    for (const NodeId property : properties | std::views::take(kLargestObject)) {
+      const std::string_view key = syntax_.text_of(syntax_[property]);
+      result.add(key.empty() ? Value::unknown() : Value::of(key));
+    }
   }
   return result;
+}
+
+Values Evaluator::results_of(const Values& functions) {
+  Values result;
+  for (const Value& function : functions) {
+    const Syntax::Node& node = syntax_[function.node];
+    result.add(node.kind == Kind::kFunction ? evaluate_all(syntax_.functions[node.data].results, function.node)
+                                            : Value::unknown());
+  }
+  return result;
+}
+
+// The items of a list that is spelled out, in their order. False if it is made in any other way.
+bool Evaluator::collect_parts(NodeId list, Parts& parts, int depth) {
+  if (depth == kMostPathParts || parts.size() > kMostPathParts) return false;
+  const Syntax::Node& node = syntax_[list];
+  const auto operands = syntax_.operands_of(node);
+  const auto add = [&](NodeId item, bool may_be_list) {
+    if (!may_be_list || !collect_parts(item, parts, depth + 1)) parts.push_back(evaluate(item));
+  };
+  if (node.kind == Kind::kVariable) {
+    const auto& definitions = syntax_.variables[node.data].definitions;
+    return definitions.size() == 1 && collect_parts(definitions.front(), parts, depth + 1);
+  }
+  if (node.kind == Kind::kArray && operands.size() <= kMostPathParts) {
+    for (const NodeId item : operands) {
+      const bool is_spread = syntax_[item].kind == Kind::kSpread;
+      add(is_spread ? syntax_.operands_of(syntax_[item]).front() : item, is_spread);
+    }
+    return true;
+  }
+  const bool is_concat = node.kind == Kind::kCall && syntax_[operands.front()].kind == Kind::kMember &&
+                         name_of(operands.front()) == "concat";
+  if (!is_concat || !collect_parts(syntax_.operands_of(syntax_[operands.front()]).front(), parts, depth + 1)) {
+    return false;
+  }
+  for (const NodeId argument : operands.subspan(1)) add(argument, true);
+  return true;
+}
+
+Values Evaluator::joined_elements(NodeId list, std::string_view separator) {
+  const auto joined = [&](NodeId id) -> std::optional<Values> {
+    Parts parts;
+    if (!collect_parts(id, parts, 0) || parts.empty()) return std::nullopt;
+    if (separator == "/") return paths_.join(parts);
+    Values text = parts.front();
+    for (const Values& part : parts | std::views::drop(1)) {
+      text = paths_.concat(paths_.concat(text, Value::of(separator)), part);
+    }
+    return text;
+  };
+  if (auto text = joined(list)) return *text;
+  Values result;
+  for (const Value& container : evaluate(list)) {
+    // The arguments that other modules give are joined where they are given.
+    const bool is_given = container.is_plain() && !container.is_listed && first_blank(container.text);
+    result.add(joined(container.node).value_or(is_given ? container : Value::unknown()));
+  }
+  return result;
+}
+
+Evaluator::Parts Evaluator::arguments_of(const Syntax::Node& call) {
+  Parts arguments;
+  for (const NodeId argument : syntax_.operands_of(call).subspan(1)) {
+    const Syntax::Node& node = syntax_[argument];
+    arguments.push_back(node.kind == Kind::kSpread ? joined_elements(syntax_.operands_of(node).front(), "/")
+                                                   : evaluate(argument));
+  }
+  return arguments;
+}
+
+Values Evaluator::joined_arguments(const Syntax::Node& call) {
+  const size_t count = syntax_.operands_of(call).size() - 1;
+  return count == 0 || count > kMostPathParts ? Value::unknown() : paths_.join(arguments_of(call));
 }
 
 Values Evaluator::call(const Syntax::Node& node) {
-  const auto operands = syntax_.operands_of(node);
-  const Syntax::Node& callee = syntax_[operands.front()];
-  if (callee.kind == Kind::kMember) {
-    auto result = call_method(syntax_.text_of(callee), syntax_.operands_of(callee).front(), operands.subspan(1));
-    if (result) return *result;
+  const NodeId callee = syntax_.operands_of(node).front();
+  if (syntax_[callee].kind == Kind::kMember) {
+    if (auto result = call_method(name_of(callee), syntax_.operands_of(syntax_[callee]).front(), node)) return *result;
   }
   Values result;
-  for (const Value& function : evaluate(operands.front())) {
+  for (const Value& function : evaluate(callee)) {
     if (function.is_name()) {
       result.add(call_named(function.base, node));
-    } else if (syntax_[function.node].kind == Kind::kFunction) {
-      result.add(evaluate_all(syntax_.functions[syntax_[function.node].data].results, function.node));
-    } else if (function.kind == Value::Kind::kRequire) {
-      result.add(Value::named("default"));
-    } else if (operands.size() > 1 &&
-               (function.kind == Value::Kind::kRequireResolve || function.kind == Value::Kind::kImportResolve)) {
-      const Root root = function.kind == Value::Kind::kRequireResolve ? Root::kRequired : Root::kImported;
-      for (const Value& specifier : evaluate(operands[1])) {
-        result.add(specifier.is_constant() ? Value{.root = root, .base = specifier.text} : specifier);
-      }
+    } else if (function.is_text() || function.kind == Value::Kind::kLiteral) {
+      result.add(results_of(function));
     } else {
-      result.add(Value::unknown());
+      result.add(call_loader(function, node));
     }
   }
   return result.empty() ? Value::unknown() : result;
 }
 
-std::optional<Values> Evaluator::call_method(std::string_view name, NodeId receiver,
-                                             std::span<const NodeId> arguments) {
-  if (is_one_of(name, {"filter", "sort", "reverse", "bind", "toString", "trim"})) return evaluate(receiver);
-  if (is_one_of(name, {"find", "at", "pop", "shift"})) return elements_of(evaluate(receiver));
-  if (name_of(receiver) == "Object" && is_one_of(name, {"values", "entries", "freeze"}) && !arguments.empty()) {
-    return evaluate(arguments.front());
-  }
-  if (name_of(receiver) == "os" && is_one_of(name, {"platform", "arch"})) {
-    return Value::of(name == "arch" ? "x64" : "linux");
-  }
-  if (name == "join" && arguments.size() == 1 && is_separator(evaluate(arguments.front()))) {
-    // Either a list of parts, or a path that was split.
-    const Values whole = evaluate(receiver);
-    return whole.has_anchored() ? whole : joined_elements(receiver);
-  }
-  if (name == "concat") {
-    // Compilers turn template strings into "".concat(a, b).
-    Values result = evaluate(receiver);
-    if (!std::ranges::all_of(result, &Value::is_text)) return Value::unknown();
-    for (const NodeId argument : arguments) result = paths_.concat(result, evaluate(argument));
-    return result;
-  }
-  if (is_one_of(name, {"replace", "replaceAll", "slice", "substring", "substr"}) ||
-      (name == "split" && arguments.size() == 1 && is_separator(evaluate(arguments.front())))) {
-    // On a path these nearly always drop "file://", turn slashes or change the extension.
-    const Values paths = evaluate(receiver);
-    Values result;
-    for (const Value& path : paths) result.add(path.is_anchored() ? path : Value::unknown());
-    const bool changes_extension = name == "replace" && arguments.size() == 2 &&
-                                   syntax_[arguments[1]].kind == Kind::kString &&
-                                   syntax_.text_of(syntax_[arguments[1]]).contains('.');
-    if (changes_extension) result.add(paths_.siblings(paths));
-    return result;
-  }
-  return std::nullopt;
-}
-
-Values Evaluator::call_named(std::string_view name, const Syntax::Node& node) {
-  if (is_one_of(name, {"cwd", "homedir", "tmpdir"})) return Value{.root = Root::kElsewhere};
-  if (auto path = build_path(name, node)) return *path;
+Values Evaluator::call_loader(const Value& loader, const Syntax::Node& node) {
   const auto arguments = syntax_.operands_of(node).subspan(1);
-  if (name == "eval" && arguments.size() == 1 && syntax_[arguments.front()].kind == Kind::kString) {
-    // eval("require") hides a name from bundlers.
-    return global(syntax_.text_of(syntax_[arguments.front()]));
-  }
-  if (name == "Function" && !arguments.empty() && syntax_[arguments.back()].kind == Kind::kString &&
-      syntax_.text_of(syntax_[arguments.back()]).contains("import(")) {
-    return with_kind(own_file_, Value::Kind::kImport);
-  }
-  // A function without arguments is as good as a property.
-  return arguments.empty() ? Value::named(name) : Value::unknown();
-}
-
-std::optional<Values> Evaluator::build_path(std::string_view name, const Syntax::Node& call) {
-  const bool keeps_path = is_one_of(name, {"normalize", "fileURLToPath", "realpathSync", "realpath", "String", "parse",
-                                           "stringify", "decodeURI", "decodeURIComponent", "toNamespacedPath"});
-  if (!keeps_path && !is_one_of(name, {"join", "resolve", "dirname", "pathToFileURL", "URL", "createRequire"})) {
-    return std::nullopt;
-  }
-  const auto operands = syntax_.operands_of(call);
-  const Syntax::Node& callee = syntax_[operands.front()];
-  if (operands.size() < 2) return std::nullopt;
-  if (callee.kind == Kind::kMember && name_of(syntax_.operands_of(callee).front()) == "Promise") return std::nullopt;
-
-  absl::InlinedVector<Values, 4> arguments;
-  for (const NodeId argument : operands.subspan(1)) {
-    const Syntax::Node& node = syntax_[argument];
-    arguments.push_back(node.kind == Kind::kSpread ? joined_elements(syntax_.operands_of(node).front())
-                                                   : evaluate(argument));
-  }
-  const Values& first = arguments.front();
-  if (name == "resolve") return paths_.resolve(arguments);
-  if (name == "pathToFileURL") return paths_.resolve({&first, 1});
-  if (name == "dirname") return paths_.dirname(first);
-  if (name == "URL") return arguments.size() > 1 ? paths_.url(first, arguments[1]) : first;
-  if (name == "join" && arguments.size() > 1) return paths_.join(arguments);
-
+  if (arguments.empty()) return Value::unknown();
+  if (loader.kind == Value::Kind::kRequire && !is_own_) return Value::named("default");
   Values result;
-  for (const Value& value : first) {
-    if (name == "createRequire") {
-      result.add(with_kind(value.is_anchored() ? value : Value(), Value::Kind::kRequire));
-    } else {
-      result.add(value.is_anchored() || value.root == Root::kElsewhere ? value : Value::unknown());
+  for (const Value& specifier : evaluate(arguments.front())) {
+    if (loader.kind == Value::Kind::kRequire) {
+      result.add(Value::named(export_name(specifier.text)));
+    } else if (loader.kind == Value::Kind::kRequireResolve || loader.kind == Value::Kind::kImportResolve) {
+      const Root root = loader.kind == Value::Kind::kRequireResolve ? Root::kRequired : Root::kImported;
+      result.add(specifier.is_constant() ? Value{.root = root, .base = specifier.text} : specifier);
     }
   }
   return result;

@@ -18,12 +18,19 @@ class Evaluator {
  public:
   using NodeId = Syntax::NodeId;
 
-  Evaluator(const Syntax& syntax, std::string_view file_name);
+  // The app's own code is followed more closely, since nothing of its folder is packed on a mere chance.
+  Evaluator(const Syntax& syntax, std::string_view path, bool is_own);
 
   Values evaluate(NodeId id);
+  Values elements_of(const Values& containers);
+  // The arguments of a call, as the parts of one path.
+  Values joined_arguments(const Syntax::Node& call);
 
   // What a call of the function `name` gives, if it only builds a path from its arguments.
   std::optional<Values> build_path(std::string_view name, const Syntax::Node& call);
+
+  // Of a variable, a global or a property. Empty for anything else.
+  std::string_view name_of(NodeId id) const;
 
   PathAlgebra& paths() { return paths_; }
 
@@ -31,19 +38,39 @@ class Evaluator {
   const std::vector<Value>& dropped_paths() const { return dropped_paths_; }
 
  private:
+  using Parts = absl::InlinedVector<Values, 4>;
+
   Values compute(NodeId id);
   Values evaluate_all(std::span<const NodeId> ids, NodeId remembered_as);
+  Values variable(NodeId id);
   Values global(std::string_view name) const;
   Values member(const Syntax::Node& node);
   Values member_of(const Value& object, const Syntax::Node& node);
-  Values joined_elements(NodeId list);
-  Values elements_of(const Values& containers);
+  std::optional<Values> property_of(const Value& object, std::string_view name);
+  Values keys_of(const Values& objects);
+  Values results_of(const Values& functions);
+  Values joined_elements(NodeId list, std::string_view separator);
+  bool collect_parts(NodeId list, Parts& parts, int depth);
+  Parts arguments_of(const Syntax::Node& call);
   Values call(const Syntax::Node& node);
+  Values call_loader(const Value& loader, const Syntax::Node& node);
+
+  // In library_calls.cc.
   Values call_named(std::string_view name, const Syntax::Node& node);
-  std::optional<Values> call_method(std::string_view name, NodeId receiver, std::span<const NodeId> arguments);
-  std::string_view name_of(NodeId id) const;
+  std::optional<Values> call_method(std::string_view name, NodeId receiver, const Syntax::Node& call);
+  std::optional<Values> call_list_method(std::string_view name, NodeId receiver, std::span<const NodeId> arguments);
+  std::optional<Values> call_text_method(std::string_view name, NodeId receiver, std::span<const NodeId> arguments);
+  Values values_in_pairs(const Values& pairs);
+  Values split(const Values& texts, std::string_view separator);
+  Values replace(const Values& texts, NodeId pattern, NodeId replacement);
+  std::optional<Values> format(const Parts& arguments);
+  Values format_path(const Value& object);
+  bool is_given_own_place(const Syntax::Node& call);
+  std::optional<std::string_view> constant(NodeId id);
 
   const Syntax& syntax_;
+  std::string_view path_;
+  bool is_own_;
   PathAlgebra paths_;
   Value own_file_;
   std::vector<bool> is_assigned_property_;  // By StringId.

@@ -1,5 +1,6 @@
 #include "compiler/analysis/path_algebra.h"
 
+#include "compiler/analysis/blanks.h"
 #include "compiler/analysis/words.h"
 #include "compiler/resolve/paths.h"
 
@@ -40,15 +41,22 @@ Values PathAlgebra::each_pair(const Values& left, const Values& right, Combine c
   return result;
 }
 
+std::string_view PathAlgebra::text_of(const Value& value) {
+  if (value.is_plain()) return value.text;
+  const bool is_blank = leaves_blanks_ && value.is_text() && value.root == Root::kName;
+  return is_blank ? keep(absl::StrCat(blank_for(value.base), value.text)) : Value::kAnything;
+}
+
 Value PathAlgebra::append(Value value, std::string_view separator, const Value& tail) {
-  std::string_view text = tail.is_plain() ? tail.text : "*";
+  std::string_view text = text_of(tail);
   if (value.text.size() + text.size() > kLongestPath) {
     separator = "";
     text = "*";
   }
   if (separator.empty() && value.text.ends_with('*') && text.starts_with('*')) text.remove_prefix(1);
   // Only a path goes on from a name.
-  if (value.is_name() && separator.empty() && !text.starts_with('/')) return append(Value::unknown(), "", tail);
+  if (value.is_name() && separator.empty() && !text.empty() && !text.starts_with('/'))
+    return append(Value::of(text_of(value)), "", tail);
   if (!separator.empty() || !text.empty()) value.text = keep(absl::StrCat(value.text, separator, text));
   return value;
 }
@@ -94,7 +102,11 @@ Values PathAlgebra::resolve(std::span<const Values> parts) {
 Values PathAlgebra::dirname(const Values& paths) {
   Values result;
   for (const Value& path : as_texts(paths)) {
-    result.add(path.is_plain() ? Value::unknown() : append(path, "/", Value::of("..")));
+    // A search upwards may have found a file there.
+    if (path.is_project_folder())
+      result.add(path);
+    else
+      result.add(path.is_plain() ? Value::unknown() : append(path, "/", Value::of("..")));
   }
   return result;
 }
@@ -102,7 +114,8 @@ Values PathAlgebra::dirname(const Values& paths) {
 Values PathAlgebra::url(const Values& relative, const Values& base) {
   return each_pair(base, relative, [&](const Value& head, const Value& tail) {
     if (tail.is_anchored()) return tail;
-    const std::string_view text = tail.is_plain() ? tail.text.substr(0, tail.text.find_first_of("?#")) : "*";
+    std::string_view text = text_of(tail);
+    text = text.substr(0, text.find_first_of("?#"));
     if (head.is_plain() || text.starts_with('/') || text.contains(':')) return Value{.root = Root::kElsewhere};
     if (text.empty()) return head;
     // A folder's URL ends in a slash.

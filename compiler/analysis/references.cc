@@ -1,33 +1,20 @@
 #include "compiler/analysis/references.h"
 
-#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
 
+#include "compiler/analysis/blanks.h"
 #include "compiler/analysis/calls.h"
 #include "compiler/analysis/evaluator.h"
+#include "compiler/analysis/known_names.h"
+#include "compiler/analysis/named_texts.h"
 #include "compiler/analysis/words.h"
+#include "compiler/resolve/paths.h"
 
 namespace evpack {
 namespace {
 
 using Kind = Syntax::Kind;
 using NodeId = Syntax::NodeId;
-
-// What a function of this name does with a path. Empty if it only looks at the text.
-std::optional<Use> use_by(std::string_view function) {
-  if (function.ends_with("Sync")) function.remove_suffix(4);
-  if (is_one_of(function, {"log", "info", "warn", "error", "debug", "trace", "write", "relative", "basename", "extname",
-                           "isAbsolute", "startsWith", "endsWith", "includes", "indexOf", "test", "Error", "TypeError",
-                           "deprecate"})) {
-    return std::nullopt;
-  }
-  if (function == "replace") return Use::kPass;
-  if (is_one_of(function, {"readFile", "createReadStream", "sendFile"})) return Use::kRead;
-  if (is_one_of(function, {"exists", "stat", "lstat", "access"})) return Use::kProbe;
-  if (is_one_of(function, {"writeFile", "appendFile", "createWriteStream", "mkdir", "mkdtemp", "unlink", "rm"})) {
-    return Use::kWrite;
-  }
-  return is_one_of(function, {"Worker", "fork"}) ? Use::kRun : Use::kEscape;
-}
 
 std::optional<Use> load_by(const Value& function) {
   switch (function.kind) {
@@ -44,25 +31,30 @@ std::optional<Use> load_by(const Value& function) {
   }
 }
 
-// Bundlers give their stand-ins for require such names.
-bool is_require_alias(std::string_view name) { return absl::EndsWithIgnoreCase(name, "require"); }
-
-// An option that says where a library's other paths start.
-bool is_base_option(std::string_view name) {
-  return is_one_of(name, {"root", "rootDir", "cwd", "base", "basedir", "baseDir", "dir", "relativeTo"});
+std::string_view path_in(const Value& value) {
+  return value.is_in_sentence ? value.text.substr(0, value.text.find_first_of(" \n\"'`;)")) : value.text;
 }
 
-bool is_exclusion(std::string_view option) { return option.starts_with("ignore") || option.starts_with("exclude"); }
-
 Place place_of(const Value& value) {
-  std::string_view text = value.text;
-  if (value.is_in_sentence) text = text.substr(0, text.find_first_of(" \n\"'`;"));
-  return {.root = value.root, .base = std::string(value.base), .text = std::string(text)};
+  return {.root = value.root, .base = std::string(value.base), .text = without_blanks(path_in(value))};
+}
+
+// The words of a shell's command that may name files. A word without an extension is as likely a verb, as in "git log".
+std::vector<std::string_view> files_in_command(std::string_view command) {
+  std::vector<std::string_view> files;
+  std::string_view previous;
+  for (const std::string_view word : absl::StrSplit(command, absl::ByAnyChar(" \"';&|"), absl::SkipEmpty())) {
+    const bool is_output = std::exchange(previous, word).ends_with('>');
+    if (!is_output && could_name_file(word) && !word.starts_with('/') && extension_of(word).size() > 1)
+      files.push_back(word);
+  }
+  return files;
 }
 
 class Finder {
  public:
-  Finder(const Syntax& syntax, std::string_view file_name) : syntax_(syntax), evaluator_(syntax, file_name) {}
+  Finder(const Syntax& syntax, std::string_view path, bool is_own)
+      : syntax_(syntax), is_own_(is_own), evaluator_(syntax, path, is_own) {}
 
   ModuleFacts find() {
     for (const Syntax::Import& import : syntax_.imports) {
@@ -72,16 +64,18 @@ class Finder {
                                    .position = import.position});
     }
     for (const Syntax::Node& node : syntax_.nodes) {
-      if (keeps_argument(node)) argument_keepers_.insert(syntax_.text_of(node));
+      if (is_own_ && keeps_argument(node)) argument_keepers_.insert(syntax_.text_of(node));
     }
     for (const Syntax::Node& node : syntax_.nodes) visit(node);
     for (const Syntax::Node& node : syntax_.nodes) {
+      if (node.kind == Kind::kProperty) visit_property(node);
       if (node.kind == Kind::kFunction) visit_results(node);
     }
     for (const Syntax::StringId name : syntax_.assigned_properties) {
       facts_.changes_resolution |= is_one_of(syntax_.strings[name], {"_resolveFilename", "_nodeModulePaths", "_load"});
     }
     for (const Value& path : evaluator_.dropped_paths()) use_paths(Use::kPass, {}, path);
+    if (is_own_) facts_.named_texts = find_named_texts(syntax_, evaluator_);
     return std::move(facts_);
   }
 
@@ -91,8 +85,9 @@ class Finder {
     if (node.kind != Kind::kProperty) return false;
     const NodeId value = syntax_.operands_of(node).front();
     return syntax_[value].kind == Kind::kVariable &&
-           std::ranges::any_of(evaluator_.evaluate(value),
-                               [](const Value& it) { return it.is_plain() && it.text == Value::kAnything; });
+           std::ranges::any_of(evaluator_.evaluate(value), [](const Value& it) {
+             return it.is_plain() && without_blanks(it.text) == Value::kAnything;
+           });
   }
 
   void visit(const Syntax::Node& node) {
@@ -102,18 +97,11 @@ class Finder {
         return visit_call(node);
       case Kind::kImportCall:
         return load(Use::kImport, node, operands.front(), {}, std::max(node.certainty, Certainty::kSometimes));
-      case Kind::kProperty: {
-        const std::string_view name = syntax_.text_of(node);
-        return use_paths(Use::kEscape, node, evaluator_.evaluate(operands.front()),
-                         name == "exports" ? "default" : name);
-      }
       case Kind::kArray:
         for (const NodeId element : operands) use_paths(Use::kPass, node, evaluator_.evaluate(element));
         return;
       case Kind::kString:
-        if (!is_word_[node.data] && could_name_file(syntax_.text_of(node))) {
-          facts_.words.emplace_back(syntax_.text_of(node));
-        }
+        if (!is_word_[node.data]) note_words(syntax_.text_of(node));
         is_word_[node.data] = true;
         return;
       case Kind::kMember:
@@ -121,6 +109,34 @@ class Finder {
       default:
         return;
     }
+  }
+
+  void note_words(std::string_view text) {
+    if (could_name_file(text)) {
+      facts_.words.emplace_back(text);
+    } else if (is_own_ && text.starts_with("node ")) {
+      for (const std::string_view file : files_in_command(text)) facts_.words.emplace_back(file);
+    }
+  }
+
+  void visit_property(const Syntax::Node& node) {
+    const std::string_view name = syntax_.text_of(node);
+    Values values = evaluator_.evaluate(syntax_.operands_of(node).front());
+    if (joined_options_.contains(&node)) return use_paths(Use::kPass, node, values);
+    if (is_own_) values = with_items(values);
+    for (const Value& value : values) {
+      use_paths(is_own_ ? use_by_option(name, value.text) : Use::kEscape, node, value,
+                name == "exports" ? "default" : name);
+    }
+  }
+
+  // A list of folders is given as each of them is.
+  Values with_items(const Values& values) {
+    Values result = values;
+    for (const Value& value : values) {
+      if (syntax_[value.node].kind == Kind::kArray) result.add(evaluator_.elements_of(value));
+    }
+    return result;
   }
 
   void visit_member(const Syntax::Node& node) {
@@ -156,6 +172,11 @@ class Finder {
     if (operands.size() < 2) return;
     Values callees = evaluator_.evaluate(operands.front());
     if (callees.empty()) callees = Value::unknown();
+    // What a list does with a path shows where the list is used.
+    if (is_own_ && syntax_[operands.front()].kind == Kind::kMember &&
+        is_one_of(evaluator_.name_of(operands.front()), {"concat", "reduce"})) {
+      return pass_arguments(Use::kPass, call, operands.subspan(1));
+    }
 
     const auto is_loader = [](const Value& callee) { return load_by(callee).has_value(); };
     if (std::ranges::any_of(callees, is_loader)) {
@@ -163,30 +184,32 @@ class Finder {
         call_loader(loader, call, callees.size() == 1);
       return;
     }
-    if (calls_require_alias(operands.front())) {
+    if (is_require_alias(evaluator_.name_of(operands.front()))) {
       for (const Value& specifier : evaluator_.evaluate(operands[1])) {
-        if (specifier.is_constant()) add({.use = Use::kRequire, .certainty = Certainty::kGuessed}, specifier, call);
+        if (!specifier.is_constant()) continue;
+        add({.use = Use::kRequire, .certainty = Certainty::kGuessed}, specifier, call);
+        if (is_own_ && !specifier.text.starts_with('.')) {
+          use_paths(Use::kPass, call, evaluator_.paths().join({{Value::named(kProjectFolder), specifier}}));
+        }
       }
     }
 
     std::optional<Use> use;
     for (const Value& callee : callees) {
-      if (callee.is_name() && evaluator_.build_path(callee.base, call)) return;
+      if (callee.is_name() && evaluator_.build_path(callee.base, call)) {
+        if (syntax_[operands[1]].kind != Kind::kObject) return;
+        for (const NodeId part : syntax_.operands_of(syntax_[operands[1]])) joined_options_.insert(&syntax_[part]);
+        return;
+      }
       if (callee.is_name() && callee.base == "chdir") {
+        facts_.changes_folder = true;
         use_paths(Use::kPass, call, evaluator_.evaluate(operands[1]), kWorkingFolder);
       }
-      if (callee.is_name()) note_named_call(callee.base, operands[1]);
       const bool is_local = syntax_[callee.node].kind == Kind::kFunction;
       const std::optional<Use> its_use = is_local ? Use::kPass : use_by(callee.is_name() ? callee.base : "");
       if (!use || (its_use && *its_use < *use)) use = its_use;
     }
     if (use) pass_arguments(*use, call, operands.subspan(1));
-  }
-
-  bool calls_require_alias(NodeId callee) const {
-    const Syntax::Node& node = syntax_[callee];
-    return node.kind == Kind::kVariable ? is_require_alias(syntax_.strings[syntax_.variables[node.data].name])
-                                        : node.kind == Kind::kMember && is_require_alias(syntax_.text_of(node));
   }
 
   void call_loader(const Value& loader, const Syntax::Node& call, bool is_only_callee) {
@@ -214,24 +237,37 @@ class Finder {
   }
 
   void pass_arguments(Use use, const Syntax::Node& call, std::span<const NodeId> arguments) {
-    if (use == Use::kEscape) join_settings(call, arguments);
-    const std::string_view helper = syntax_.strings[syntax_.functions[call.function].name];
+    if (use == Use::kEscape || use == Use::kRun) join_settings(call, arguments);
     for (const NodeId& argument : arguments) {
       const bool is_first = &argument == arguments.data();
-      for (const Value& value : evaluator_.evaluate(argument)) {
+      const Values values = evaluator_.evaluate(argument);
+      for (const Value& value : is_own_&& use == Use::kEscape ? with_items(values) : values) {
         facts_.hands_out_require |= value.kind == Value::Kind::kRequire && use != Use::kPass;
-        if (use == Use::kRun && is_first && value.is_constant()) add({.use = use}, value, call);
-        if (use == Use::kRead || use == Use::kEscape) note_loose_path(use, call, value);
+        if (use == Use::kRun && is_first && value.is_constant() && !has_joined_option(arguments.back()))
+          add({.use = use}, value, call);
+        if (is_own_) note_launch_path(use, value);
+        if (is_own_ && (use == Use::kRead || use == Use::kEscape)) note_loose_path(use, call, value);
         if (!is_first) join_to_options(value, call, arguments.front());
         if (use == Use::kEscape) join_to_arguments(value, call, arguments);
-        use_paths(is_first || use == Use::kPass ? use : Use::kEscape, call, value,
-                  value.text.ends_with("/*") ? helper : "");
+        use_paths(is_first || use == Use::kPass ? use : Use::kEscape, call, value);
       }
     }
   }
 
+  bool has_joined_option(NodeId options) const {
+    return std::ranges::any_of(syntax_.operands_of(syntax_[options]),
+                               [&](NodeId id) { return joined_options_.contains(&syntax_[id]); });
+  }
+
+  void note_launch_path(Use use, const Value& path) {
+    const bool is_opened = use == Use::kRead || use == Use::kProbe || use == Use::kWrite;
+    if (path.root != Root::kElsewhere && !(is_opened && path.is_plain() && !first_blank(path.text))) return;
+    for (const std::string_view name : absl::StrSplit(path.text, '/')) facts_.launch_names.emplace(name);
+  }
+
   // A path that has no known start may still lead into the app's folder.
   void note_loose_path(Use use, const Syntax::Node& call, Value path) {
+    if (first_blank(path.text)) path.text = evaluator_.paths().keep(without_blanks(path.text));
     if (path.root == Root::kElsewhere && path.text.starts_with("/*/")) path = Value::of(path.text.substr(1));
     if (path.root == Root::kName && !path.text.empty() && argument_keepers_.contains(path.base)) {
       path = *evaluator_.paths().concat(Value::unknown(), Value::of(path.text)).begin();
@@ -271,39 +307,49 @@ class Finder {
       const std::string_view option = syntax_.text_of(syntax_[property]);
       if (!is_base_option(option)) continue;
       const Values folders = evaluator_.evaluate(property);
-      if (!folders.has_anchored()) continue;
+      if (!folders.has_anchored() || joined_options_.contains(&syntax_[property])) continue;
       use_paths(Use::kEscape, call, evaluator_.paths().join({{folders, evaluator_.evaluate(name)}}));
-      facts_.named_calls.push_back({.function = std::string(option)});
+      joined_options_.insert(&syntax_[property]);
     }
   }
 
   // As in load({ patterns: ["jobs/*.js"], cwd: __dirname }): the strings of a call start at the folder that it gives.
   void join_settings(const Syntax::Node& call, std::span<const NodeId> arguments) {
-    Values folders;
-    std::vector<Value> names;
+    std::vector<NodeId> options;
+    std::vector<NodeId> texts;
     for (std::vector<NodeId> pending(std::from_range, arguments); !pending.empty();) {
       const NodeId id = pending.back();
       pending.pop_back();
       const Syntax::Node& node = syntax_[id];
-      if (node.kind == Kind::kString) {
-        if (!syntax_.text_of(node).starts_with('/')) names.push_back(Value::of(syntax_.text_of(node)));
-      } else if (node.kind == Kind::kProperty && is_base_option(syntax_.text_of(node))) {
-        folders.add(evaluator_.evaluate(id));
-      } else if (node.kind == Kind::kArray || node.kind == Kind::kObject ||
-                 (node.kind == Kind::kProperty && !is_exclusion(syntax_.text_of(node)))) {
-        pending.append_range(syntax_.operands_of(node));
+      if (node.kind == Kind::kProperty && is_base_option(syntax_.text_of(node))) {
+        if (evaluator_.evaluate(id).has_anchored()) options.push_back(id);
+      } else if (node.kind == Kind::kArray || node.kind == Kind::kObject || node.kind == Kind::kProperty) {
+        if (!is_exclusion(syntax_.text_of(node))) pending.append_range(syntax_.operands_of(node));
+      } else {
+        texts.push_back(id);
       }
     }
-    for (const Value& folder : folders) {
-      if (!folder.is_anchored()) continue;
-      for (const Value& name : names) use_paths(Use::kPass, call, evaluator_.paths().join({{folder, name}}));
+    for (const NodeId option : options) {
+      for (const NodeId text : texts) join_setting(call, option, text);
     }
   }
 
-  void note_named_call(std::string_view function, NodeId argument) {
-    const Syntax::Node& node = syntax_[argument];
-    if (node.kind != Kind::kString || !could_name_file(syntax_.text_of(node))) return;
-    facts_.named_calls.push_back({std::string(function), std::string(syntax_.text_of(node))});
+  void join_setting(const Syntax::Node& call, NodeId option, NodeId text) {
+    const auto join = [&](std::string_view name) {
+      use_paths(Use::kPass, call, evaluator_.paths().join({{evaluator_.evaluate(option), Value::of(name)}}));
+    };
+    const bool is_literal = syntax_[text].kind == Kind::kString;
+    for (const Value& value : with_items(evaluator_.evaluate(text))) {
+      if (!value.is_text() || value.is_anchored()) continue;
+      if (value.is_plain() && (is_literal || value.is_constant()) && !value.text.starts_with('/')) {
+        join(value.text);
+        if (value.text.contains('*') || is_one_of(extension_of(value.text), {".js", ".cjs", ".mjs"}))
+          joined_options_.insert(&syntax_[option]);
+      }
+      if (!value.text.contains(' ') || syntax_.text_of(syntax_[option]) != "cwd") continue;
+      for (const std::string_view file : files_in_command(value.text)) join(file);
+      joined_options_.insert(&syntax_[option]);
+    }
   }
 
   void use_paths(Use use, const Syntax::Node& at, const Values& values, std::string_view stored_as = "") {
@@ -318,18 +364,21 @@ class Finder {
   void add(Reference reference, const Value& target, const Syntax::Node& at) {
     if (target.text.contains('\0')) return;
     reference.target = place_of(target);
+    if (target.root != Root::kNone && first_blank(path_in(target))) reference.with_blanks = path_in(target);
     reference.position = at.position;
     if (!is_load(reference.use)) reference.certainty = std::max(at.certainty, Certainty::kSometimes);
     const uint32_t site = reference.use == Use::kPass ? 0 : at.position;
-    if (seen_.emplace(reference.use, reference.target, reference.stored_as, site).second) {
+    if (seen_.emplace(reference.use, reference.target, reference.stored_as + reference.with_blanks, site).second) {
       facts_.references.push_back(std::move(reference));
     }
   }
 
   const Syntax& syntax_;
+  bool is_own_;
   Evaluator evaluator_;
   ModuleFacts facts_;
   std::set<std::string_view> argument_keepers_;
+  std::set<const Syntax::Node*> joined_options_;  // Folders whose call says what it takes from them.
   std::vector<bool> is_word_ = std::vector<bool>(syntax_.strings.size());
   std::set<std::tuple<Use, Place, std::string, uint32_t>> seen_;
 };
@@ -338,15 +387,16 @@ class Finder {
 
 bool could_name_file(std::string_view text) {
   constexpr size_t kLongestName = 214;  // npm's limit for a package.
-  return text.size() > 1 && text.size() <= kLongestName && !text.contains('\0') &&
-         text.find_first_of(" \t\r\n\\<>\"'`*?:|(){}") == std::string_view::npos;
+  return text.find_first_not_of("./") != std::string_view::npos && text.size() <= kLongestName &&
+         !text.contains('\0') && text.find_first_of(" \t\r\n\\<>\"'`*?:|(){}") == std::string_view::npos;
 }
 
-ModuleFacts find_references(Syntax syntax, std::string_view file_name) {
+ModuleFacts find_references(Syntax syntax, std::string_view path, bool is_own) {
   ClassicFacts classic = find_classic_facts(syntax);
-  std::vector<MissingApiCall> missing_api_calls = find_missing_api_calls(syntax);
-  link_calls(syntax);
-  ModuleFacts facts = Finder(syntax, file_name).find();
+  std::vector<MissingApiCall> missing_api_calls =
+      is_own ? find_missing_api_calls(syntax) : std::vector<MissingApiCall>();
+  link_calls(syntax, is_own);
+  ModuleFacts facts = Finder(syntax, path, is_own).find();
   facts.classic = std::move(classic);
   facts.missing_api_calls = std::move(missing_api_calls);
   return facts;

@@ -1,6 +1,7 @@
 // Finds every place where a module loads another, or uses a path that leads to its own files.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,38 +28,39 @@ enum class Use : uint8_t {
 
 inline bool is_load(Use use) { return use <= Use::kImportResolve; }
 
-// Names that no property has. Paths are built on them where the code starts from the working directory, or from a
-// folder that the analysis does not know, such as a parameter.
-inline constexpr std::string_view kWorkingFolder = "(working folder)";
-inline constexpr std::string_view kSomeFolder = "(some folder)";
-
 struct Reference {
   Use use;
   Place target;
   Place importer;  // For a load: the file that it resolves from, or no root for the module itself.
   Certainty certainty = Certainty::kSometimes;
   uint32_t position = 0;
-  std::string stored_as;  // The property or export that holds the path, or the function that builds on it.
+  std::string stored_as;    // The property or export that holds the path, or the function that returns it.
+  std::string with_blanks;  // The target's text, if it has any blanks.
 };
 
-// A call such as readAsset("logo.png"), which may be of a helper that another module defines.
-struct NamedCall {
-  std::string function;
-  std::string argument;
+// Such as "logo.png" for the property `icon`, or for the first parameter of readAsset(). See blanks.h.
+struct NamedText {
+  std::string name;
+  std::string text;
+
+  auto operator<=>(const NamedText&) const = default;
 };
 
 struct ModuleFacts {
   std::vector<Reference> references;
-  std::vector<NamedCall> named_calls;
-  std::vector<std::string> words;  // The strings that could name a file or a package.
+  std::set<NamedText> named_texts;
+  std::set<std::string, std::less<>> launch_names;  // Of the files and folders that it uses where it is launched.
+  std::vector<std::string> words;                   // The strings that could name a file or a package.
   ClassicFacts classic;
   std::vector<MissingApiCall> missing_api_calls;
   bool hands_out_require = false;
   bool changes_resolution = false;
+  bool changes_folder = false;
   bool uses_path_of_caller = false;  // Through module.parent.
 };
 
-ModuleFacts find_references(Syntax syntax, std::string_view file_name);
+// `is_own` tells the app's code from an installed package's.
+ModuleFacts find_references(Syntax syntax, std::string_view path, bool is_own);
 
 bool could_name_file(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/analysis/blanks.h"
 #include "compiler/parse/syntax.h"
 
 namespace evpack {
@@ -47,6 +48,7 @@ struct Value {
   Kind kind = Kind::kText;
   Root root = Root::kNone;
   bool is_in_sentence = false;  // It is part of a command or a message, so `text` may run on after the path.
+  bool is_listed = false;       // It stands for a list that has it as an item.
   Syntax::NodeId node = 0;
   std::string_view base;
   std::string_view text;
@@ -55,18 +57,25 @@ struct Value {
   static Value unknown() { return of(kAnything); }
   static Value named(std::string_view name) { return {.root = Root::kName, .base = name}; }
 
+  Value as(Kind other) const {
+    Value changed = *this;
+    changed.kind = other;
+    return changed;
+  }
+
   bool is_text() const { return kind == Kind::kText; }
   bool is_anchored() const { return is_text() && Place{.root = root}.is_anchored(); }
   bool is_plain() const { return is_text() && root == Root::kNone; }
   bool is_constant() const { return is_plain() && !text.contains('*'); }
   bool is_name() const { return is_text() && root == Root::kName && text.empty(); }
+  bool is_project_folder() const { return is_name() && base == kProjectFolder; }
   // Texts are interned, so this need not read them. At worst an alternative is kept twice.
   bool operator==(const Value& other) const {
     const auto same = [](std::string_view a, std::string_view b) {
       return a.size() == b.size() && (a.empty() || a.data() == b.data());
     };
     return node == other.node && same(text, other.text) && same(base, other.base) && kind == other.kind &&
-           root == other.root && is_in_sentence == other.is_in_sentence;
+           root == other.root && is_in_sentence == other.is_in_sentence && is_listed == other.is_listed;
   }
 };
 
@@ -105,5 +114,17 @@ class Values {
   absl::InlinedVector<Value, 1> items_;
   bool has_overflowed_ = false;
 };
+
+// A list of these items, or with `is_listed` false the items of such a list.
+inline Values listed(const Values& items, bool is_listed = true) {
+  Values result;
+  for (Value item : items) {
+    item.is_listed = is_listed;
+    result.add(item);
+  }
+  return result;
+}
+
+inline Values unlisted(const Values& list) { return listed(list, false); }
 
 }  // namespace evpack

@@ -1,6 +1,5 @@
 #include "compiler/graph/carrier.h"
 
-#include "compiler/analysis/words.h"
 #include "compiler/graph/includes.h"
 #include "compiler/messages.h"
 #include "compiler/resolve/paths.h"
@@ -14,23 +13,14 @@ bool is_node_script(std::string_view contents) {
 
 }  // namespace
 
-// Node strips no types under node_modules.
-bool is_code_path(std::string_view path) {
-  if (!is_typescript_path(path)) return is_one_of(extension_of(path), {".js", ".cjs", ".mjs"});
-  return !path.contains("/node_modules/") && !base_name(path).contains(".d.");
-}
-
-bool is_loadable_path(std::string_view path) {
-  return is_code_path(path) || is_one_of(extension_of(path), {".json", ".node", ".wasm"});
-}
-
 void Carrier::carry_file(const Site& site, const std::string& path, Naming naming, Role role) {
   for (std::vector pending = {carry_one(site, path, naming, role)}; !pending.empty();) {
     const FileSet::Item* file = pending.back();
     pending.pop_back();
     if (file == nullptr || (file->second.is_module && !file->first.ends_with(".json"))) continue;
     if (!searched_data_.insert(file).second) continue;
-    for (const std::string& included : find_includes(graph_.disk(), file->first, file->second.contents)) {
+    for (const std::string& included :
+         find_includes(graph_.disk(), file->first, file->second.contents, graph_.own_unit().folder)) {
       graph_.files().layout().keep_way(parent_path(file->first), included);
       pending.push_back(carry_one(site.no_surer_than(Certainty::kGuessed), included, Naming::kSwept, Role::kOther));
     }
@@ -64,7 +54,7 @@ void Carrier::sweep_below(Sweep& sweep, const std::string& folder, const std::st
   for (const auto& [name, listed_kind] : graph_.disk().list(*real)) {
     const std::string path = resolve_path(*real, name);
     const FileKind kind = listed_kind == FileKind::kSymlink ? graph_.disk().kind(path) : listed_kind;
-    if (name == "node_modules" || (sweep.filter && !sweep.filter(relative + name, kind))) continue;
+    if (name == "node_modules" || is_litter(name) || (sweep.filter && !sweep.filter(relative + name, kind))) continue;
     if (kind == FileKind::kDirectory) sweep_below(sweep, path, absl::StrCat(relative, name, "/"), Naming::kSwept);
     if (kind == FileKind::kFile) carry_one(sweep.site, path, Naming::kSwept, Role::kOther);
   }

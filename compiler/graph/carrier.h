@@ -6,14 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "compiler/graph/file_types.h"
 #include "compiler/graph/module_graph.h"
 #include "compiler/resolve/shared_object.h"
 
 namespace evpack {
-
-bool is_code_path(std::string_view path);
-// Code, JSON, an addon or WebAssembly.
-bool is_loadable_path(std::string_view path);
 
 class Carrier {
  public:

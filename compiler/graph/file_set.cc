@@ -62,6 +62,9 @@ FileSet::OrRefusal<std::string> FileSet::admit(const std::string& path, Naming n
     allowed_secrets_.insert({path, real});
   }
   if (is_secret(path) || is_secret(real)) return refuse(messages::secret_left_out(path));
+  if (naming == Naming::kSwept && is_secret_type(base_name(path)) && installed_package_of(path).empty()) {
+    return refuse(messages::secret_left_out(path));
+  }
   if (naming == Naming::kSwept && links.contains(path)) {
     const std::string_view package = installed_package_of(path);
     const bool stays_inside =
@@ -72,7 +75,11 @@ FileSet::OrRefusal<std::string> FileSet::admit(const std::string& path, Naming n
 }
 
 FileSet::OrRefusal<FileSet::Item*> FileSet::add_file(const std::string& path, Naming naming) {
-  if (const auto known = files_.find(path); known != files_.end()) return &*known;
+  const auto with_naming = [&](Files::iterator item) {
+    item->second.is_named |= naming != Naming::kSwept;
+    return &*item;
+  };
+  if (const auto known = files_.find(path); known != files_.end()) return with_naming(known);
   Symlinks links;
   const auto real = admit(path, naming, links);
   if (!real) return refuse(real.error());
@@ -93,7 +100,7 @@ FileSet::OrRefusal<FileSet::Item*> FileSet::add_file(const std::string& path, Na
     item = files_.emplace(*real, std::move(file)).first;
   }
   add_links(links);
-  return &*item;
+  return with_naming(item);
 }
 
 FileSet::OrRefusal<std::string> FileSet::add_folder(const std::string& path, Naming naming) {

@@ -30,6 +30,7 @@ class FileSet {
     std::string contents;
     bool is_executable = false;
     bool is_module = false;
+    bool is_named = false;  // By the code or the user, and not only swept up.
     bool is_private_key = false;
     bool is_withdrawn = false;  // It turned out to be of no use.
   };

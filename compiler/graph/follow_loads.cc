@@ -89,7 +89,7 @@ void Follower::follow(const Site& site, const Reference& reference) {
 
   const Place& target = reference.target;
   if (target.is_anchored()) {
-    if (const auto start = start_of(target)) use_path(site, reference.use, *start, target.text, reference.stored_as);
+    if (const auto start = start_of(target)) use_path(site, reference, *start);
   } else if (target.root == Root::kName) {
     loose_ends_.uses_of_names[{module.unit, target.base}].emplace_back(site, &reference);
     if (is_load(reference.use)) loose_ends_.open_loads.push_back({site, reference.use, target.text});
@@ -124,7 +124,13 @@ void Follower::load(const Site& site, Use use, const std::string& specifier, con
 void Follower::load_exactly(const Site& site, Use use, const std::string& specifier, const std::string& importer) {
   const auto resolved = graph_.resolve(specifier, importer, mode_of(use));
   if (!resolved && specifier == "posix" && site.is_own() && use == Use::kRequire) return;  // The classic API's.
-  if (!resolved) return graph_.report(site, Problem::kBroken, messages::unresolved(specifier, resolved.error()));
+  if (!resolved) {
+    Diagnostic problem = messages::unresolved(specifier, resolved.error());
+    const bool suits_hook =
+        site.module->unit->is_own && site.certainty != Certainty::kGuessed && resolved.error().is_not_found();
+    if (suits_hook) return loose_ends_.unresolved.push_back({site, specifier, std::move(problem)});
+    return graph_.report(site, Problem::kBroken, std::move(problem));
+  }
   const bool runs_it = use == Use::kRequire || use == Use::kImport;
   if (resolved->kind == Resolved::Kind::kFile) {
     // A guess is no reason to carry a key.

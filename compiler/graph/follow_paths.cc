@@ -1,8 +1,10 @@
 // The Follower's work on paths.
 #include <absl/strings/str_replace.h>
 
+#include "compiler/analysis/blanks.h"
 #include "compiler/graph/follower.h"
 #include "compiler/graph/glob.h"
+#include "compiler/graph/secrets.h"
 #include "compiler/messages.h"
 #include "compiler/resolve/paths.h"
 
@@ -11,8 +13,6 @@ namespace {
 
 using Problem = ModuleGraph::Problem;
 using Wanted = LooseEnds::OpenFolder::Wanted;
-
-bool matches_anything(std::string_view pattern) { return pattern.find_first_not_of("*/.") == std::string_view::npos; }
 
 // Programs give libraries globs, and templates such as "{{language}}.json". This leaves only "*" and "{a,b}".
 std::string with_wildcards(std::string_view pattern) {
@@ -36,8 +36,19 @@ Certainty certainty_of(Use use) {
 
 }  // namespace
 
+void Follower::use_path(const Site& site, const Reference& reference, const std::string& folder) {
+  if (!reference.with_blanks.empty() && reference.use != Use::kWrite)
+    loose_ends_.blank_paths.push_back({site, &reference, folder});
+  use_path(site, reference.use, folder, reference.target.text, reference.stored_as);
+}
+
 void Follower::use_path(const Site& site, Use use, const std::string& folder, std::string_view pattern,
                         const std::string& stored_as) {
+  // Code that adds an extension to its own file's name may have cut the old one off.
+  if (const std::string own = absl::StrCat("/", base_name(site.module->path), ".");
+      pattern.starts_with(own) && !extension_of(site.module->path).empty()) {
+    use_path(site, use, folder, absl::StrCat("/", stem_of(site.module->path), pattern.substr(own.size() - 1)));
+  }
   // Code that goes on from its own file as from a folder has cut the file's name off.
   if (const std::string own = absl::StrCat("/", base_name(site.module->path), "/");
       folder == site.module->folder() && pattern.starts_with(own) && !pattern.substr(own.size()).starts_with("..")) {
@@ -106,11 +117,12 @@ void Follower::use_file(const Site& site, Use use, const std::string& path) {
     return;
   }
   const bool runs_it = use == Use::kRun || use == Use::kImport;
-  carrier_.carry_file(use == Use::kImport ? site : site.no_surer_than(certainty_of(use)), path, Naming::kByCode,
+  // A guess is no reason to carry a key.
+  const Naming naming = site.certainty == Certainty::kGuessed && site.is_own() ? Naming::kSwept : Naming::kByCode;
+  carrier_.carry_file(use == Use::kImport ? site : site.no_surer_than(certainty_of(use)), path, naming,
                       runs_it ? Carrier::Role::kModule : Carrier::Role::kOther);
 }
 
-// The app's own folder, the entry's, a workspace's, or one above any of them.
 bool Follower::is_home(const Site& site, std::string_view folder) {
   return is_within(graph_.entry(), folder) ||
          is_within(nearest_package_folder(graph_.disk(), site.module->path), folder);
@@ -120,7 +132,7 @@ void Follower::use_folder(const Site& site, Use use, const std::string& folder, 
                           const std::string& stored_as) {
   const std::string real = graph_.disk().real_path(folder);
   const std::string_view package = installed_package_of(real);
-  const bool is_open = matches_anything(pattern);
+  const bool is_open = is_open_pattern(pattern);
   if (base_name(folder) == "node_modules" || (package.empty() && !site.is_own())) {
     if (is_load(use)) loose_ends_.open_loads.push_back({.site = site, .use = use});
     return graph_.report(site, Problem::kUnfollowed, messages::unknown_files(folder));
@@ -130,26 +142,19 @@ void Follower::use_folder(const Site& site, Use use, const std::string& folder, 
     return sweep_matches(site, use, folder, pattern, true);
   }
   if (is_open && !package.empty() && is_within(site.module->path, real)) {
-    if (!stored_as.empty()) loose_ends_.stored_folders.push_back({site, stored_as, real, false});
+    if (!stored_as.empty()) loose_ends_.stored_folders.push_back({site, stored_as, real});
     return loose_ends_.open_folders.push_back({site, real, is_load(use) ? Wanted::kModules : Wanted::kAll});
   }
   sweep_matches(site, use, folder, is_open ? "*" : pattern, false);
 }
 
 void Follower::use_own_folder(const Site& site, Use use, const std::string& folder, const std::string& stored_as) {
-  if (use == Use::kEscape) {
-    loose_ends_.lent_homes.push_back({site, stored_as, folder, false});
-    if (stored_as.empty()) loose_ends_.stored_folders.push_back({site, std::string(kSomeFolder), folder, false});
-  }
-  if (is_load(use)) {
-    for (const char* code : {"*.js", "*.cjs", "*.mjs", "*/index.js"}) {
-      if (is_within(folder, graph_.own_unit().folder))
-        sweep_matches(site.no_surer_than(Certainty::kGuessed), use, folder, code, true);
-    }
+  loose_ends_.open_homes.push_back({site, use, folder, stored_as});
+  if (use == Use::kEscape && stored_as.empty()) {
+    loose_ends_.stored_folders.push_back({site, std::string(kSomeFolder), folder});
   } else if (!stored_as.empty()) {
-    return loose_ends_.stored_folders.push_back({site, stored_as, folder, use != Use::kPass});
+    loose_ends_.stored_folders.push_back({site, stored_as, folder});
   }
-  if (use != Use::kPass) graph_.report(site, Problem::kUnfollowed, messages::unknown_files(folder));
 }
 
 // In a shallow sweep, a wildcard stands for no more than one name.
@@ -174,6 +179,10 @@ void Follower::sweep_matches(const Site& site, Use use, const std::string& folde
     if (wants_modules && !is_loadable_path(absl::StrCat(folder, "/", relative))) return false;
     const bool is_match =
         std::ranges::any_of(patterns, [&](const std::string& it) { return matches_pattern(it, relative); });
+    if (is_match && is_shallow && !is_code_path(relative) && speaks_of_secrets(relative)) {
+      graph_.report(site, Problem::kUnfollowed, messages::secret_left_out(resolve_path(folder, relative)));
+      return false;
+    }
     if (is_match) keep_way(site, folder, folder);
     return is_match;
   };

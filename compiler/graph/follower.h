@@ -36,13 +36,33 @@ struct LooseEnds {
     Site site;
     std::string name;
     std::string path;
-    bool must_be_used;
+  };
+  // The app uses its own folder without saying which files, or gives it to code that the analysis does not know.
+  struct OpenHome {
+    Site site;
+    Use use;
+    std::string path;
+    std::string stored_as;
+  };
+  // A path that has blanks, and starts at `folder`.
+  struct BlankPath {
+    Site site;
+    const Reference* reference;
+    std::string folder;
+  };
+  // The app loads something that Node does not find.
+  struct Unresolved {
+    Site site;
+    std::string specifier;
+    Diagnostic problem;
   };
 
   std::vector<OpenLoad> open_loads;
   std::vector<OpenFolder> open_folders;
   std::vector<StoredFolder> stored_folders;
-  std::vector<StoredFolder> lent_homes;  // The app gives its own folder to code that the analysis does not know.
+  std::vector<OpenHome> open_homes;
+  std::vector<BlankPath> blank_paths;
+  std::vector<Unresolved> unresolved;
   std::map<Name, std::vector<std::pair<Site, const Reference*>>> uses_of_names;
 };
 
@@ -56,6 +76,11 @@ class Follower {
   void load(const Site& site, Use use, const std::string& specifier, const std::string& importer);
   void use_path(const Site& site, Use use, const std::string& folder, std::string_view pattern,
                 const std::string& stored_as = "");
+
+  void use_path(const Site& site, const Reference& reference, const std::string& folder);
+
+  // The app's own folder, the entry's, a workspace's, or one above any of them.
+  bool is_home(const Site& site, std::string_view folder);
 
   const LooseEnds& loose_ends() const { return loose_ends_; }
 
@@ -71,7 +96,6 @@ class Follower {
   void use_own_folder(const Site& site, Use use, const std::string& folder, const std::string& stored_as);
   void sweep_matches(const Site& site, Use use, const std::string& folder, const std::string& pattern, bool is_shallow);
   void keep_way(const Site& site, std::string_view folder, std::string_view path);
-  bool is_home(const Site& site, std::string_view folder);
 
   ModuleGraph& graph_;
   Carrier& carrier_;

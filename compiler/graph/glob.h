@@ -29,4 +29,9 @@ bool glob_covers(std::string_view glob, std::string_view path);
 // In a pattern only "*" is special. It matches any text, slashes included.
 bool matches_pattern(std::string_view pattern, std::string_view text);
 
+// It has nothing but wildcards.
+inline bool is_open_pattern(std::string_view pattern) {
+  return pattern.find_first_not_of("*/.") == std::string_view::npos;
+}
+
 }  // namespace evpack

@@ -1,5 +1,6 @@
 #include "compiler/graph/guesser.h"
 
+#include "compiler/analysis/blanks.h"
 #include "compiler/analysis/words.h"
 #include "compiler/messages.h"
 #include "compiler/resolve/paths.h"
@@ -10,12 +11,6 @@ namespace {
 using Wanted = LooseEnds::OpenFolder::Wanted;
 
 constexpr uintmax_t kSmallestBundle = 256 << 10;
-
-bool is_for_developers(std::string_view folder) {
-  return folder.starts_with('.') ||
-         is_one_of(folder, {"test", "tests", "__tests__", "spec", "example", "examples", "doc", "docs", "bench",
-                            "benchmark", "benchmarks", "coverage", "obj.target"});
-}
 
 // A package seldom reads such files, and when it does, its code has the extension in it.
 bool is_by_product(std::string_view extension) {
@@ -34,8 +29,15 @@ void Guesser::guess() {
     if (swept.emplace(folder.path, folder.wanted).second) sweep_open_folder(folder);
   }
   follow_stored_folders();
+  blanks_.fill();
   load_by_name();
-  home_.guess(ends);
+  hooks_.guess(ends);
+  // The guesses in the app's own folder wait for all that is sure, which may make them needless.
+  if (graph_.is_scanning()) return;
+  for (const LooseEnds::OpenHome& home : std::vector(ends.open_homes)) {
+    if (home.use != Use::kPass && !is_explained(home)) home_.guess_files(home);
+  }
+  home_.guess_scripts();
   source_maps_.carry_if_used();
 }
 
@@ -114,26 +116,36 @@ bool Guesser::is_worth_carrying(const LooseEnds::OpenFolder& folder, const std::
 void Guesser::follow_stored_folders() {
   // Following can store more folders, so this goes by index and copies.
   const LooseEnds& ends = follower_.loose_ends();
-  std::set<std::pair<LooseEnds::Name, std::string>> seen;
   for (size_t i = 0; i < ends.stored_folders.size(); i++) {  // NOLINT(modernize-loop-convert)
     const LooseEnds::StoredFolder folder = ends.stored_folders[i];
-    const LooseEnds::Name name = {folder.site.module->unit, folder.name};
-    if (!seen.emplace(name, folder.path).second) continue;
-    if (const auto uses = ends.uses_of_names.find(name); uses != ends.uses_of_names.end()) {
-      used_names_.insert(name);
-      for (const auto& [site, reference] : uses->second) {
-        follower_.use_path(site.no_surer_than(Certainty::kTried), reference->use, folder.path, reference->target.text,
-                           reference->stored_as);
-      }
-    }
-    for (Module* module : name.first->modules) {
-      for (const NamedCall& call : module->scan.facts.named_calls) {
-        if (call.function != folder.name) continue;
-        used_names_.insert(name);
-        if (!call.argument.empty()) follower_.use_path({module}, Use::kPass, folder.path, "/" + call.argument);
-      }
-    }
+    follow_name({folder.site.module->unit, folder.name}, folder.path);
   }
+  // A search upwards ends at a package.json, or at the folder that the packages are installed in.
+  const Unit& app = graph_.own_unit();
+  const LooseEnds::Name project = {&app, std::string(kProjectFolder)};
+  if (!ends.uses_of_names.contains(project)) return;
+  follow_name(project, app.folder);
+  for (const std::string& package : graph_.installed_units() | std::views::keys) {
+    const std::string top = package.substr(0, package.find("/node_modules/"));
+    if (is_within(app.folder, top) && graph_.disk().kind(top + "/package.json") == FileKind::kFile)
+      follow_name(project, top);
+  }
+}
+
+void Guesser::follow_name(const LooseEnds::Name& name, const std::string& folder) {
+  const auto uses = follower_.loose_ends().uses_of_names.find(name);
+  if (uses == follower_.loose_ends().uses_of_names.end()) return;
+  used_names_.insert(name);
+  for (size_t& next = followed_uses_[{name, folder}]; next < uses->second.size(); next++) {
+    const auto [site, reference] = uses->second[next];
+    follower_.use_path(site.no_surer_than(Certainty::kTried), *reference, folder);
+  }
+}
+
+bool Guesser::is_explained(const LooseEnds::OpenHome& home) const {
+  const BlankFiller::Outcome outcome = blanks_.outcome_at(home.site);
+  if (outcome == BlankFiller::Outcome::kFound) return true;
+  return outcome == BlankFiller::Outcome::kNoClue && used_names_.contains({home.site.module->unit, home.stored_as});
 }
 
 void Guesser::load_by_name() {
@@ -188,10 +200,12 @@ void Guesser::load_words(Module& module, const Uses& uses) {
 
 // As in requireAll("./routes") and commandDir("commands"), which find their caller's folder by themselves.
 void Guesser::load_folders_named_by(Module& module) {
-  for (const auto& [function, argument] : module.scan.facts.named_calls) {
+  for (const auto& [name, argument] : module.scan.facts.named_texts) {
+    if (!name.ends_with(parameter_name("", 0)) || !could_name_file(argument)) continue;
+    const std::string_view function = std::string_view(name).substr(0, name.find('@'));
     const bool takes_folder = function.ends_with("Dir") || function.ends_with("Directory") ||
                               (loads_for_callers_ && is_relative_specifier(argument));
-    if (!takes_folder || argument.empty() || argument.starts_with('/')) continue;
+    if (!takes_folder || argument.starts_with('/')) continue;
     follower_.use_path({&module}, Use::kPass, std::string(module.folder()),
                        absl::StrCat("/", argument, "/*.{js,cjs,mjs}"));
   }
@@ -240,9 +254,12 @@ void Guesser::finish() {
   const auto warn = [&](const Site& site, Diagnostic diagnostic) {
     graph_.report(site, ModuleGraph::Problem::kUnfollowed, std::move(diagnostic));
   };
-  for (const LooseEnds::StoredFolder& folder : ends.stored_folders) {
-    if (folder.must_be_used && !used_names_.contains({folder.site.module->unit, folder.name}))
-      warn(folder.site, messages::unknown_files(folder.path));
+  hooks_.finish(ends);
+  for (const LooseEnds::OpenHome& home : ends.open_homes) {
+    // A path that a function returns is used where the analysis cannot see it.
+    const bool is_used = home.use != Use::kPass ||
+                         (!home.stored_as.empty() && blanks_.outcome_at(home.site) == BlankFiller::Outcome::kOpen);
+    if (is_used && !is_explained(home)) warn(home.site, messages::unknown_files(home.path));
   }
   for (const auto& [name, uses] : ends.uses_of_names) {
     for (const auto& [site, reference] : uses) {

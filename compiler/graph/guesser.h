@@ -6,8 +6,10 @@
 #include <string>
 #include <unordered_set>
 
+#include "compiler/graph/blank_filler.h"
 #include "compiler/graph/follower.h"
 #include "compiler/graph/home_guesser.h"
+#include "compiler/graph/hook_guesser.h"
 #include "compiler/graph/source_maps.h"
 
 namespace evpack {
@@ -15,7 +17,13 @@ namespace evpack {
 class Guesser {
  public:
   Guesser(ModuleGraph& graph, Carrier& carrier, Follower& follower)
-      : graph_(graph), carrier_(carrier), follower_(follower), home_(graph, carrier), source_maps_(graph, carrier) {}
+      : graph_(graph),
+        carrier_(carrier),
+        follower_(follower),
+        blanks_(graph, follower),
+        home_(graph, carrier, follower),
+        hooks_(graph, carrier),
+        source_maps_(graph, carrier) {}
 
   // Call it whenever no module is waiting. It may add more, and repeats nothing.
   void guess();
@@ -34,6 +42,8 @@ class Guesser {
   void sweep_open_folder(const LooseEnds::OpenFolder& folder);
   bool is_worth_carrying(const LooseEnds::OpenFolder& folder, const std::string& path) const;
   void follow_stored_folders();
+  void follow_name(const LooseEnds::Name& name, const std::string& folder);
+  bool is_explained(const LooseEnds::OpenHome& home) const;
   void load_by_name();
   void load_dependencies(const LooseEnds::OpenLoad& load);
   void load_words(Module& module, const Uses& uses);
@@ -45,7 +55,9 @@ class Guesser {
   ModuleGraph& graph_;
   Carrier& carrier_;
   Follower& follower_;
+  BlankFiller blanks_;
   HomeGuesser home_;
+  HookGuesser hooks_;
   SourceMaps source_maps_;
   size_t learned_modules_ = 0;
   bool loads_for_callers_ = false;  // Some package loads paths that are relative to the module that requires it.
@@ -56,6 +68,7 @@ class Guesser {
   std::set<std::tuple<const Module*, Use, std::string>> tried_;
   std::optional<bool> has_own_manifest_;
   std::set<LooseEnds::Name> used_names_;
+  std::map<std::pair<LooseEnds::Name, std::string>, size_t> followed_uses_;  // For each name and folder.
 };
 
 }  // namespace evpack

@@ -1,54 +1,89 @@
 #include "compiler/graph/home_guesser.h"
 
 #include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 
+#include "compiler/analysis/blanks.h"
 #include "compiler/analysis/words.h"
+#include "compiler/graph/secrets.h"
 #include "compiler/resolve/paths.h"
 
 namespace evpack {
-namespace {
 
-constexpr std::string_view kTemplateExtensions[] = {".html",       ".ejs", ".eta",    ".pug",     ".hbs",
-                                                    ".handlebars", ".njk", ".liquid", ".mustache"};
-
-bool is_script_or_page(std::string_view path) {
-  const std::string_view extension = extension_of(path);
-  return is_code_path(path) || std::ranges::contains(kTemplateExtensions, extension) ||
-         is_one_of(extension, {".css", ".svg", ".png", ".jpg", ".gif", ".webp", ".ico", ".woff", ".woff2"});
+void HomeGuesser::guess_files(const LooseEnds::OpenHome& home) {
+  Module& lender = *home.site.module;
+  if (is_load(home.use) && is_within(home.path, graph_.own_unit().folder)) {
+    for (const char* code : {"/*.js", "/*.cjs", "/*.mjs", "/*/index.js"})
+      follower_.use_path({&lender}, home.use, home.path, code);
+  }
+  follow_words(lender, home.path, true);
+  // The library may search upwards from there.
+  if (home.use == Use::kEscape) follow_words(lender, graph_.own_unit().folder, false);
+  for (Module* module : graph_.own_unit().modules) follow_words(*module, home.path, false);
+  site_.guess(lender, home.path);
 }
 
-}  // namespace
-
-void HomeGuesser::guess(const LooseEnds& ends) {
-  for (const LooseEnds::StoredFolder& home : ends.lent_homes) {
-    const bool is_explained = ends.uses_of_names.contains({home.site.module->unit, home.name});
-    if (!is_explained && followed_.emplace(home.site.module, home.path).second) {
-      follow_words(*home.site.module, home.path);
-    }
-  }
-  const auto open = std::ranges::find_if(ends.open_loads, [](const auto& load) { return load.site.is_own(); });
-  if (open != ends.open_loads.end()) follow_lists_of_modules(*open->site.module);
+void HomeGuesser::guess_scripts() {
+  const auto& loads = follower_.loose_ends().open_loads;
+  const auto open = std::ranges::find_if(loads, [](const auto& load) { return load.site.is_own(); });
+  if (open != loads.end()) follow_lists_of_modules(*open->site.module);
   follow_tool_settings();
+  follow_subcommands();
 }
 
-// As in views({ root: __dirname }), and then render("pages/home").
-void HomeGuesser::follow_words(Module& module, const std::string& home) {
+// As in views({ root: __dirname }), and then render("pages/home"). Only beside that call may a word mean a folder.
+void HomeGuesser::follow_words(Module& module, const std::string& home, bool is_lender) {
+  if (module.path.ends_with(".json") || !followed_.emplace(&module, home, is_lender).second) return;
   for (const std::string& word : module.scan.facts.words) {
-    if (is_one_of(word, {".sql", ".graphql", ".proto"}) || std::ranges::contains(kTemplateExtensions, word)) {
-      follow_extension(module, home, word);
+    if (is_lender) follow_extension(module, home, is_schema_extension("." + word) ? "." + word : word);
+    if (!starts_in(home, word) || is_used_at_launch(word)) continue;
+    // It may be the path of a URL.
+    carry_named(module, home, absl::StripPrefix(word, "/"), is_lender && !word.starts_with('/'));
+    if (word.starts_with('/')) continue;
+    if (is_lender && word.contains('/')) carry_named(module, home, word + ".js", false);
+    for (const std::string_view extension : template_extensions()) {
+      for (const char* folder : {"", "views/"}) carry_named(module, home, absl::StrCat(folder, word, extension), false);
     }
-    carry_named(module, home, word);
-    if (word.contains('/')) carry_named(module, home, word + ".js");
-    for (const std::string_view extension : kTemplateExtensions)
-      carry_named(module, home, absl::StrCat(word, extension));
   }
 }
 
-// As in readdirSync(__dirname).filter((name) => name.endsWith(".proto")).
-void HomeGuesser::follow_extension(Module& module, const std::string& home, std::string_view extension) {
-  carrier_.sweep(
-      {.module = &module, .certainty = Certainty::kGuessed}, home, Naming::kSwept,
-      [&](std::string_view name, FileKind kind) { return kind == FileKind::kFile && name.ends_with(extension); });
+// A quick test that spares most words a search of the disk.
+bool HomeGuesser::starts_in(const std::string& home, std::string_view word) {
+  const auto first_word = [](std::string_view path) {
+    path.remove_prefix(std::min(path.find_first_not_of("./"), path.size()));
+    return std::string(path.substr(0, path.find_first_of("./")));
+  };
+  const auto [words, is_new] = first_words_.try_emplace(home);
+  if (is_new) {
+    for (const std::string& folder : {home, home + "/views"}) {
+      for (const DirectoryEntry& entry : graph_.disk().list(folder)) words->second.insert(first_word(entry.name));
+    }
+  }
+  return words->second.contains(first_word(word));
+}
+
+bool HomeGuesser::is_used_at_launch(std::string_view word) const {
+  bool is_used = false;
+  for (const Module* module : graph_.own_unit().modules) {
+    if (module->scan.facts.changes_folder) return false;
+    is_used |= module->scan.facts.launch_names.contains(base_name(word));
+  }
+  return is_used;
+}
+
+// As in readdirSync(__dirname).filter((name) => name.endsWith(".md")). Schemas are looked for at any depth.
+void HomeGuesser::follow_extension(Module& module, const std::string& home, const std::string& extension) {
+  const std::string sample = "file" + extension;
+  if (!extension.starts_with('.') || extension.contains('/') || !is_content_path(sample) || is_code_path(sample))
+    return;
+  // A table of media types has such words too.
+  if (!module.text.contains("readdir") && !is_schema_extension(extension) &&
+      !std::ranges::contains(template_extensions(), extension))
+    return;
+  carrier_.sweep({&module}, home, Naming::kSwept, [&](std::string_view path, FileKind kind) {
+    if (kind == FileKind::kDirectory) return is_schema_extension(extension) && !is_for_developers(base_name(path));
+    return path.ends_with(extension) && is_content_path(path);
+  });
 }
 
 // The app loads a module by a computed name, which may come from a packed settings file: "plugins": ["./audit.js"].
@@ -62,7 +97,7 @@ void HomeGuesser::follow_lists_of_modules(Module& loader) {
       for (const std::string_view start : {loader.folder(), parent_path(path)}) {
         const auto found = graph_.resolver().resolve(word, absl::StrCat(start, "/index.js"), ResolveMode::kRequire);
         if (found && is_code_path(found->path) && is_within(found->path, start))
-          carry_named(loader, std::string(start), "." + found->path.substr(start.size()));
+          carry_named(loader, std::string(start), "." + found->path.substr(start.size()), false);
       }
     }
   }
@@ -71,10 +106,43 @@ void HomeGuesser::follow_lists_of_modules(Module& loader) {
 // As in "oclif": { "commands": "./dist/commands" }.
 void HomeGuesser::follow_tool_settings() {
   const Unit& app = graph_.own_unit();
-  for (const auto& [field, name] : app.info.tool_settings) {
+  for (const auto& [field, key, name] : app.info.tool_settings) {
     const std::string path = resolve_path(app.folder, name);
     if (carried_.contains(path) || graph_.disk().kind(path) == FileKind::kMissing) continue;
-    if (is_read_by_a_package(field)) carry_named(*graph_.scanned_modules().front(), app.folder, name);
+    if (is_read_by_a_package(field)) carry_named(*graph_.scanned_modules().front(), app.folder, name, true);
+  }
+}
+
+// As in command("install", "Installs it"), which runs the script "tool-install.js" beside the entry "tool.js".
+void HomeGuesser::follow_subcommands() {
+  std::set<std::string> folders = {"."};
+  std::set<std::string> programs = {std::string(stem_of(graph_.entry()))};
+  std::set<std::string> commands;
+  std::set<std::string> scripts;
+  for (const Module* module : graph_.own_unit().modules) {
+    for (const auto& [name, text] : module->scan.facts.named_texts) {
+      if (name == parameter_name("command", 0)) commands.insert(text.substr(0, text.find(' ')));
+      if (name == parameter_name("name", 0)) programs.insert(text);
+      if (name.starts_with("executable")) (name.contains("Dir") ? folders : scripts).insert(text);
+    }
+  }
+  for (const std::string& program : programs) {
+    for (const std::string& command : commands) scripts.insert(absl::StrCat(program, "-", command));
+  }
+  for (const std::string& folder : folders) {
+    for (const std::string& script : scripts)
+      carry_subcommand(resolve_path(resolve_path(parent_path(graph_.entry()), folder), script));
+  }
+}
+
+void HomeGuesser::carry_subcommand(const std::string& script) {
+  for (const char* extension : {"", ".js", ".mjs", ".cjs", ".ts"}) {
+    const std::string path = script + extension;
+    if (!is_within(path, graph_.own_unit().folder) || graph_.disk().kind(path) != FileKind::kFile ||
+        !carried_.insert(path).second)
+      continue;
+    graph_.files().layout().keep_way(parent_path(graph_.entry()), path);
+    carrier_.carry_file({graph_.scanned_modules().front(), 0, Certainty::kTried}, path, Naming::kSwept);
   }
 }
 
@@ -85,13 +153,14 @@ bool HomeGuesser::is_read_by_a_package(const std::string& field) const {
   });
 }
 
-void HomeGuesser::carry_named(Module& module, const std::string& home, const std::string& name) {
+void HomeGuesser::carry_named(Module& module, const std::string& home, std::string_view name, bool may_be_folder) {
   const std::string path = resolve_path(home, name);
   if (name.starts_with('/') || !is_within(path, home) || is_within(graph_.entry(), path)) return;
   if (base_name(path).starts_with('.') || name.contains("node_modules")) return;
   const FileKind kind = graph_.disk().kind(path);
-  const auto takes = [](std::string_view file, FileKind its_kind) {
-    return its_kind == FileKind::kDirectory || (its_kind == FileKind::kFile && is_script_or_page(file));
+  const auto takes = [&](std::string_view file, FileKind its_kind) {
+    if (its_kind == FileKind::kDirectory) return may_be_folder && !speaks_of_secrets(base_name(file));
+    return its_kind == FileKind::kFile && is_content_path(file);
   };
   if (!takes(path, kind) || !carried_.insert(path).second) return;
   const Site site = {.module = &module, .certainty = Certainty::kGuessed};

@@ -1,5 +1,6 @@
 #include "compiler/graph/module_graph.h"
 
+#include "compiler/graph/file_types.h"
 #include "compiler/messages.h"
 #include "compiler/resolve/paths.h"
 
@@ -13,6 +14,7 @@ std::optional<Severity> severity_of(Problem problem, const Site& site) {
   const Certainty certainty = std::max(module, site.certainty);
   switch (problem) {
     case Problem::kBroken:
+    case Problem::kHooked:
       if (certainty == Certainty::kAlways) return Severity::kError;
       if (certainty == Certainty::kSometimes && site.is_own()) return Severity::kWarning;
       return std::nullopt;
@@ -114,7 +116,11 @@ Module* ModuleGraph::next_scanned() {
   module->unit->modules.push_back(module);
   scanned_.push_back(module);
   if (module->scan.error) {
-    report({module, 0, Certainty::kAlways}, module->scan.is_past_limit ? Problem::kUnsupported : Problem::kBroken,
+    const std::string_view path = module->path;
+    const bool suits_hook =
+        path != entry_ && !extension_of(path).empty() && (!is_loadable_path(path) || is_typescript_path(path));
+    const Problem problem = suits_hook ? Problem::kHooked : Problem::kBroken;
+    report({module, 0, Certainty::kAlways}, module->scan.is_past_limit ? Problem::kUnsupported : problem,
            *module->scan.error);
   }
   return module;
@@ -143,6 +149,7 @@ void ModuleGraph::settle(Diagnostics& diagnostics) {
   std::ranges::stable_sort(reports_, {}, [](const Report& it) { return it.site.position; });
   std::unordered_map<const Module*, LineCounter> lines;
   for (auto& [site, problem, diagnostic] : reports_) {
+    if (changes_resolution && problem == Problem::kHooked) continue;
     // With a hook, a specifier or a syntax that Node refuses may be fine.
     if (changes_resolution && problem == Problem::kBroken && site.module != nullptr && diagnostic.at.path != entry_) {
       site = site.no_surer_than(Certainty::kSometimes);

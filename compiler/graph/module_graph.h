@@ -57,6 +57,7 @@ class ModuleGraph {
  public:
   enum class Problem : uint8_t {
     kBroken,  // Node fails there too: an error if every launch gets there, or else a warning in the app's own code.
+    kHooked,  // Node fails there unless the app has a hook, which would explain it.
     kUnsupported,  // Only evpack fails there: an error unless the code expects a failure.
     kUnfollowed,   // A warning in the app's own code.
   };
@@ -70,6 +71,7 @@ class ModuleGraph {
   Unit& own_unit() { return own_; }
   const std::map<std::string, Unit, std::less<>>& installed_units() const { return installed_; }
   const std::vector<Module*>& scanned_modules() const { return scanned_; }
+  bool is_scanning() const { return !pending_.empty(); }
   bool has_module(std::string_view path) const { return by_path_.contains(path); }
 
   // Resolves as the launch will, and embeds the package.json files and links that this relies on.

@@ -39,7 +39,7 @@ bool is_for_a_tool(const Json& field) {
 }
 
 void read_tool_settings(const std::string& field, const Json& value, PackageInfo& package) {
-  if (value.kind == Json::Kind::kString) package.tool_settings.emplace(field, value.text);
+  if (value.kind == Json::Kind::kString) package.tool_settings.push_back({field, value.key, value.text});
   for (const Json& item : value.items) read_tool_settings(field, item, package);
 }
 

@@ -14,6 +14,13 @@
 namespace evpack {
 
 struct PackageInfo {
+  // A string under a field that npm does not define.
+  struct ToolSetting {
+    std::string field;
+    std::string key;
+    std::string text;
+  };
+
   std::string name;
   std::string version;
   std::string license;
@@ -23,8 +30,8 @@ struct PackageInfo {
   std::set<std::string, std::less<>> development_dependencies;
   bool is_for_some_platforms = false;
   bool is_for_this_platform = true;
-  bool has_binary = false;                                // It builds or downloads an addon when it is installed.
-  std::multimap<std::string, std::string> tool_settings;  // The strings under each field that npm does not define.
+  bool has_binary = false;  // It builds or downloads an addon when it is installed.
+  std::vector<ToolSetting> tool_settings;
   std::vector<std::string> assets;
   std::vector<std::string> excludes;
   std::optional<Diagnostic> error;

@@ -1,7 +1,10 @@
 #include "compiler/graph/scanner.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/strip.h>
 #include <uv.h>
 
+#include "compiler/graph/package_info.h"
 #include "compiler/json.h"
 #include "compiler/messages.h"
 #include "compiler/parse/parser.h"
@@ -31,9 +34,26 @@ Scan scan_json(const std::string& path, std::string_view text) {
   return scan;
 }
 
-Scan failed(const std::string& path, const SyntaxError& error) {
-  return {.error = error.is_too_deep ? messages::nested_too_deeply(path)
-                                     : messages::syntax_error({path, error.line, error.column}, error.message)};
+// Code that a hook compiles, such as JSX or TypeScript with enums, still says what it imports.
+std::vector<Reference> guess_imports(std::string_view text) {
+  std::vector<Reference> imports;
+  for (size_t open = 0; (open = text.find_first_of("\"'", open + 1)) != std::string_view::npos;) {
+    const std::string_view before = absl::StripTrailingAsciiWhitespace(absl::StripSuffix(text.substr(0, open), "("));
+    if (!before.ends_with("from") && !before.ends_with("import") && !before.ends_with("require")) continue;
+    const std::string_view rest = text.substr(open + 1, PATH_MAX);
+    const std::string_view specifier = rest.substr(0, rest.find(text[open]));
+    if (!could_name_file(specifier)) continue;
+    imports.push_back(
+        {.use = Use::kRequire, .target = {.text = std::string(specifier)}, .certainty = Certainty::kTried});
+  }
+  return imports;
+}
+
+Scan failed(const std::string& path, std::string_view text, const SyntaxError& error) {
+  if (error.is_too_deep) return {.error = messages::nested_too_deeply(path)};
+  Scan scan = {.error = messages::syntax_error({path, error.line, error.column}, error.message)};
+  if (installed_package_of(path).empty()) scan.facts.references = guess_imports(text);
+  return scan;
 }
 
 Scan scan_code(Parser& parser, const std::string& path, std::string_view text, ModuleFormat format) {
@@ -44,12 +64,12 @@ Scan scan_code(Parser& parser, const std::string& path, std::string_view text, M
   text = without_byte_order_mark(text);
   if (is_typescript_path(path)) {
     auto stripped = parser.strip_types(text, base_name(path));
-    if (!stripped) return failed(path, stripped.error());
+    if (!stripped) return failed(path, text, stripped.error());
     text = scan.stripped.emplace(std::move(*stripped));
   }
   auto syntax = parser.parse(text, format);
-  if (!syntax) return failed(path, syntax.error());
-  scan.facts = find_references(std::move(*syntax), base_name(path));
+  if (!syntax) return failed(path, text, syntax.error());
+  scan.facts = find_references(std::move(*syntax), path, installed_package_of(path).empty());
   return scan;
 }
 

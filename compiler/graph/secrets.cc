@@ -32,8 +32,18 @@ bool is_der_key(std::string_view bytes) {
 
 bool is_secret_name(std::string_view name) {
   return name.starts_with(".env") ||
-         is_one_of(name, {".npmrc", ".yarnrc", ".yarnrc.yml", ".netrc", ".pgpass", ".git", ".git-credentials", ".hg",
-                          ".svn", ".ssh", ".gnupg", ".aws", ".kube", ".docker"});
+         is_one_of(name,
+                   {".npmrc", ".yarnrc", ".yarnrc.yml", ".netrc", ".pgpass", ".git", ".git-credentials", ".hg", ".svn",
+                    ".ssh", ".gnupg", ".aws", ".kube", ".docker", ".pypirc", ".bash_history", ".node_repl_history"});
+}
+
+bool is_secret_type(std::string_view name) { return name.ends_with(".env") || name.contains(".tfstate"); }
+
+bool speaks_of_secrets(std::string_view name) {
+  const std::string lower = absl::AsciiStrToLower(name);
+  return std::ranges::any_of(std::array{"secret", "credential", "creds", "password", "passwd", "apikey", "api-key",
+                                        "api_key", "private", "service-account", "serviceaccount", "backup", "dump"},
+                             [&](const char* word) { return lower.contains(word); });
 }
 
 bool is_private_key(std::string_view name, std::string_view contents) {

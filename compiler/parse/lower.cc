@@ -44,8 +44,7 @@ class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
   }
 
   void VisitForInStatement(ast::ForInStatement* node) {
-    lower(node->subject());
-    assign(node->each(), kUnknown);
+    assign(node->each(), add(Kind::kKey, node, {lower(node->subject())}));
     visit_as(Certainty::kSometimes, node->body());
   }
 
@@ -140,7 +139,8 @@ class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
       case ast::AstNode::kConditionalChain:
         return lower_chain(node->AsConditionalChain());
       case ast::AstNode::kTemplateLiteral:
-        return lower_template(node->AsTemplateLiteral());
+        return lower_template(node, *node->AsTemplateLiteral()->string_parts(),
+                              node->AsTemplateLiteral()->substitutions()->ToConstVector());
       case ast::AstNode::kArrayLiteral:
         return lower_array(node->AsArrayLiteral());
       case ast::AstNode::kObjectLiteral: {
@@ -187,14 +187,20 @@ class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
     return id;
   }
 
-  NodeId lower_call(ast::CallBase* call) {
-    Operands operands = {lower(call->expression())};
-    for (ast::Expression* argument : *call->arguments()) {
-      const ast::Spread* spread = argument->AsSpread();
-      operands.push_back(spread != nullptr ? add(Kind::kSpread, spread, {lower(spread->expression())})
-                                           : lower(argument));
+  // A tag is taken for a function of the whole text.
+  NodeId lower_call(ast::CallBase* node) {
+    Operands operands = {lower(node->expression())};
+    const auto& arguments = *node->arguments();
+    if (const auto* tagged = arguments.is_empty() ? nullptr : arguments.first()->AsGetTemplateObject()) {
+      operands.push_back(lower_template(node, *tagged->raw_strings(), arguments.ToConstVector().SubVectorFrom(1)));
+    } else {
+      for (ast::Expression* argument : arguments) operands.push_back(lower_item(argument));
     }
-    return add(Kind::kCall, call, operands);
+    return call(node, operands);
+  }
+
+  NodeId lower_item(ast::Expression* item) {
+    return item->IsSpread() ? add(Kind::kSpread, item, {lower(item->AsSpread()->expression())}) : lower(item);
   }
 
   NodeId lower_assignment(ast::Assignment* node) {
@@ -233,21 +239,19 @@ class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
     return add(Kind::kChoice, chain, choices);
   }
 
-  NodeId lower_template(ast::TemplateLiteral* node) {
+  NodeId lower_template(const ast::AstNode* node, const ast::ZonePtrList<const ast::AstRawString>& strings,
+                        v8::base::Vector<ast::Expression* const> substitutions) {
     Operands parts;
-    for (int i = 0; i < node->string_parts()->length(); i++) {
-      if (i > 0) parts.push_back(lower(node->substitutions()->at(i - 1)));
-      if (const auto* part = node->string_parts()->at(i); !part->IsEmpty()) parts.push_back(text(part, node));
+    for (int i = 0; i < strings.length(); i++) {
+      if (i > 0) parts.push_back(lower(substitutions[i - 1]));
+      if (!strings[i]->IsEmpty()) parts.push_back(text(strings[i], node));
     }
     return add(Kind::kConcat, node, parts);
   }
 
   NodeId lower_array(ast::ArrayLiteral* array) {
     Operands elements;
-    for (ast::Expression* element : *array->values()) {
-      elements.push_back(element->IsSpread() ? add(Kind::kElement, array, {lower(element->AsSpread()->expression())})
-                                             : lower(element));
-    }
+    for (ast::Expression* element : *array->values()) elements.push_back(lower_item(element));
     return add(Kind::kArray, array, elements);
   }
 
@@ -269,10 +273,11 @@ class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
     return add(Kind::kFunction, literal, {}, index);
   }
 
+  // A class is its constructor, unless it may hand the arguments on to another.
   NodeId lower_class(ast::ClassLiteral* node) {
-    for (ast::Expression* part :
-         std::initializer_list<ast::Expression*>{node->extends(), node->constructor(), node->static_initializer(),
-                                                 node->instance_members_initializer_function()}) {
+    const NodeId constructor = lower(node->constructor());
+    for (ast::Expression* part : std::initializer_list<ast::Expression*>{
+             node->extends(), node->static_initializer(), node->instance_members_initializer_function()}) {
       if (part != nullptr) lower(part);
     }
     for (const auto* members : {node->public_members(), node->private_members()}) {
@@ -280,7 +285,7 @@ class Lowering : public ast::AstTraversalVisitor<Lowering>, SyntaxWriter {
         if (property->kind() != ast::ClassLiteralProperty::FIELD) lower_property(property);
       }
     }
-    return kUnknown;
+    return node->extends() == nullptr ? constructor : kUnknown;
   }
 
   void assign(ast::Expression* target, NodeId value) {

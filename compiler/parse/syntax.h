@@ -30,16 +30,18 @@ struct Syntax {
 
   enum class Kind : uint8_t {
     kUnknown,
-    kNothing,   // undefined, null or a boolean.
-    kString,    // `data` is its text.
-    kGlobal,    // `data` is its name.
-    kVariable,  // `data` indexes `variables`. All its uses share one node.
-    kFunction,  // `data` indexes `functions`.
+    kNothing,    // undefined, null or a boolean.
+    kString,     // `data` is its text.
+    kGlobal,     // `data` is its name.
+    kVariable,   // `data` indexes `variables`. All its uses share one node.
+    kFunction,   // `data` indexes `functions`.
+    kParameter,  // What callers out of sight give for the parameter that goes by the name `data`.
     kImportMeta,
     kMember,      // The property `data` of the operand.
     kElement,     // Any property of the operand. `data` is its index, if that is a literal.
+    kKey,         // The name of any property of the operand.
     kCall,        // With or without `new`: the callee, then the arguments.
-    kSpread,      // ...operand, among the arguments of a call.
+    kSpread,      // ...operand, in an array or among the arguments of a call.
     kImportCall,  // import(operand).
     kConcat,      // The operands, joined as strings.
     kChoice,      // One of the operands.
@@ -94,6 +96,11 @@ struct Syntax {
     operands.append_range(its_operands);
     nodes.push_back(node);
     return nodes.size() - 1;
+  }
+
+  StringId add_string(std::string text) {
+    strings.push_back(std::move(text));
+    return strings.size() - 1;
   }
 
   std::vector<Node> nodes = {{.kind = Kind::kUnknown}, {.kind = Kind::kNothing}};

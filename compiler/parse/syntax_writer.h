@@ -70,11 +70,34 @@ class SyntaxWriter {
 
   NodeId variable(ast::Variable* declared) {
     const auto [entry, is_new] = variables_.try_emplace(declared);
-    if (is_new) {
-      entry->second = syntax_.add({.kind = Kind::kVariable, .data = static_cast<uint32_t>(syntax_.variables.size())});
-      syntax_.variables.push_back({.name = intern(declared->raw_name())});
-    }
+    if (is_new) entry->second = new_variable(intern(declared->raw_name()));
     return entry->second;
+  }
+
+  NodeId new_variable(Syntax::StringId name) {
+    syntax_.variables.push_back({.name = name});
+    return syntax_.add({.kind = Kind::kVariable, .data = static_cast<uint32_t>(syntax_.variables.size() - 1)});
+  }
+
+  // A call through call(), apply() or bind() becomes the plain call that it stands for.
+  NodeId call(const ast::AstNode* at, Operands operands) {
+    const Syntax::Node callee = syntax_[operands.front()];
+    const std::string_view method = callee.kind == Kind::kMember ? syntax_.text_of(callee) : "";
+    const bool binds = method == "bind" && operands.size() > 2;
+    const bool applies = method == "apply" && operands.size() == 3;
+    if (!binds && !applies && (method != "call" || operands.size() < 2)) return add(Kind::kCall, at, operands);
+
+    add(Kind::kArray, at, {operands[1]});  // It may be some other method of that name, which is given a path.
+    operands.erase(operands.begin());
+    operands.front() = syntax_.operands_of(callee).front();
+    if (applies) operands.back() = add(Kind::kSpread, at, {operands.back()});
+    if (!binds) return add(Kind::kCall, at, operands);
+
+    const Within later(*this, Certainty::kSometimes);
+    const NodeId rest = new_variable(Syntax::kEmptyString);
+    operands.push_back(add(Kind::kSpread, at, {rest}));
+    syntax_.functions.push_back({.rest_parameter = rest, .results = {add(Kind::kCall, at, operands)}});
+    return add(Kind::kFunction, at, {}, syntax_.functions.size() - 1);
   }
 
   void define(NodeId target, NodeId value) {

@@ -1,0 +1,163 @@
+#include "compiler/graph/blank_filler.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+
+#include "compiler/analysis/blanks.h"
+#include "compiler/analysis/words.h"
+#include "compiler/graph/glob.h"
+#include "compiler/resolve/json_tree.h"
+#include "compiler/resolve/paths.h"
+
+namespace evpack {
+namespace {
+
+constexpr size_t kLargestList = 1 << 20;
+constexpr size_t kDeepestName = 8;
+constexpr size_t kLongestChain = 4;  // Of names that stand for each other.
+constexpr size_t kMostSteps = 20'000;
+
+}  // namespace
+
+void BlankFiller::fill() {
+  const auto& paths = follower_.loose_ends().blank_paths;
+  // What is found may be a list of more files.
+  while (!paths.empty() && (learn() || filled_paths_ < paths.size())) {
+    for (; filled_paths_ < paths.size(); filled_paths_++) {
+      const LooseEnds::BlankPath path = paths[filled_paths_];
+      Texts results;
+      std::vector<std::string_view> names;
+      steps_left_ = kMostSteps;
+      expand(path.reference->with_blanks, Source::kCode, names, results);
+      for (const auto& [text, source] : results) follow(path, text, source);
+    }
+  }
+}
+
+BlankFiller::Outcome BlankFiller::outcome_at(const Site& site) const {
+  const auto found = outcomes_.find({site.module, site.position});
+  return found == outcomes_.end() ? Outcome::kNoClue : found->second;
+}
+
+// True if there is news, for which all paths are filled again.
+bool BlankFiller::learn() {
+  const auto& modules = graph_.own_unit().modules;
+  const size_t known = learned_modules_ + learned_files_.size();
+  for (; learned_modules_ < modules.size(); learned_modules_++) {
+    for (const auto& [name, text] : modules[learned_modules_]->scan.facts.named_texts) {
+      texts_[name][text] = Source::kCode;
+    }
+  }
+  for (const FileSet::Item& item : graph_.files().files()) {
+    const auto& [path, file] = item;
+    const std::string_view extension = extension_of(path);
+    const bool is_list = is_one_of(extension, {".json", ".yaml", ".yml", ".toml", ".ini", ".txt", ".csv", ""});
+    if (!is_list || !file.is_named || file.contents.size() > kLargestList || !installed_package_of(path).empty())
+      continue;
+    if ((base_name(path) == "package.json" && !file.is_module) || !learned_files_.insert(&item).second) continue;
+    if (extension == ".json") {
+      std::vector names = {base_name(path)};
+      learn_json(read_json(without_byte_order_mark(file.contents), kDeepestName).root, names);
+    } else {
+      learn_lines(base_name(path), without_byte_order_mark(file.contents));
+    }
+  }
+  if (learned_modules_ + learned_files_.size() == known) return false;
+  filled_paths_ = 0;
+  return true;
+}
+
+// A string goes by the name of each object that it is in, since the code may loop over any of them.
+void BlankFiller::learn_json(const Json& value, std::vector<std::string_view>& names) {
+  for (const std::string_view name : names) {
+    if (value.kind == Json::Kind::kString) learn_data(name, value.text);
+    if (value.key.contains('.')) learn_data(name, value.key);
+  }
+  if (!value.key.empty()) {
+    if (value.kind == Json::Kind::kString) learn_data(value.key, value.text);
+    names.push_back(value.key);
+  }
+  for (const Json& item : value.items) learn_json(item, names);
+  if (!value.key.empty()) names.pop_back();
+}
+
+// Lines such as "name: value", "name = [a, b]" and "- item", or one name on each.
+void BlankFiller::learn_lines(std::string_view file_name, std::string_view text) {
+  std::string_view key = file_name;
+  const auto bare = [](std::string_view word) {
+    constexpr std::string_view kPadding = " \t\r\"'[]";
+    word = absl::StripPrefix(absl::StripAsciiWhitespace(word), "- ");
+    word.remove_prefix(std::min(word.find_first_not_of(kPadding), word.size()));
+    return word.substr(0, word.find_last_not_of(kPadding) + 1);
+  };
+  for (std::string_view line : absl::StrSplit(text, '\n')) {
+    if (const size_t mark = line.find_first_of(":="); mark != std::string_view::npos) {
+      key = bare(line.substr(0, mark));
+      line.remove_prefix(mark + 1);
+    }
+    for (const std::string_view word : absl::StrSplit(line, ',')) {
+      for (const std::string_view name : {key, file_name}) learn_data(name, bare(word));
+    }
+  }
+}
+
+void BlankFiller::learn_data(std::string_view name, std::string_view text) {
+  if (text.empty() || text.size() > PATH_MAX || std::ranges::any_of(text, absl::ascii_iscntrl)) return;
+  texts_[blank_name(name)].emplace(text, Source::kData);
+}
+
+// `names` are those that are being filled. A blank for which there is no text stays.
+void BlankFiller::expand(std::string_view text, Source source, std::vector<std::string_view>& names, Texts& results) {
+  const auto blank = first_blank(text);
+  if (!blank || steps_left_ == 0) {
+    results.emplace(without_blanks(text), source);
+    return;
+  }
+  if (std::ranges::contains(names, blank->name)) return;
+  Texts fillings;
+  if (const auto known = texts_.find(blank->name); known != texts_.end() && names.size() < kLongestChain) {
+    names.push_back(blank->name);
+    for (const auto& [filling, its_source] : known->second | std::views::take(steps_left_)) {
+      steps_left_ -= steps_left_ > 0 ? 1 : 0;
+      expand(filling, std::max(source, its_source), names, fillings);
+    }
+    names.pop_back();
+  } else if (!names.empty() && blank->name.contains('@')) {
+    return;  // No module calls that function, or none by this of its names.
+  }
+  if (fillings.empty() && (!names.empty() || !blank->after.empty())) fillings.emplace("*", source);
+  Texts endings;
+  if (!fillings.empty()) expand(blank->after, source, names, endings);
+  for (const auto& [filling, its_source] : fillings) {
+    for (const auto& [ending, last_source] : endings | std::views::take(kMostSteps / fillings.size() + 1)) {
+      results.emplace(absl::StrCat(blank->before, filling, ending), std::max(its_source, last_source));
+    }
+  }
+}
+
+void BlankFiller::follow(const LooseEnds::BlankPath& path, const std::string& text, Source source) {
+  if (!followed_.emplace(path.reference, path.folder, text).second) return;
+  const std::string target = resolve_path(path.folder, "." + text);
+  const std::string_view project = graph_.own_unit().folder;
+  if (!is_within(target, project) && !is_within(target, path.folder)) return;
+
+  Outcome& outcome = outcomes_[{path.site.module, path.site.position}];
+  const std::string_view fixed = parent_path(std::string_view(target).substr(0, target.find('*') + 1));
+  if (target.contains('*') && is_open_pattern(std::string_view(target).substr(fixed.size())) &&
+      follower_.is_home(path.site, fixed)) {
+    outcome = Outcome::kOpen;
+    return;
+  }
+  if (follower_.is_home(path.site, target)) return;
+  const Use use = path.reference->use;
+  const std::string module = is_load(use) ? target + ".js" : target;
+  const auto exists = [&](const std::string& it) { return graph_.disk().kind(it) != FileKind::kMissing; };
+  if (!exists(target) && !exists(module) && !(target.contains('*') && exists(std::string(fixed)))) return;
+  // A pattern that only a data file spells is no reason to search the app's own folder.
+  if (target.contains('*') && follower_.is_home(path.site, fixed) && source == Source::kData) return;
+  outcome = std::max(outcome, Outcome::kFound);
+  follower_.use_path(path.site.no_surer_than(source == Source::kCode ? Certainty::kTried : Certainty::kGuessed), use,
+                     path.folder, text);
+}
+
+}  // namespace evpack
