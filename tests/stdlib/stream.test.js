@@ -152,3 +152,9 @@ test('a web stream keeps its order while its queue wraps and grows', async () =>
     assert.equal((await reader.read()).value, read);
   }
 });
+
+test('iterating a Duplex to its end destroys it, although it could still be written', async () => {
+  const duplex = new Duplex({ read: () => duplex.push(null), write() {} });
+  assert.deepEqual(await duplex.toArray(), []);
+  assert.equal(duplex.errored.code, 'ABORT_ERR');
+});

@@ -60,7 +60,15 @@ class Bridge {
     finished(last, { readable: false }, (error) => error || onFinish?.());
   }
 
-  /** @param {any} source */
+  /** @param {any} source  It is made to flow. */
+  listenTo(source) {
+    const { duplex } = this;
+    duplex._read = () => source.resume();
+    source.on('data', (/** @type {unknown} */ chunk) => duplex.push(chunk) || source.pause());
+    source.on('end', () => duplex.push(null));
+  }
+
+  /** @param {any} source  It is read on demand. */
   readFrom(source) {
     const { duplex } = this;
     let isWanted = false;

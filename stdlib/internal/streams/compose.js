@@ -53,7 +53,7 @@ function compose(...given) {
     return true;
   });
   if (writable) bridge.writeTo(head, tail);
-  if (readable) bridge.readFrom(tail);
+  if (readable) bridge.listenTo(tail);
   return bridge.duplex;
 }
 

@@ -108,9 +108,8 @@ class ChunkIterator {
     if (!wasOpen) return;
     const { stream } = this;
     const outcome = this.#outcome;
-    const staysWritable = outcome === null && stream.allowHalfOpen === true && stream.writable && !stream.writableEnded;
     const mayDestroy = outcome === undefined || stream._readableState.autoDestroy;
-    if ((outcome || this.#destroysOnReturn) && mayDestroy && !staysWritable) {
+    if ((outcome || this.#destroysOnReturn) && mayDestroy) {
       destroyAny(stream, null);
     } else {
       stream.off('readable', this.#onReadable);
