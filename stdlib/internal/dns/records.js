@@ -41,7 +41,7 @@ const RECORD_TYPES = {
     shape: named('nsname', 'hostmaster', 'serial', 'refresh', 'retry', 'expire', 'minttl'),
   },
   TLSA: { code: 52, query: 'Tlsa', shape: named('certUsage', 'selector', 'match', 'data') },
-  CAA: { code: 257, query: 'Caa', shape: ([critical, tag, value]) => ({ critical, [tag]: value }) },
+  CAA: { code: 257, query: 'Caa', shape: ([critical, tag, value]) => ({ critical, type: 'CAA', [tag]: value }) },
   ANY: { code: 255, query: 'Any', shape: only },
 };
 
@@ -59,15 +59,22 @@ function shapeAny(answers) {
   );
 }
 
-/** @type {(answers: Answer[], type: string, withTtl: boolean) => any} Undefined if none is of that type. */
+/** For these, an answer with an alias and nothing else is an error rather than an empty list. */
+const NEVER_EMPTY = ['CNAME', 'NS', 'PTR', 'SOA'];
+
+/** @type {(answers: Answer[], type: string, withTtl: boolean) => any} Undefined if there is no data. */
 function shapeAnswers(answers, type, withTtl) {
   if (type === 'ANY') return shapeAny(answers);
   const { shape, key } = RECORD_TYPES[type];
+  // An address holds only as long as the aliases that led to it.
+  const aliasTtl = Math.min(...ofType(answers, 'CNAME').map(({ ttl }) => ttl));
   const records = ofType(answers, type).map(({ ttl, fields }) => {
-    if (type === 'MX' || type === 'SRV' || type === 'CAA') return { ...shape(fields), type };
-    return withTtl && key === 'address' ? { address: shape(fields), ttl } : shape(fields);
+    if (type === 'MX' || type === 'SRV') return { ...shape(fields), type };
+    if (type === 'NAPTR' || type === 'SOA') return { ...shape(fields), type: undefined };
+    return withTtl && key === 'address' ? { address: shape(fields), ttl: Math.min(ttl, aliasTtl) } : shape(fields);
   });
-  return type === 'SOA' || records.length === 0 ? records[0] : records;
+  if (records.length === 0 && (answers.length === 0 || NEVER_EMPTY.includes(type))) return undefined;
+  return type === 'SOA' ? records[0] : records;
 }
 
 module.exports = { RECORD_TYPES, shapeAnswers };

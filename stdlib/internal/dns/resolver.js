@@ -13,6 +13,7 @@ const {
   validateArray,
   validateFunction,
   validateInt32,
+  validatePort,
   validateString,
   validateUint32,
 } = require('internal/validators');
@@ -22,15 +23,21 @@ const native = binding('cares');
 const DNS_PORT = 53;
 // Statuses of c-ares.
 const NO_DATA = 1;
+const BAD_NAME = 8;
+const TIMED_OUT = 12;
+/** c-ares waits this long at first, and twice as long in each further try. */
+const DEFAULT_TIMEOUT = 5000;
 
 const ERR_DNS_SET_SERVERS_FAILED = defineError(
   'ERR_DNS_SET_SERVERS_FAILED',
   Error,
-  (servers) => `c-ares failed to set servers: "There are pending queries." [${servers}]`,
+  (servers) =>
+    `c-ares failed to set servers: "There are pending queries." [${require('internal/util/inspect').inspect(servers)}]`,
 );
 const ERR_BAD_LOCAL_ADDRESS = defineError('ERR_INVALID_ARG_VALUE', TypeError, (message) => message);
 
 /** @typedef {(error: Error | null, result?: any) => void} Done */
+/** @typedef {(status: number, answers: any[]) => void} OnAnswer */
 
 class Channel {
   /** @param {any} [options] */
@@ -39,7 +46,10 @@ class Channel {
     validateInt32(timeout, 'options.timeout', -1);
     validateInt32(tries, 'options.tries', 1);
     validateUint32(maxTimeout, 'options.maxTimeout');
-    this.native = native.create(maxTimeout > 0 && timeout > maxTimeout ? maxTimeout : timeout, tries);
+    // Our c-ares cannot cap its doubling. Where that would pass the limit, each try is a query that waits for the limit.
+    const isCapped = maxTimeout > 0 && (timeout < 0 ? DEFAULT_TIMEOUT : timeout) * 2 ** (tries - 1) > maxTimeout;
+    this.queryCount = isCapped ? tries : 1;
+    this.native = isCapped ? native.create(Math.min(maxTimeout, 2 ** 31 - 1), 1) : native.create(timeout, tries);
   }
 
   /** @returns {Array<[string, number]>} */
@@ -47,11 +57,22 @@ class Channel {
     return native.servers(this.native);
   }
 
+  /** @type {(ask: (onAnswer: OnAnswer) => void, done: OnAnswer, queriesLeft?: number) => void} */
+  #repeat(ask, done, queriesLeft = this.queryCount) {
+    ask((status, answers) => {
+      if (status === TIMED_OUT && queriesLeft > 1) this.#repeat(ask, done, queriesLeft - 1);
+      else done(status, answers);
+    });
+  }
+
   /** @type {(type: string, name: string, withTtl: boolean, done: Done) => void} */
   query(type, name, withTtl, done) {
     const syscall = `query${RECORD_TYPES[type].query}`;
+    if (/[\0- ]/.test(name)) return process.nextTick(done, queryError(BAD_NAME, syscall, name));
     const endTiming = startTiming('dns', syscall);
-    native.query(this.native, toAscii(name), RECORD_TYPES[type].code, (status, answers) => {
+    /** @param {OnAnswer} onAnswer */
+    const ask = (onAnswer) => native.query(this.native, toAscii(name), RECORD_TYPES[type].code, onAnswer);
+    this.#repeat(ask, (status, answers) => {
       const result = status === 0 ? shapeAnswers(answers, type, withTtl) : undefined;
       if (result === undefined) return done(queryError(status || NO_DATA, syscall, name));
       done(null, result);
@@ -62,7 +83,9 @@ class Channel {
   /** @type {(ip: string, done: Done) => void} */
   reverse(ip, done) {
     if (!isIP(ip)) throw lookupError(Status.EINVAL, 'getHostByAddr', ip);
-    native.reverse(this.native, ip, (status, answers) => {
+    /** @param {OnAnswer} onAnswer */
+    const ask = (onAnswer) => native.reverse(this.native, ip, onAnswer);
+    this.#repeat(ask, (status, answers) => {
       if (status === 0) done(null, shapeAnswers(answers, 'PTR', false));
       else done(queryError(status, 'getHostByAddr', ip));
     });
@@ -75,7 +98,7 @@ function parseServer(server, index) {
   if (isIP(server)) return [server, DNS_PORT];
   const [, bracketed, plain, port] = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/.exec(server) ?? [];
   if (!isIP(bracketed ?? plain)) throw ERR_INVALID_IP_ADDRESS(server);
-  return [bracketed ?? plain, Number(port) || DNS_PORT];
+  return [bracketed ?? plain, validatePort(Number(port ?? 0)) || DNS_PORT];
 }
 
 class ResolverBase {
@@ -100,7 +123,8 @@ class ResolverBase {
   setServers(servers) {
     validateArray(servers, 'servers');
     const parsed = servers.flatMap((server, index) => [parseServer(server, index)]);
-    const [ips, ports] = [0, 1].map((part) => parsed.map((server) => server[part]));
+    const distinct = [...new Map(parsed.map((server) => [`${server}`, server])).values()];
+    const [ips, ports] = [0, 1].map((part) => distinct.map((server) => server[part]));
     if (!native.setServers(this._handle.native, ips, ports)) throw ERR_DNS_SET_SERVERS_FAILED(servers);
   }
 

@@ -44,6 +44,10 @@ class ServerConnection extends Parser {
     super(false, server);
     this.server = server;
     this.socket = socket;
+    this.responseOptions = {
+      highWaterMark: socket.writableHighWaterMark,
+      rejectNonStandardBodyWrites: server.rejectNonStandardBodyWrites,
+    };
     /** @type {any} The request that is being received. */
     this.incoming = null;
     /** @type {Output | null} The responses that have not left yet are a list from `oldest` to `newest`. */
@@ -91,7 +95,7 @@ class ServerConnection extends Parser {
       if (this.upgrade !== null) return Verdict.UPGRADE;
     }
     if (isWhole && server[kOptimizeEmptyRequests] && input.readable === undefined)
-      input.isDrained = input.isDiscarded = true;
+      input.isDrained = input.isDiscarded = input.isDumped = true;
     try {
       this.dispatch(request, this.createResponse(request, head), head, input.major === 1 && input.minor === 1);
     } finally {
@@ -103,7 +107,7 @@ class ServerConnection extends Parser {
   /** @type {(request: any, head: number) => any} */
   createResponse(request, head) {
     const { server, socket } = this;
-    const response = new server[kServerResponse](request);
+    const response = new server[kServerResponse](request, this.responseOptions);
     const output = outputOf(response);
     output.connection = this;
     output.request = request;

@@ -315,8 +315,10 @@ function cancel(request, socket, error) {
   socket?.on('error', ignore);
   if (!socket || socket.destroyed) return report();
   if (request.agent && !error) {
+    // An agent pools a socket only if its last request would have kept it alive.
+    socket._httpMessage = request;
     socket.emit('free');
-    if (!socket.destroyed && socket._httpMessage !== undefined) socket.removeListener('error', ignore);
+    if (!socket.destroyed) socket.removeListener('error', ignore);
   } else {
     socket.destroy(cause);
   }

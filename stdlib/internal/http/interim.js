@@ -10,7 +10,7 @@ const { STATUS_CODES } = require('internal/http/status_codes');
 const { validateInteger, validateObject } = require('internal/validators');
 
 /** RFC 8288's link-value: a target, then parameters whose values may be quoted. */
-const LINK = /^<[^>]*>(?:\s*;\s*[^;"\s=]+(?:=(?:"[^"]*"|[^;"\s]*))?)*$/;
+const LINK = /^<[^>\r\n]*>(?:\s*;\s*[^;"\s=]+(?:=(?:"[^"]*"|[^;"\s]*))?)*$/;
 
 /** @type {(response: any, status: number, headers?: any, callback?: Function) => boolean} */
 function writeInformation(response, status, headers, callback) {

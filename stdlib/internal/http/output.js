@@ -197,6 +197,9 @@ class Output {
 
   /** @type {(data: any, encoding?: string, callback?: Function) => void} */
   hold(data, encoding, callback) {
+    // The socket would throw this a tick later, where nobody can catch it.
+    if (!isUtf8(encoding) && encoding !== 'buffer' && !Buffer.isEncoding(encoding))
+      throw require('internal/errors').ERR_UNKNOWN_ENCODING(encoding);
     // Text is measured piece by piece, and joined pieces could pair up their surrogates.
     const isPlain = typeof data === 'string' && isUtf8(encoding) && data.length <= MAX_JOINED_LENGTH;
     const text = isPlain ? data.toWellFormed() : data;

@@ -2,6 +2,7 @@
 // Proxies named by HTTP_PROXY, HTTPS_PROXY and NO_PROXY, for agents and for fetch.
 
 const { Buffer } = require('buffer');
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { ERR_PROXY_INVALID_CONFIG, ERR_PROXY_TUNNEL } = require('internal/http/errors');
 const { URL } = require('internal/url');
 const { validateObject } = require('internal/validators');
@@ -17,9 +18,10 @@ const authorityOf = (host, port) => `${net.isIPv6(host) ? `[${host}]` : host}:${
 /** @type {(text?: string) => Proxy | undefined} */
 function parseProxy(text) {
   if (!text) return undefined;
+  if (!/^https?:\/\//i.test(text) && !/\s/.test(text)) return undefined;
   const url = /[\r\n]/.test(text) ? null : URL.parse(text);
   if (url === null) throw ERR_PROXY_INVALID_CONFIG(`Invalid proxy URL: ${text.replace(/\/\/[^/]*@/, '//')}`);
-  if (url.protocol !== 'http:' && url.protocol !== 'https:') return undefined;
+
   const isSecure = url.protocol === 'https:';
   const credentials = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
   return {
@@ -76,11 +78,19 @@ function openTunnel(proxy, options, callback) {
   const { ClientRequest } = require('internal/http/request');
   const path = authorityOf(options.host || 'localhost', options.port);
   /** @type {Record<string, string>} */
-  const headers = { host: path, connection: 'keep-alive', 'proxy-connection': 'keep-alive' };
-  if (proxy.authorization) headers['proxy-authorization'] = proxy.authorization;
+  const headers = proxy.authorization ? { 'proxy-authorization': proxy.authorization } : {};
+  if (options.keepAlive) headers['proxy-connection'] = 'keep-alive';
+  headers.host = path;
   const createConnection = () => connectToProxy(proxy, options);
-  const request = new ClientRequest({ method: 'CONNECT', path, headers, createConnection, timeout: options.timeout });
-  const failure = `Failed to establish tunnel to ${path} via ${proxy.url.origin}`;
+  const request = new ClientRequest({
+    method: 'CONNECT',
+    path,
+    headers,
+    setDefaultHeaders: false,
+    createConnection,
+    timeout: options.timeout,
+  });
+  const failure = `Failed to establish tunnel to ${path} via ${proxy.url.origin}/`;
   request.on('error', callback);
   request.on('timeout', () => {
     const error = ERR_PROXY_TUNNEL(`Connection to establish proxy tunnel timed out after ${options.timeout}ms`);
@@ -108,6 +118,15 @@ function openTunnel(proxy, options, callback) {
 
 /** @type {(request: any, proxy: Proxy, authority: string) => void} A proxy is sent plain requests with a whole URL. */
 function addressToProxy(request, proxy, authority) {
+  // The proxy would go where these say, rather than to the host that the program has named.
+  const reason = `must match the request authority (${authority})`;
+  /** @type {(url: string) => boolean} */
+  const differs = (url) => URL.parse(url)?.host !== URL.parse(`http://${authority}`)?.host;
+  const host = request.getHeader('host');
+  if (host && differs(`http://${host}`)) throw ERR_INVALID_ARG_VALUE('Host in options.headers', host, reason);
+  if (/^[a-z]+:\/\//i.test(request.path) && differs(request.path))
+    throw ERR_INVALID_ARG_VALUE('options.path', request.path, reason);
+
   if (proxy.authorization) request.setHeader('proxy-authorization', proxy.authorization);
   request.setHeader('proxy-connection', request.shouldKeepAlive ? 'keep-alive' : 'close');
   if (request.path.startsWith('/')) request.path = `http://${authority}${request.path}`;

@@ -10,7 +10,7 @@ const { completeResponse, sendResponse } = require('internal/http2/server_stream
 const { kExchange } = require('internal/http2/symbols');
 const { Stream } = require('internal/streams/legacy');
 const { nextTick } = require('internal/tasks');
-const { validateFunction, validateInteger, validateObject, validateString } = require('internal/validators');
+const { validateFunction, validateObject, validateString } = require('internal/validators');
 
 // Frameworks replace a response's prototype, so its state is under a symbol rather than in private fields.
 /** @type {any} */
@@ -317,7 +317,9 @@ class Http2ServerResponse extends Stream {
 
   /** @type {(status: number, headers?: any) => boolean} */
   writeInformation(status, headers) {
-    validateInteger(status, 'statusCode', 100, 199);
+    if (!Number.isInteger(status) || status < 100 || status > 199 || status === 101)
+      throw errors.ERR_HTTP2_STATUS_INVALID(status);
+    validateObject(headers ?? {}, 'headers');
     const { stream, closed } = this[kState];
     if (stream.headersSent || closed) return false;
     stream.additionalHeaders({ ...headers, ':status': status });

@@ -4,11 +4,14 @@
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { isIP } = require('internal/net/ip');
 const { SocketAddress } = require('internal/net/socket_address');
-const { validateArray, validateInt32, validateString } = require('internal/validators');
+const { validateArray, validateInt32, validateString, validateStringArray } = require('internal/validators');
 
 const { toNumber } = binding('ip');
 
-/** @typedef {{ text: string, first: bigint, last: bigint }} Span */
+/** @typedef {{ text: string, first: bigint, last: bigint }} Rule */
+/** @typedef {['add' | 'remove' | 'clear', string?]} Change  With the text of a rule. */
+
+const RULE = /^(Address|Range|Subnet): (IPv[46]) ([\da-fA-F.:]+)(?:[-/]([\da-fA-F.:]+))?$/;
 
 /** @type {(value: any, name: string, family: string) => any} */
 function toAddress(value, name, family) {
@@ -21,7 +24,14 @@ function toAddress(value, name, family) {
 /** @type {(address: any) => string} */
 const describe = ({ family, address }) => `${family === 'ipv4' ? 'IPv4' : 'IPv6'} ${address}`;
 
-/** @type {(start: any, end: any, family: string) => Span} */
+/** @type {(address: any, family: string) => Rule} */
+function toSingle(address, family) {
+  const parsed = toAddress(address, 'address', family);
+  const number = toNumber(parsed.address);
+  return { text: `Address: ${describe(parsed)}`, first: number, last: number };
+}
+
+/** @type {(start: any, end: any, family: string) => Rule} */
 function toRange(start, end, family) {
   const from = toAddress(start, 'start', family);
   const to = toAddress(end, 'end', family);
@@ -30,7 +40,7 @@ function toRange(start, end, family) {
   return { text: `Range: ${describe(from)}-${to.address}`, first, last };
 }
 
-/** @type {(network: any, prefix: number, family: string) => Span} */
+/** @type {(network: any, prefix: number, family: string) => Rule} */
 function toSubnet(network, prefix, family) {
   const base = toAddress(network, 'network', family);
   const width = base.family === 'ipv4' ? 32 : 128;
@@ -40,7 +50,7 @@ function toSubnet(network, prefix, family) {
   return { text: `Subnet: ${describe(base)}/${prefix}`, first: number & ~hostBits, last: number | hostBits };
 }
 
-/** @type {(cidr: string) => Span} */
+/** @type {(cidr: string) => Rule} */
 function parseCIDR(cidr) {
   validateString(cidr, 'cidr');
   const slash = cidr.lastIndexOf('/');
@@ -50,16 +60,79 @@ function parseCIDR(cidr) {
   return toSubnet(network, Number(prefix), network.includes(':') ? 'ipv6' : 'ipv4');
 }
 
-/** @type {(spans: Span[], removed: Span) => Span[]} */
-const without = (spans, { first, last }) => spans.filter((span) => span.first !== first || span.last !== last);
+/** @type {(text: string) => Rule | undefined} */
+function parseRule(text) {
+  const [, kind, family, address, extent] = RULE.exec(text) ?? [];
+  if (kind === 'Address') return toSingle(address, family);
+  if (extent === undefined) return undefined;
+  return kind === 'Range' ? toRange(address, extent, family) : toSubnet(address, Number(extent), family);
+}
+
+/** The rules of a list. Once it has been cloned, changes go through a log that all its clones follow. */
+class RuleSet {
+  /** @type {Map<bigint, Rule>} */
+  addresses = new Map();
+  /** @type {Rule[]} */
+  subnets = [];
+  /** @type {Rule[]} */
+  ranges = [];
+  /** @type {InstanceType<typeof import('internal/net/shared_log').SharedLog> | undefined} */
+  #log;
+
+  /** @type {(action: Change[0], rule?: Rule) => void} */
+  change(action, rule) {
+    if (this.#log === undefined) this.#apply(action, rule);
+    else this.#log.add([action, rule?.text]);
+  }
+
+  /** @type {(action: Change[0], rule?: Rule) => void} */
+  #apply(action, rule) {
+    if (action === 'clear') return void Object.assign(this, { addresses: new Map(), subnets: [], ranges: [] });
+    if (rule.text.startsWith('Address')) {
+      if (action === 'add') this.addresses.set(rule.first, rule);
+      else this.addresses.delete(rule.first);
+      return;
+    }
+    const kind = rule.text.startsWith('Range') ? 'ranges' : 'subnets';
+    if (action === 'add') this[kind].push(rule);
+    else this[kind] = this[kind].filter(({ text }) => text !== rule.text);
+  }
+
+  /** @returns {this} */
+  upToDate() {
+    for (const [action, text] of this.#log?.takeNew() ?? []) this.#apply(action, text && parseRule(text));
+    return this;
+  }
+
+  /** @returns {Rule[]} */
+  all() {
+    return [...this.upToDate().ranges, ...this.subnets, ...this.addresses.values()];
+  }
+
+  /** @type {(memory?: SharedArrayBuffer) => SharedArrayBuffer} Starts a log, or joins that of another set. */
+  share(memory) {
+    if (this.#log !== undefined) return this.#log.memory;
+    const rules = this.all();
+    this.#apply('clear');
+    this.#log = new (require('internal/net/shared_log').SharedLog)(memory);
+    for (const rule of rules) this.change('add', rule);
+    return this.#log.memory;
+  }
+}
+
+/** @type {(memory: SharedArrayBuffer) => BlockList} */
+let fromClone;
 
 class BlockList {
-  /** @type {Map<bigint, string>} */
-  #addresses = new Map();
-  /** @type {Span[]} */
-  #subnets = [];
-  /** @type {Span[]} */
-  #ranges = [];
+  #rules = new RuleSet();
+
+  static {
+    fromClone = (memory) => {
+      const list = new BlockList();
+      list.#rules.share(memory);
+      return list;
+    };
+  }
 
   static PRIVATE_RANGES = Object.freeze([
     '10.0.0.0/8',
@@ -74,60 +147,59 @@ class BlockList {
 
   /** @type {(value: any) => boolean} */
   static isBlockList(value) {
-    return typeof value === 'object' && value !== null && #addresses in value;
+    return typeof value === 'object' && value !== null && #rules in value;
   }
 
   /** @type {(address: any, family?: string) => void} */
   addAddress(address, family = 'ipv4') {
-    const parsed = toAddress(address, 'address', family);
-    this.#addresses.set(toNumber(parsed.address), `Address: ${describe(parsed)}`);
+    this.#rules.change('add', toSingle(address, family));
   }
 
   /** @type {(addresses: any[], family?: string) => void} */
   addAddresses(addresses, family = 'ipv4') {
     validateArray(addresses, 'addresses');
-    for (const parsed of addresses.map((address) => toAddress(address, 'address', family))) this.addAddress(parsed);
+    for (const rule of addresses.map((address) => toSingle(address, family))) this.#rules.change('add', rule);
   }
 
   /** @type {(start: any, end: any, family?: string) => void} */
   addRange(start, end, family = 'ipv4') {
-    this.#ranges.push(toRange(start, end, family));
+    this.#rules.change('add', toRange(start, end, family));
   }
 
   /** @type {(network: any, prefix: number, family?: string) => void} */
   addSubnet(network, prefix, family = 'ipv4') {
-    this.#subnets.push(toSubnet(network, prefix, family));
+    this.#rules.change('add', toSubnet(network, prefix, family));
   }
 
   /** @type {(cidr: string) => void} */
   addCIDR(cidr) {
-    this.#subnets.push(parseCIDR(cidr));
+    this.#rules.change('add', parseCIDR(cidr));
   }
 
   /** @type {(cidrs: string[]) => void} */
   addCIDRs(cidrs) {
-    validateArray(cidrs, 'cidrs');
-    this.#subnets = this.#subnets.concat(cidrs.map(parseCIDR));
+    validateStringArray(cidrs, 'cidrs');
+    for (const rule of cidrs.map(parseCIDR)) this.#rules.change('add', rule);
   }
 
   /** @type {(address: any, family?: string) => void} */
   removeAddress(address, family = 'ipv4') {
-    this.#addresses.delete(toNumber(toAddress(address, 'address', family).address));
+    this.#rules.change('remove', toSingle(address, family));
   }
 
   /** @type {(start: any, end: any, family?: string) => void} */
   removeRange(start, end, family = 'ipv4') {
-    this.#ranges = without(this.#ranges, toRange(start, end, family));
+    this.#rules.change('remove', toRange(start, end, family));
   }
 
   /** @type {(network: any, prefix: number, family?: string) => void} */
   removeSubnet(network, prefix, family = 'ipv4') {
-    this.#subnets = without(this.#subnets, toSubnet(network, prefix, family));
+    this.#rules.change('remove', toSubnet(network, prefix, family));
   }
 
   /** @type {(cidr: string) => void} */
   removeCIDR(cidr) {
-    this.#subnets = without(this.#subnets, parseCIDR(cidr));
+    this.#rules.change('remove', parseCIDR(cidr));
   }
 
   /** @type {(address: any, family?: string) => boolean} */
@@ -137,26 +209,28 @@ class BlockList {
     validateString(family, 'family');
     if (`ipv${isIP(address)}` !== family.toLowerCase()) return false;
     const number = toNumber(address);
-    /** @type {(span: Span) => boolean} */
+    /** @type {(rule: Rule) => boolean} */
     const covers = ({ first, last }) => first <= number && number <= last;
-    return this.#addresses.has(number) || this.#subnets.some(covers) || this.#ranges.some(covers);
+    const { addresses, subnets, ranges } = this.#rules.upToDate();
+    return addresses.has(number) || subnets.some(covers) || ranges.some(covers);
   }
 
   clear() {
-    this.#addresses.clear();
-    this.#subnets = [];
-    this.#ranges = [];
+    this.#rules.change('clear');
   }
 
   /** @returns {string[]} */
   get rules() {
-    const spans = [...this.#ranges, ...this.#subnets].map(({ text }) => text);
-    return [...spans, ...this.#addresses.values()].reverse();
+    return this.#rules
+      .all()
+      .map(({ text }) => text)
+      .reverse();
   }
 
   /** @returns {number} */
   get size() {
-    return this.#addresses.size + this.#subnets.length + this.#ranges.length;
+    const { addresses, subnets, ranges } = this.#rules.upToDate();
+    return addresses.size + subnets.length + ranges.length;
   }
 
   /** @returns {string[]} */
@@ -168,15 +242,9 @@ class BlockList {
   fromJSON(data) {
     const rules = typeof data === 'string' ? JSON.parse(data) : data;
     if (!Array.isArray(rules) || rules.some((rule) => typeof rule !== 'string')) {
-      throw ERR_INVALID_ARG_TYPE('data', ['string', 'string[]'], data);
+      throw ERR_INVALID_ARG_TYPE('data', ['string', 'string[]'], rules);
     }
-    for (const rule of rules) {
-      const [, kind, family, address, extent] =
-        /^(\w+): (IPv[46]) ([\da-f.:]+)(?:[-/]([\da-f.:]+))?$/i.exec(rule) ?? [];
-      if (kind === 'Address') this.addAddress(address, family);
-      else if (kind === 'Range' && extent) this.addRange(address, extent, family);
-      else if (kind === 'Subnet' && extent) this.addSubnet(address, Number(extent), family);
-    }
+    for (const rule of rules.map(parseRule)) if (rule) this.#rules.change('add', rule);
   }
 
   /** @type {(depth: number, options: object, inspect: Function) => any} */
@@ -185,15 +253,8 @@ class BlockList {
   }
 
   [Symbol.for('evpack.clone')]() {
-    return { module: 'internal/net/block_list', data: this.rules.reverse() };
+    return { module: 'internal/net/block_list', data: this.#rules.share() };
   }
-}
-
-/** @type {(rules: string[]) => BlockList} */
-function fromClone(rules) {
-  const list = new BlockList();
-  list.fromJSON(rules);
-  return list;
 }
 
 module.exports = { BlockList, fromClone };

@@ -26,8 +26,12 @@ class BoundSocket {
   /** @type {string | undefined} */
   #path;
 
-  /** @param {any} [options] */
+  /** @param {any} [options]  Or the handle that has come from another thread. */
   constructor(options = {}) {
+    if (options instanceof TcpHandle) {
+      this.#handle = Object.assign(options, { isBound: true });
+      return;
+    }
     validateObject(options, 'options');
     const { path, ipv6Only = false, reusePort = false, host = ipv6Only ? '::' : '0.0.0.0' } = options;
     if (path !== undefined) {
@@ -80,6 +84,12 @@ class BoundSocket {
 
   [Symbol.dispose]() {
     if (this.#handle !== null) this.close();
+  }
+
+  [Symbol.for('evpack.transfer')]() {
+    const parcel = require('internal/net/transfer').pack('BoundSocket', this.#handle);
+    this.close();
+    return parcel;
   }
 
   /** @returns {any} The handle, which the caller now owns. */

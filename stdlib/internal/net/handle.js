@@ -209,6 +209,11 @@ class TcpHandle extends StreamHandle {
     return tcp.open(this.native, fd);
   }
 
+  /** @returns {number} A descriptor that outlives this handle, or an error. */
+  duplicate() {
+    return tcp.duplicate(this.native);
+  }
+
   /** @type {(other: TcpHandle) => number} Takes over the connection of a handle that is about to be closed. */
   adopt(other) {
     return tcp.adopt(this.native, other.native);

@@ -195,6 +195,10 @@ const methods = {
     return this;
   },
 
+  [Symbol.for('evpack.transfer')]() {
+    return require('internal/net/transfer').packServer(this);
+  },
+
   async [Symbol.asyncDispose]() {
     if (!this._handle) return;
     await new Promise((resolve, reject) => this.close((error) => (error ? reject(error) : resolve(undefined))));

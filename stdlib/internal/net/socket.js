@@ -325,6 +325,10 @@ const streamMethods = {
     this._server?.[kConnectionClosed]?.();
   },
 
+  [Symbol.for('evpack.transfer')]() {
+    return require('internal/net/transfer').packSocket(this);
+  },
+
   get _connecting() {
     return this.connecting;
   },

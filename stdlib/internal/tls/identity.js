@@ -59,8 +59,8 @@ function mismatch(host, { subject, subjectaltname }) {
   }
   const dnsNames = namesOf('DNS:');
   if (dnsNames.length === 0 && !subject?.CN) return 'Cert does not contain a DNS name';
-  // The other full stops of IDNA also separate labels, and a wildcard must not span them.
-  const labels = labelsOf(host.replace(/[\u3002\uff0e\uff61]/g, '.'));
+  // Certificates name hosts in ASCII. IDNA's other full stops separate labels too, and a wildcard must not span them.
+  const labels = labelsOf(/[^\0-\x7f]/.test(host) ? require('url').domainToASCII(host) : host);
   if ((dnsNames.length > 0 ? dnsNames : [subject.CN].flat()).some((pattern) => matches(labels, pattern)))
     return undefined;
   if (dnsNames.length > 0) return `Host: ${host}. is not in the cert's altnames: ${subjectaltname}`;

@@ -4,21 +4,23 @@
 const { defineLazy } = require('internal/launch');
 
 /** @type {(path: string) => any} */
-function undici(path) {
-  require('internal/web/fetch/substitutes');
-  // It defines the conversion of a body, which a Request takes hold of as its file loads.
-  if (path === FILES.Request || path === FILES.WebSocket) undici(FILES.Response);
-  return require(`vendor/undici/lib/web/${path}.js`);
+const undici = (path) => require('internal/web/fetch/undici').undici(path);
+
+/** @type {(input: any, init: any) => Promise<any>} */
+function send(input, init) {
+  const dispatchers = require('internal/web/fetch/global_dispatcher');
+  const request = dispatchers.isOwnInUse()
+    ? require('internal/web/fetch/plain_request').toPlainRequest(input, init)
+    : undefined;
+  if (request === undefined) return undici('fetch/index').fetch(input, init);
+  const { PlainExchange } = require('internal/web/fetch/plain_exchange');
+  return new PlainExchange(request, dispatchers.getGlobalDispatcher()).send();
 }
 
-/** @type {Function | undefined} */
-let send;
-
-/** @type {(args: unknown[]) => Promise<any>} */
-async function sendAndTrace(args) {
-  send ??= undici('fetch/index').fetch;
+/** @type {(input: any, init: any) => Promise<any>} */
+async function sendAndTrace(input, init) {
   try {
-    return await send(...args);
+    return await send(input, init);
   } catch (error) {
     // A network error is made far from the caller, whose line the stack would otherwise not show.
     if (error instanceof TypeError && error.message === 'fetch failed') Error.captureStackTrace(error);
@@ -28,7 +30,7 @@ async function sendAndTrace(args) {
 
 /** @type {(input: any, init?: any) => Promise<any>} Programs can tell that Node's is not an async function. */
 function fetch(input, init = undefined) {
-  return sendAndTrace(arguments.length === 0 ? [] : [input, init]);
+  return sendAndTrace(input, init);
 }
 
 module.exports = { fetch };

@@ -46,6 +46,8 @@ class Connection extends Parser {
     this.hasResponse = false;
     this.isPaused = false;
     this.keepAliveTimeout = 0;
+    /** For how long no byte has moved, and how many had by then. */
+    this.silence = { duration: 0, byteCount: 0 };
     /** @type {any} */
     this.upgradeHead = null;
     this.resume = () => {
@@ -131,7 +133,7 @@ class Connection extends Parser {
   writeRequest(request) {
     const { socket } = this;
     const head = this.headOf(request);
-    socket.setTimeout(SILENCE_TIMEOUT);
+
     if (channels.sendHeaders.hasSubscribers) channels.sendHeaders.publish({ request, headers: head, socket });
     if (request.body !== null) {
       this.writeBody(request, head).catch((error) => this.request === request && this.close(error));
@@ -219,7 +221,8 @@ class Connection extends Parser {
     request.onResponseEnd(rawFields(trailers));
     if (!this.isSent || this.keepAliveTimeout <= 0) return this.close();
     if (this.isPaused) this.resume();
-    socket.setTimeout(this.keepAliveTimeout);
+    const period = Math.min(this.keepAliveTimeout, SILENCE_TIMEOUT);
+    if (socket.timeout !== period) socket.setTimeout(period);
     socket.unref();
     // By then the rest of the read has shown whether the server sent more than it was asked for.
     nextTick(() => (this.isClosed || !this.isBetweenMessages() ? this.close() : this.origin.idle.push(this)));
@@ -260,10 +263,20 @@ class Connection extends Parser {
       this.close(new errors.ConnectTimeoutError(message));
     } else if (this.request === null) {
       this.close();
-    } else if (!this.isPaused && (this.isSent || this.hasResponse || this.socket.writableNeedDrain)) {
-      // Otherwise it is the program that is slow.
+    } else if (this.addSilence() < SILENCE_TIMEOUT) {
+      this.socket.setTimeout(this.socket.timeout);
+    } else {
       this.close(this.hasResponse ? new errors.BodyTimeoutError() : new errors.HeadersTimeoutError());
     }
+  }
+
+  /** @returns {number} The socket keeps its short timeout during a request, which saves two timers for each. */
+  addSilence() {
+    const { silence, socket } = this;
+    const byteCount = socket.bytesRead + socket.bytesWritten - socket._handle.writeQueueSize;
+    const waitsForServer = !this.isPaused && (this.isSent || this.hasResponse || socket.writableNeedDrain);
+    if (byteCount !== silence.byteCount || !waitsForServer) Object.assign(silence, { duration: 0, byteCount });
+    return (silence.duration += waitsForServer ? socket.timeout : 0);
   }
 
   /** @type {(message: string) => Error | undefined} */

@@ -10,13 +10,14 @@ let overruled;
 
 /** @param {() => any} proxies */
 function createDispatcher(proxies) {
-  require('internal/web/fetch/substitutes').startLogging();
+  require('internal/web/fetch/undici').startLogging();
   return new (require('internal/web/fetch/dispatcher').Dispatcher)(proxies);
 }
 
+const isOwnInUse = () => globalThis[kInstalled] === undefined || globalThis[kInstalled] === overruled;
+
 function getGlobalDispatcher() {
-  const installed = globalThis[kInstalled];
-  if (installed !== undefined && installed !== overruled) return installed;
+  if (!isOwnInUse()) return globalThis[kInstalled];
   return (own ??= createDispatcher(require('internal/http/options').launchProxies));
 }
 
@@ -26,4 +27,4 @@ function setGlobalDispatcher(dispatcher) {
   overruled = globalThis[kInstalled];
 }
 
-module.exports = { createDispatcher, getGlobalDispatcher, setGlobalDispatcher };
+module.exports = { createDispatcher, getGlobalDispatcher, isOwnInUse, setGlobalDispatcher };

@@ -1,5 +1,5 @@
 'use strict';
-// What undici is given in place of some modules. It requires at once much that few requests use.
+// Loads undici, with substitutes for some modules: it requires at once much that few requests use.
 
 const { debuglog } = require('internal/util/debuglog');
 
@@ -55,4 +55,46 @@ substitutes.set(INTEGRITY, { bytesMatch: lazyFunction(INTEGRITY, 'bytesMatch') }
 // This file is not shipped, so its id is as undici writes it.
 substitutes.set('vendor/undici/lib/global', require('internal/web/fetch/global_dispatcher'));
 
-module.exports = { startLogging: require('internal/launch').perLaunch(startLogging) };
+/** @type {(id: string) => any} A global tells undici, as it loads, to name itself "node" to servers. */
+function loadAsPartOfNode(id) {
+  Reflect.set(globalThis, '__UNDICI_IS_NODE__', true);
+  try {
+    return require(id);
+  } finally {
+    Reflect.deleteProperty(globalThis, '__UNDICI_IS_NODE__');
+  }
+}
+
+/** @param {any} exports  Of undici's response.js. Its text() and json() learn to read a ReceivedBody without a stream. */
+function addWholeReads({ Response, getResponseState }) {
+  const { utf8DecodeBytes } = require('vendor/undici/lib/encoding/index.js');
+  const { webidl } = require('vendor/undici/lib/web/webidl/index.js');
+  const decoders = { text: utf8DecodeBytes, json: (/** @type {any} */ bytes) => JSON.parse(utf8DecodeBytes(bytes)) };
+  for (const [name, decode] of Object.entries(decoders)) {
+    const readStream = Response.prototype[name];
+    Object.assign(Response.prototype, {
+      [name]() {
+        const body = webidl.is.Response(this) ? getResponseState(this).body : undefined;
+        return body?.isUntouched ? body.readWhole().then(decode) : readStream.call(this);
+      },
+    });
+  }
+}
+
+/** @type {Map<string, any>} */
+const loaded = new Map();
+/** Those that load undici's fetch, and with it the Request, which needs response.js to have defined what a body is. */
+const USERS_OF_FETCH = ['fetch/index', 'eventsource/eventsource', 'websocket/websocket'];
+
+/** @type {(path: string) => any} A file of undici's "lib/web". */
+function undici(path) {
+  if (loaded.has(path)) return loaded.get(path);
+  const usesFetch = USERS_OF_FETCH.includes(path);
+  if (usesFetch || path === 'fetch/request') undici('fetch/response');
+  const exports = (usesFetch ? loadAsPartOfNode : require)(`vendor/undici/lib/web/${path}.js`);
+  if (path === 'fetch/response') addWholeReads(exports);
+  loaded.set(path, exports);
+  return exports;
+}
+
+module.exports = { startLogging: require('internal/launch').perLaunch(startLogging), undici };
