@@ -19,7 +19,6 @@ namespace {
 constexpr int kWorkBudget = 6000;
 constexpr int kEndOfModule = -1;
 constexpr int kReadsPerUnitOfWork = 64;
-constexpr int kMostFollowedReads = 500;
 constexpr size_t kMostGuards = 256;
 constexpr size_t kLargestHeap = 256 << 20;
 
@@ -28,6 +27,11 @@ v8::Local<v8::Value> call_evaluate(std::string_view function, const auto&... arg
 }
 
 }  // namespace
+
+std::string_view Stop::variable() const {
+  constexpr std::string_view kPrefix = "process.env.";
+  return cause.starts_with(kPrefix) ? std::string_view(cause).substr(kPrefix.size()) : "";
+}
 
 std::string Stop::encode() const {
   return join_fields(
@@ -74,14 +78,10 @@ std::optional<Stop> Evaluation::run_to(const Stop& stop) {
 }
 
 std::optional<Stop> Evaluation::find_unsavable() {
-  for (size_t i = 0; i < waiting_.size(); i++) {
-    if (!is_otherwise_unread(waiting_[i])) return stops_before_waiting_[i];
-  }
-  std::erase_if(waiting_, std::not_fn(still_holds_result));
-  if (!save_for_resumption(waiting_)) return Stop{.cause = "a job of the engine's that is still queued"};
-  waiting_.clear();
-
+  if (!save_for_resumption()) return Stop{.cause = "a job of the engine's that is still queued"};
   call_js(Env::current().hook("beforeSnapshot"));
+  if (unknowns_.has_guesses()) guards_.insert({Guard::Kind::kGuessesHold});
+  if (!unknowns_.save()) return Stop{.cause = "launch state in a sealed object"};
   if (native_objects_.empty()) return std::nullopt;
   isolate()->LowMemoryNotification();
   std::optional<Stop> earliest;
@@ -133,8 +133,10 @@ std::optional<std::string> Evaluation::variable(std::string_view name) {
   if (guards_.contains(guard)) return value;
   // A guard that usually fails would lose what was evaluated before it.
   const bool is_own_code = !innermost_app_file().contains("/node_modules/");
-  if ((!value && is_likely_set(name, is_own_code)) || guards_.size() >= kMostGuards || name.contains('\0')) {
-    return Sandbox::variable(name);
+  const bool is_doubtful =
+      !value && is_likely_set(name, is_own_code) && !(assumptions_.is_service && describes_terminal(name));
+  if (is_doubtful || guards_.size() >= kMostGuards || name.contains('\0')) {
+    return unknowns_.stand_in_for_variable(name, is_own_code) ? "" : Sandbox::variable(name);
   }
   guards_.insert(guard);
   return value;
@@ -156,13 +158,6 @@ bool Evaluation::is_terminal(int descriptor) {
   guards_.insert(
       {assumptions_.has_terminal ? Guard::Kind::kIsTerminal : Guard::Kind::kIsNotTerminal, std::to_string(descriptor)});
   return assumptions_.has_terminal;
-}
-
-void Evaluation::read(RedoneRead read) {
-  // Code that waits for the clock must not be followed for ever.
-  if (++followed_reads_ > kMostFollowedReads || !follow_read(read, waiting_)) Sandbox::read(read);
-  stops_before_waiting_.resize(waiting_.size(),
-                               stop_here(read == RedoneRead::kDirectory ? "the working directory" : "the clock"));
 }
 
 bool Evaluation::assume_absent(std::string_view path) {

@@ -10,6 +10,7 @@
 #include "packer/snapshot/assumptions.h"
 #include "packer/snapshot/heap_surgery.h"
 #include "packer/snapshot/proofs.h"
+#include "packer/snapshot/unknowns.h"
 #include "runtime/binding/native.h"
 #include "runtime/core/guards.h"
 #include "runtime/core/sandbox.h"
@@ -23,6 +24,8 @@ struct Stop {
   std::string cause;  // Completes "it uses ...".
   CodePlace place;
 
+  // The environment's variable that is the cause, if one is.
+  std::string_view variable() const;
   std::string encode() const;
   static Stop decode(std::string_view encoded);
 };
@@ -61,7 +64,6 @@ class Evaluation final : public Sandbox {
   std::optional<std::string> variable(std::string_view name) override;
   std::vector<std::string> variable_names() override;
   bool is_terminal(int descriptor) override;
-  void read(RedoneRead read) override;
   bool assume_absent(std::string_view path) override;
   void assume_no_argument(std::string_view word) override;
   bool is_called_at_once() override { return property_is_called_at_once(); }
@@ -81,13 +83,11 @@ class Evaluation final : public Sandbox {
   Level entry_;  // As it was when it last ran.
   int steps_ = 0;
   int work_ = 0;
-  int followed_reads_ = 0;
   int finished_modules_ = 0;
   bool has_arrived_ = false;
   std::set<Guard> guards_;
   std::vector<Parked> parked_;
-  std::vector<WaitingVariable> waiting_;
-  std::vector<Stop> stops_before_waiting_;
+  Unknowns unknowns_;
   std::map<const NativeObject*, Stop> native_objects_;
 };
 

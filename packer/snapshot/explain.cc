@@ -26,11 +26,10 @@ std::string describe_place(CodePlace place) {
 }
 
 std::string advice_for(const Stop& stop) {
-  constexpr std::string_view kVariable = "process.env.";
-  if (stop.cause.starts_with(kVariable)) {
+  if (!stop.variable().empty()) {
     return std::format(
         "if its value is known, build with --expect-env {}=VALUE; or read it after the other modules load",
-        stop.cause.substr(kVariable.size()));
+        stop.variable());
   }
   if (stop.place.file.contains("/node_modules/"))
     return "load this package after the others, or where it is first needed";

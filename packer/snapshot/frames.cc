@@ -4,6 +4,8 @@
 #include <src/execution/frames-inl.h>
 #include <src/objects/bytecode-array-inl.h>
 
+#include "packer/snapshot/stepper.h"
+
 namespace evpack::proof {
 
 std::string text_of(i::Tagged<i::Object> value) {
@@ -11,23 +13,23 @@ std::string text_of(i::Tagged<i::Object> value) {
 }
 
 BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int start) {
-  return BytecodeArrayIterator(i::handle(function->GetBytecodeArray(engine()), engine()), start);
+  return BytecodeArrayIterator(i::handle(Stepper::original_bytecode(function), engine()), start);
 }
 
-bool may_read(const BytecodeArrayIterator& code, std::span<const int> registers, bool accumulator) {
+bool may_read(const BytecodeArrayIterator& code, std::span<const int> registers) {
   i::Zone zone(engine()->allocator(), "liveness");
   const i::compiler::BytecodeAnalysis analysis(i::handle(*code.bytecode_array(), engine()), &zone,
                                                i::BytecodeOffset::None(), true);
   const auto* live = analysis.GetInLivenessFor(code.current_offset());
   // The analysis leaves out parameters, which have negative numbers.
   const auto is_live = [&](int index) { return index < 0 || live->RegisterIsLive(index); };
-  return (accumulator && live->AccumulatorIsLive()) || std::ranges::any_of(registers, is_live);
+  return std::ranges::any_of(registers, is_live);
 }
 
-std::vector<Frame> frames_to_app(int app_frames, bool with_registers) {
+std::vector<Frame> frames_to_app(bool with_registers) {
   std::vector<Frame> frames;
   bool has_left_binding = false;
-  for (i::StackFrameIterator stack(engine()); !stack.done() && app_frames > 0; stack.Advance()) {
+  for (i::StackFrameIterator stack(engine()); !stack.done(); stack.Advance()) {
     i::StackFrame* found = stack.frame();
     if (found->is_builtin_exit()) {
       frames.push_back({i::handle(static_cast<i::BuiltinExitFrame*>(found)->function()->shared(), engine())});
@@ -42,12 +44,10 @@ std::vector<Frame> frames_to_app(int app_frames, bool with_registers) {
     Frame& frame = frames.back();
     frame.file = text_of(i::Cast<i::Script>(frame.function->script())->name());
     frame.offset = running->GetBytecodeOffset();
-    frame.scope = i::handle(i::Cast<i::Context>(running->context()), engine());
-    frame.outer_scope = i::handle(running->function()->context(), engine());
     for (int index = 0; with_registers && index < running->GetBytecodeArray()->register_count(); index++) {
       frame.registers.push_back(i::handle(running->ReadInterpreterRegister(index), engine()));
     }
-    if (frame.is_app()) app_frames--;
+    if (frame.is_app()) break;
   }
   return frames;
 }

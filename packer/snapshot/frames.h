@@ -1,6 +1,7 @@
 // The running code's stack and bytecode, for the proofs. While a snapshot is made, V8 only interprets.
 #pragma once
 
+#include <src/api/api-inl.h>
 #include <src/execution/frames.h>
 #include <src/execution/isolate.h>
 #include <src/interpreter/bytecode-array-iterator.h>
@@ -18,21 +19,30 @@ using i::interpreter::Bytecodes;
 
 inline i::Isolate* engine() { return i::Isolate::Current(); }
 
+template <class T>
+i::DirectHandle<T> open(const auto& global) {
+  return i::TrustedCast<T>(v8::Utils::OpenDirectHandle(*global.Get(v8::Isolate::GetCurrent())));
+}
+
+inline v8::Local<v8::Value> to_local(i::Tagged<i::Object> object) {
+  return v8::Utils::ToLocal(i::direct_handle(object, engine()));
+}
+
+inline v8::Global<v8::Data> keep(i::Tagged<i::Object> object) { return {v8::Isolate::GetCurrent(), to_local(object)}; }
+
 // Empty for anything but a string.
 std::string text_of(i::Tagged<i::Object> value);
 
 BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int start = 0);
 
-// Whether the code from here on may read the accumulator, if asked about, or one of the registers.
-bool may_read(const BytecodeArrayIterator& code, std::span<const int> registers, bool accumulator = false);
+// Whether the code from here on may read one of the registers.
+bool may_read(const BytecodeArrayIterator& code, std::span<const int> registers);
 
 struct Frame {
   // A function of V8's or a binding has only `function`, if that.
   i::Handle<i::SharedFunctionInfo> function;
   std::string file;
   int offset = -1;
-  i::Handle<i::Context> scope;
-  i::Handle<i::Context> outer_scope;  // What the function captured.
   std::vector<i::Handle<i::Object>> registers;
 
   bool is_interpreted() const { return offset >= 0; }
@@ -40,7 +50,7 @@ struct Frame {
   BytecodeArrayIterator code() const { return code_of(*function, offset); }
 };
 
-// From the innermost frame, leaving out the binding that asks, to the last of `app_frames` frames of the app's.
-std::vector<Frame> frames_to_app(int app_frames = 1, bool with_registers = false);
+// From the innermost frame, leaving out the binding that asks, to the first frame of the app's.
+std::vector<Frame> frames_to_app(bool with_registers = false);
 
 }  // namespace evpack::proof

@@ -28,6 +28,18 @@ class SmallBuffersOnly final : public v8::ArrayBuffer::Allocator {
   void Free(void* data, size_t /*size*/) override { std::free(data); }
 };
 
+// V8 can write a snapshot that it cannot read. That must end this process, and not every launch.
+void boot(const v8::StartupData& blob, const intptr_t* references) {
+  v8::Isolate::CreateParams parameters;
+  parameters.array_buffer_allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
+  parameters.snapshot_blob = &blob;
+  parameters.external_references = references;
+  v8::Isolate* booted = v8::Isolate::New(parameters);
+  const v8::Isolate::Scope entered(booted);
+  const v8::HandleScope handles(booted);
+  v8::Context::FromSnapshot(booted, kMainContextIndex).ToLocalChecked();
+}
+
 }  // namespace
 
 struct HeapBuilder::Entered {
@@ -82,7 +94,8 @@ std::string HeapBuilder::finish(std::string_view warm_patterns) {
     call_js(Env::current().hook("beforeSnapshot"));
   }
   prepare_patterns(warm_patterns);
-  discard_parser_data();
+  discard_line_tables();
+  discard_parser_hints();
   forget_addresses();
   // The listener's address would be saved with the heap. Each launch adds it again.
   uninstall_message_listener(isolate());
@@ -95,6 +108,8 @@ std::string HeapBuilder::finish(std::string_view warm_patterns) {
   const v8::StartupData blob = creator_->CreateBlob(v8::SnapshotCreator::FunctionCodeHandling::kKeep);
   const std::unique_ptr<const char[]> owned(blob.data);
   if (owned == nullptr || !blob.CanBeRehashed()) throw std::runtime_error("V8 could not save the heap");
+  sandbox = nullptr;
+  boot(blob, references_.data());
   return join_snapshot({blob.data, static_cast<size_t>(blob.raw_size)}, sources);
 }
 

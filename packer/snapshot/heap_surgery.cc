@@ -4,6 +4,8 @@
 #include <src/codegen/compiler.h>
 #include <src/execution/microtask-queue.h>
 #include <src/heap/heap-inl.h>
+#include <src/objects/call-site-info-inl.h>
+#include <src/objects/debug-objects-inl.h>
 #include <src/objects/js-array-buffer-inl.h>
 #include <src/objects/js-function-inl.h>
 #include <src/objects/js-generator-inl.h>
@@ -13,27 +15,17 @@
 
 #include <vector>
 
+#include "packer/snapshot/frames.h"
 #include "runtime/core/env.h"
 #include "runtime/engine/resumption.h"
 
 namespace evpack {
 namespace {
 
-namespace i = v8::internal;
+using namespace proof;
 
 // After the script itself and its wrapper.
 constexpr int kFirstInnerFunction = 2;
-
-i::Isolate* engine() { return i::Isolate::Current(); }
-
-template <class T>
-i::DirectHandle<T> open(const auto& global) {
-  return i::Cast<T>(v8::Utils::OpenDirectHandle(*global.Get(isolate())));
-}
-
-v8::Local<v8::Value> to_local(i::Tagged<i::Object> object) {
-  return v8::Utils::ToLocal(i::direct_handle(object, engine()));
-}
 
 std::vector<i::Handle<i::Script>> scripts() {
   std::vector<i::Handle<i::Script>> all;
@@ -67,6 +59,26 @@ void forget_code(i::Tagged<i::JSFunction> closure) {
   }
 }
 
+// Afterwards it needs no bytecode. V8 would write a damaged snapshot of one that does.
+void settle_position(i::DirectHandle<i::CallSiteInfo> site) {
+  if (!site->IsPromiseAll() && !site->IsPromiseAllSettled() && !site->IsPromiseAny())
+    i::CallSiteInfo::GetSourcePosition(site);
+  site->set_code_object(i::ReadOnlyRoots(engine()).undefined_value(), i::SKIP_WRITE_BARRIER);
+}
+
+// For the frames of an error whose stack has not been read.
+void settle_positions(i::DirectHandle<i::FixedArray> frames) {
+  using Fields = i::CallSiteInfo::Fields;
+  for (uint32_t start = 0; start < frames->ulength().value(); start += Fields::kCount) {
+    if (i::IsUndefined(frames->get(start + Fields::kCode))) continue;
+    const auto site = i::CallSiteInfo::ConstructFromRawData(engine(), frames, static_cast<int>(start / Fields::kCount));
+    settle_position(site);
+    frames->set(start + Fields::kCode, i::ReadOnlyRoots(engine()).undefined_value());
+    frames->set(start + Fields::kOffset, i::Smi::FromInt(site->code_offset_or_source_position()));
+    frames->set(start + Fields::kFlags, i::Smi::FromInt(site->flags()));
+  }
+}
+
 }  // namespace
 
 GeneratorCheckpoint::GeneratorCheckpoint(v8::Local<v8::Value> generator) : generator_(isolate(), generator) {
@@ -86,7 +98,7 @@ v8::Local<v8::Value> GeneratorCheckpoint::rewind() const {
   return generator_.Get(isolate());
 }
 
-bool save_for_resumption(std::span<const WaitingVariable> waiting) {
+bool save_for_resumption() {
   i::MicrotaskQueue* queue = engine()->default_microtask_queue();
   const auto tasks = engine()->factory()->NewFixedArray(static_cast<int>(queue->size()));
   for (int index = 0; index < queue->size(); index++) {
@@ -102,29 +114,28 @@ bool save_for_resumption(std::span<const WaitingVariable> waiting) {
     context()->SetEmbedderDataV2(kKeptObjectsSlot, to_local(*targets));
     isolate()->ClearKeptObjects();
   }
-
-  const auto variables = engine()->factory()->NewFixedArray(static_cast<int>(3 * waiting.size()));
-  for (int index = 0; const WaitingVariable& variable : waiting) {
-    variables->set(index++, *open<i::Context>(variable.scope));
-    variables->set(index++, i::Smi::FromInt(variable.index));
-    variables->set(index++, i::Smi::FromEnum(variable.read));
-  }
-  context()->SetEmbedderDataV2(kWaitingVariablesSlot, to_local(*variables));
   return true;
 }
 
 void discard_bytecode() {
   const i::HandleScope handles(engine());
   std::set<std::pair<int, int>> suspended;
+  std::vector<i::Handle<i::CallSiteInfo>> sites;
+  std::vector<i::Handle<i::FixedArray>> stacks;
   {
     i::HeapObjectIterator objects(engine()->heap());
     for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
       if (i::IsJSFunction(object)) forget_code(i::Cast<i::JSFunction>(object));
+      if (i::IsCallSiteInfo(object)) sites.push_back(i::handle(i::Cast<i::CallSiteInfo>(object), engine()));
+      if (i::Tagged<i::ErrorStackData> stack; i::TryCast(object, &stack) && stack->HasRawDataForCallSiteInfos())
+        stacks.push_back(i::handle(stack->raw_data_for_call_site_infos(), engine()));
       if (!i::IsJSGeneratorObject(object) || !i::Cast<i::JSGeneratorObject>(object)->is_suspended()) continue;
       const auto function = i::Cast<i::JSGeneratorObject>(object)->function()->shared();
       suspended.emplace(i::Cast<i::Script>(function->script())->id(), number_of(function));
     }
   }
+  std::ranges::for_each(sites, settle_position);
+  std::ranges::for_each(stacks, settle_positions);
   for (const auto script : scripts()) {
     for (const auto function : functions_of(*script)) {
       if (function->CanDiscardCompiled() && !suspended.contains({script->id(), number_of(*function)})) {
@@ -182,10 +193,47 @@ void compile_everything() {
   compile_functions(all);
 }
 
-void discard_parser_data() {
+FunctionSet located_functions() {
+  const i::HandleScope handles(engine());
+  FunctionSet located;
+  for (const auto script : scripts()) {
+    if (!script->has_line_ends()) continue;
+    std::set<int>& numbers = located[name_of(*script)];
+    for (const auto function : functions_of(*script)) {
+      if (function->HasBytecodeArray() && function->GetBytecodeArray(engine())->HasSourcePositionTable())
+        numbers.insert(number_of(*function));
+    }
+  }
+  return located;
+}
+
+void prepare_positions(const FunctionSet& functions) {
+  const i::HandleScope handles(engine());
+  std::vector<i::Handle<i::Script>> located = scripts();
+  std::erase_if(located, [&](const auto& script) { return !functions.contains(name_of(*script)); });
+  // V8 saves no script's table of lines, so they go in a list.
+  const auto tables = engine()->factory()->NewFixedArray(static_cast<int>(2 * located.size()));
+  for (int index = 0; const auto script : located) {
+    const std::set<int>& numbers = functions.at(name_of(*script));
+    for (const auto function : functions_of(*script)) {
+      if (numbers.contains(number_of(*function)))
+        i::SharedFunctionInfo::EnsureSourcePositionsAvailable(engine(), function);
+    }
+    i::Script::InitLineEnds(engine(), script);
+    tables->set(index++, *script);
+    tables->set(index++, script->line_ends());
+  }
+  context()->SetEmbedderDataV2(kLineTablesSlot, to_local(*tables));
+}
+
+void discard_line_tables() {
+  const i::HandleScope handles(engine());
+  for (const auto script : scripts()) script->set_line_ends(i::Smi::zero());
+}
+
+void discard_parser_hints() {
   const i::HandleScope handles(engine());
   for (const auto script : scripts()) {
-    script->set_line_ends(i::Smi::zero());
     for (const auto function : functions_of(*script)) {
       if (function->HasUncompiledDataWithPreparseData(engine())) function->ClearPreparseData(engine());
     }

@@ -5,10 +5,7 @@
 
 #include <map>
 #include <set>
-#include <span>
 #include <string>
-
-#include "packer/snapshot/redone_reads.h"
 
 namespace evpack {
 
@@ -25,9 +22,9 @@ class GeneratorCheckpoint {
   int continuation_;
 };
 
-// Moves the queue's tasks, the targets of WeakRefs and the variables to where runtime/engine/resumption.cc finds them.
+// Moves the queue's tasks and the targets of WeakRefs to where runtime/engine/resumption.cc finds them.
 // False if a task is one that a snapshot cannot hold.
-bool save_for_resumption(std::span<const WaitingVariable> waiting);
+bool save_for_resumption();
 
 // Drops the bytecode of every function that is not suspended. Most of it only ran to load its module.
 void discard_bytecode();
@@ -39,8 +36,14 @@ FunctionSet compiled_functions();
 void compile_functions(const FunctionSet& functions);
 void compile_everything();
 
-// Drops what V8 can work out again from a source: hints for the parser, and tables of lines.
-void discard_parser_data();
+// The scripts in which a line's number has been asked for, with the functions whose positions were.
+FunctionSet located_functions();
+// Works those out ahead, so that a stack trace needs no source text.
+void prepare_positions(const FunctionSet& functions);
+
+// V8 can work these out again from a source.
+void discard_line_tables();
+void discard_parser_hints();
 
 // V8 would save the address that each DataView points at, which differs from build to build. It sets it anew at launch.
 void forget_addresses();

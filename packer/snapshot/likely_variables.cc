@@ -7,10 +7,9 @@
 namespace evpack {
 namespace {
 
-constexpr std::string_view kUsual[] = {"_",    "COLORTERM", "DISPLAY", "EDITOR",   "HOME",         "HOST",   "HOSTNAME",
-                                       "LANG", "LANGUAGE",  "LC_ALL",  "LC_CTYPE", "LOGNAME",      "PATH",   "PORT",
-                                       "PWD",  "SHELL",     "SHLVL",   "TERM",     "TERM_PROGRAM", "TMPDIR", "TZ",
-                                       "USER"};
+constexpr std::string_view kUsual[] = {"_",    "COLORTERM", "DISPLAY", "EDITOR",   "HOME",         "HOST", "HOSTNAME",
+                                       "LANG", "LANGUAGE",  "LC_ALL",  "LC_CTYPE", "LOGNAME",      "PATH", "PORT",
+                                       "PWD",  "SHELL",     "SHLVL",   "TERM",     "TERM_PROGRAM", "TZ",   "USER"};
 constexpr std::string_view kUsualFamilies[] = {"XDG_", "SSH_", "npm_"};
 constexpr std::string_view kSwitchFamilies[] = {"DEBUG", "NODE_", "NO_COLOR", "FORCE_COLOR"};
 
@@ -25,6 +24,10 @@ bool is_likely_set(std::string_view name, bool read_by_own_code) {
 bool is_likely_prefix(std::string_view prefix) {
   const auto has_prefix = [&](std::string_view name) { return absl::StartsWithIgnoreCase(name, prefix); };
   return std::ranges::any_of(kUsual, has_prefix) || std::ranges::any_of(kUsualFamilies, has_prefix);
+}
+
+bool describes_terminal(std::string_view name) {
+  return name == "TERM" || name == "TERM_PROGRAM" || name == "COLORTERM";
 }
 
 }  // namespace evpack

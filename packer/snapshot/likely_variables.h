@@ -10,4 +10,6 @@ bool is_likely_set(std::string_view name, bool read_by_own_code);
 
 bool is_likely_prefix(std::string_view prefix);
 
+bool describes_terminal(std::string_view name);
+
 }  // namespace evpack

@@ -143,7 +143,7 @@ bool parent_can_be_run_again() {
 
 std::optional<std::string> prefix_that_names_are_filtered_by() {
   const i::HandleScope handles(engine());
-  const std::vector<Frame> frames = frames_to_app(1, true);
+  const std::vector<Frame> frames = frames_to_app(true);
   if (frames.empty() || !frames.back().is_app() || (frames.size() > 1 && !frames[frames.size() - 2].file.empty()))
     return {};
   Matcher code(*frames.back().function, frames.back().offset);

@@ -17,12 +17,26 @@ constexpr uint32_t kMostRefusals = 200'000;
 constexpr size_t kLargestHeap = 512 << 20;
 constexpr int kLoopTurns = 8;
 
+std::string encode(const FunctionSet& functions) {
+  std::vector<std::string> fields;
+  for (const auto& [script, numbers] : functions) fields.append_range(std::array{script, join_numbers(numbers)});
+  return join_fields(fields);
+}
+
+FunctionSet decode_functions(std::string_view encoded) {
+  const std::vector<std::string> fields = split_fields(encoded);
+  FunctionSet functions;
+  for (size_t i = 0; i < fields.size(); i += 2) functions[fields[i]].insert_range(split_numbers(fields[i + 1]));
+  return functions;
+}
+
 class Rehearsal final : public Sandbox {
  public:
   explicit Rehearsal(const Assumptions& assumptions) : assumptions_(assumptions) {}
 
   [[noreturn]] void run(const std::vector<std::string>& arguments) {
     sandbox = this;
+    discard_line_tables();
     auto& launch = Env::current().state<LaunchArguments>();
     launch.arguments = {entry_path()};
     launch.arguments.append_range(arguments);
@@ -32,6 +46,7 @@ class Rehearsal final : public Sandbox {
       const auto function = Env::current().hook(hook);
       if (function->IsFunction()) Callback(function.As<v8::Function>())(values...);
     };
+    call("redoReads");
     call("start", "main");
     for (int turn = 0; turn < kLoopTurns; turn++) call("runImmediates");
     for (const char* hook : {"loopEmpty", "finish", "leave"}) call(hook);
@@ -40,10 +55,8 @@ class Rehearsal final : public Sandbox {
 
  private:
   [[noreturn]] void finish() {
-    std::vector<std::string> fields{join_fields(notes_), patterns_.report()};
-    for (const auto& [script, numbers] : compiled_functions())
-      fields.append_range(std::array{script, join_numbers(numbers)});
-    Child::finish(join_fields(fields));
+    Child::finish(join_fields(
+        {join_fields(notes_), patterns_.report(), encode(compiled_functions()), encode(located_functions())}));
   }
 
   void needs_launch(std::string_view /*what*/) override {
@@ -81,10 +94,7 @@ std::optional<StartProfile> rehearse(const Assumptions& assumptions, const std::
   const auto result = Child([&]() -> std::string { Rehearsal(assumptions).run(arguments); }).result();
   if (!result) return std::nullopt;
   const std::vector<std::string> fields = split_fields(*result);
-  StartProfile profile{.notes = split_fields(fields[0]), .patterns = fields[1]};
-  for (size_t i = 2; i + 1 < fields.size(); i += 2)
-    profile.functions[fields[i]].insert_range(split_numbers(fields[i + 1]));
-  return profile;
+  return StartProfile{split_fields(fields[0]), decode_functions(fields[2]), decode_functions(fields[3]), fields[1]};
 }
 
 }  // namespace evpack

@@ -13,6 +13,7 @@ namespace evpack {
 struct StartProfile {
   std::vector<std::string> notes;  // For prepare() of internal/snapshot/prepare.
   FunctionSet functions;
+  FunctionSet located;   // For prepare_positions().
   std::string patterns;  // For prepare_patterns().
 };
 

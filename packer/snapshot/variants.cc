@@ -10,6 +10,7 @@
 #include "packer/snapshot/explain.h"
 #include "packer/snapshot/fields.h"
 #include "packer/snapshot/heap_builder.h"
+#include "packer/snapshot/likely_variables.h"
 #include "packer/snapshot/no_launch_state.h"
 #include "packer/snapshot/rehearsal.h"
 #include "packer/snapshot/script_calls.h"
@@ -119,6 +120,7 @@ class Maker {
       call_stdlib("internal/snapshot/prepare", "leave");
     }
     compile_functions(profile.functions);
+    prepare_positions(profile.located);
     watcher_.throw_if_used();
     return heap_.finish(profile.patterns);
   }
@@ -139,6 +141,11 @@ std::vector<Assumptions> likely_launches(const Assumptions& plain, const Variant
       launch.has_terminal = true;
       launches.push_back(launch);
     }
+  }
+  if (describes_terminal(seen.stop.variable())) {
+    Assumptions& service = launches.emplace_back(plain);
+    service.is_service = true;
+    service.variables.emplace("NODE_ENV", "production");
   }
   return launches;
 }
@@ -162,6 +169,8 @@ std::vector<Variant> evaluate_likely_launches(Maker& maker, const Assumptions& p
         explain_variant(variant->stop, variant->guards, variant->finished_modules, !variant->snapshot.empty());
     if (!variant->snapshot.empty()) variants.push_back(*std::move(variant));
   }
+  // A launch takes the first that suits it.
+  std::ranges::stable_sort(variants, std::greater(), &Variant::finished_modules);
   return variants;
 }
 
@@ -185,7 +194,8 @@ Snapshots make_variants(const SnapshotOptions& options) {
     Child compiled = Maker::confined([&] { return maker.compiled_only(plain); });
     variants = evaluate_likely_launches(maker, plain, result);
     // With no guards of its own, a variant suits all but rare launches, and those boot the stdlib's snapshot.
-    if (variants.empty() || !variants[0].guards.empty()) general = compiled.result();
+    if (std::ranges::all_of(variants, [](const Variant& variant) { return !variant.guards.empty(); }))
+      general = compiled.result();
   }
   if (!general && variants.empty()) general = Child([&] { return maker.from_analysis(); }).result_or_throw();
 

@@ -53,6 +53,8 @@ bool Guard::holds(std::span<const std::string> arguments) const {
       return faccessat(AT_FDCWD, subject.c_str(), F_OK, AT_SYMLINK_NOFOLLOW) != 0 && errno == ENOENT;
     case Kind::kArgumentAbsent:
       return !std::ranges::contains(arguments, subject);
+    case Kind::kGuessesHold:
+      return true;
     case Kind::kPlainStart:
       return is_plain_start();
   }
@@ -75,6 +77,8 @@ std::string Guard::describe() const {
       return absl::StrCat(subject, " does not exist");
     case Kind::kArgumentAbsent:
       return absl::StrCat("no argument is ", subject);
+    case Kind::kGuessesHold:
+      return "the reads that are redone lead the code the same way";
     case Kind::kPlainStart:
       return "NODE_OPTIONS sets at most the heap's size, and no parent has opened a channel";
   }
@@ -105,12 +109,17 @@ std::vector<std::vector<Guard>> decode_guards(std::string_view encoded) {
   return lists;
 }
 
-std::string choose_snapshot(std::span<const std::string> arguments) {
+std::string choose_snapshot(std::span<const std::string> arguments, std::string_view after) {
   const auto lists = decode_guards(payload().read(payload().at(section::kGuards)));
   for (size_t number = 0; number < lists.size(); number++) {
+    const std::string name = absl::StrCat(section::kAppSnapshots, number);
+    if (!after.empty()) {
+      if (name == after) after = {};
+      continue;
+    }
     const auto failed =
         std::ranges::find_if(lists[number], [&](const Guard& guard) { return !guard.holds(arguments); });
-    if (failed == lists[number].end()) return absl::StrCat(section::kAppSnapshots, number);
+    if (failed == lists[number].end()) return name;
     trace_startup(absl::StrCat("snapshot ", number, " skipped; it assumes that "), failed->describe());
   }
   return std::string(section::kBaseSnapshot);

@@ -18,7 +18,8 @@ struct Guard {
     kIsNotTerminal = 'n',
     kPathAbsent = 'a',
     kArgumentAbsent = 'g',
-    kPlainStart = 'o',  // No options but the heap's sizes, and no parent's channel.
+    kGuessesHold = 'r',  // Checked once the snapshot has booted, by internal/snapshot/redo.
+    kPlainStart = 'o',   // No options but the heap's sizes, and no parent's channel.
   };
 
   Kind kind;
@@ -34,7 +35,7 @@ struct Guard {
 std::string encode_guards(std::span<const std::vector<Guard>> lists);
 std::vector<std::vector<Guard>> decode_guards(std::string_view encoded);
 
-// The section of the first snapshot whose guards all hold.
-std::string choose_snapshot(std::span<const std::string> arguments);
+// The section of the first snapshot whose guards all hold, of those that come `after` that section.
+std::string choose_snapshot(std::span<const std::string> arguments, std::string_view after = {});
 
 }  // namespace evpack

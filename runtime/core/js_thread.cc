@@ -118,7 +118,7 @@ JsThread::JsThread(Snapshot& snapshot, bool is_main_thread, const v8::ResourceCo
   const double engine_started = milliseconds_since_start();
   parts_ = std::make_unique<Parts>(create_isolate(snapshot, limits), is_main_thread);
   parts_->env.state<LoopTimes>() = {.engine_started = engine_started, .environment_made = milliseconds_since_start()};
-  cache_warm_patterns();
+  restore_caches();
   trace_startup("context deserialised");
 }
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "runtime/binding/convert.h"
 #include "runtime/binding/error.h"
 #include "runtime/core/boot.h"
 #include "runtime/core/clock.h"
@@ -41,18 +42,33 @@ void assist_launch(Snapshot& snapshot) {
   verify_own_code();
 }
 
-[[noreturn]] void run_main_thread(std::string_view snapshot_section, LaunchArguments launch) {
+Snapshot& open_snapshot(std::string_view name) {
+  return name == section::kBaseSnapshot ? base_snapshot() : *new Snapshot(name);
+}
+
+// Returns, with none of the app's code run, if the snapshot was made on a wrong guess.
+void run_from(Snapshot& snapshot, const LaunchArguments& launch) {
+  JsThread thread(snapshot, true);
+  Env::current().state<LaunchArguments>() = launch;
+  const v8::Local<v8::Value> redo = Env::current().hook("redoReads");
+  if (!redo->IsFunction() || call_js(redo)->IsTrue()) exit_process(thread.run("main"));
+  trace_startup("snapshot dropped; a read that was redone is not what it assumes");
+}
+
+[[noreturn]] void run_main_thread(std::string snapshot_section, const LaunchArguments& launch) {
   keep_freed_memory();
   const bool is_large = payload().at(snapshot_section).size > kSizeWorthHugePages;
   if (is_large) use_huge_page_for_malloc();
-  Snapshot& snapshot = snapshot_section == section::kBaseSnapshot ? base_snapshot() : *new Snapshot(snapshot_section);
+  Snapshot& snapshot = open_snapshot(snapshot_section);
   set_up_process();
   std::thread(assist_launch, std::ref(snapshot)).detach();
   initialize_engine(launch.engine_flags);
   if (is_large) use_huge_pages_for_heap(snapshot.size() * kHeapBytesPerSnapshotByte);
-  JsThread thread(snapshot, true);
-  Env::current().state<LaunchArguments>() = std::move(launch);
-  exit_process(thread.run("main"));
+  run_from(snapshot, launch);
+  for (;;) {
+    snapshot_section = choose_snapshot(launch.arguments, snapshot_section);
+    run_from(open_snapshot(snapshot_section), launch);
+  }
 }
 
 [[noreturn]] void exit_with_caught() {
@@ -88,7 +104,7 @@ void run_as_node(std::vector<std::string> arguments) try {
   launch.exec_arguments.assign_range(words.first(option_count));
   words = words.subspan(option_count);
   launch.arguments.assign_range(words.subspan(!words.empty() && words[0] == "--" ? 1 : 0));
-  run_main_thread(section::kBaseSnapshot, std::move(launch));
+  run_main_thread(std::string(section::kBaseSnapshot), launch);
 } catch (...) {
   exit_with_caught();
 }
@@ -97,8 +113,7 @@ void run_packed_app(int argc, char** argv) try {
   LaunchArguments launch = inherited_options(argc > 0 ? argv[0] : "");
   launch.arguments.push_back(entry_path());
   if (argc > 1) launch.arguments.insert(launch.arguments.end(), argv + 1, argv + argc);
-  const std::string snapshot_section = choose_snapshot(launch.arguments);
-  run_main_thread(snapshot_section, std::move(launch));
+  run_main_thread(choose_snapshot(launch.arguments), launch);
 } catch (...) {
   exit_with_caught();
 }

@@ -50,12 +50,7 @@ EVPACK_BINDINGS(sandbox, pure<refuse>("refuse"), pure<assume_no_argument>("assum
 
 // Called by cmake/engine/patches/03-report-launch-state.patch and 04-work-budget.patch.
 extern "C" void evpack_uses_launch_state(const char* what) {
-  if (evpack::sandbox == nullptr) return;
-  if (std::string_view(what) == "the clock") {
-    evpack::sandbox->read(evpack::RedoneRead::kWallClock);
-  } else {
-    evpack::sandbox->engine_needs_launch(what);
-  }
+  if (evpack::sandbox != nullptr) evpack::sandbox->engine_needs_launch(what);
 }
 
 extern "C" void evpack_work_done() {

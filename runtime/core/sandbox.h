@@ -10,7 +10,6 @@
 
 namespace evpack {
 
-// In the order of REDO in internal/snapshot/resume.
 enum class RedoneRead : uint8_t { kDirectory, kWallClock, kMonotonicClock, kStartTime };
 
 // What such a read gives in the sandbox. Time stands still there, as if the modules loaded at once.
@@ -29,13 +28,13 @@ class Sandbox {
   // The same from inside V8, where the heap and the stack must not be touched.
   virtual void engine_needs_launch(std::string_view what) { needs_launch(what); }
   virtual void work_done() {}
+  void read(RedoneRead read);
   virtual void exit() { needs_launch("process.exit()"); }
 
   // Reads that the launch can check or do again.
   virtual std::optional<std::string> variable(std::string_view name);
   virtual std::vector<std::string> variable_names();
   virtual bool is_terminal(int descriptor);
-  virtual void read(RedoneRead read);
   virtual bool assume_absent(std::string_view /*path*/) { return false; }
   virtual void assume_no_argument(std::string_view word);
   // True if the property that app code is now fetching is called, and not kept.

@@ -5,11 +5,12 @@ namespace evpack {
 
 // Slots of the main context's embedder data. Each is undefined or a FixedArray.
 inline constexpr int kSavedMicrotasksSlot = 2;
-inline constexpr int kWaitingVariablesSlot = 3;  // For each: a scope, an index in it, and a RedoneRead.
+inline constexpr int kUnknownPlacesSlot = 3;  // For each: a scope, registers or an object; a key in it; the unknown.
 inline constexpr int kWarmPatternsSlot = 4;
 inline constexpr int kKeptObjectsSlot = 5;  // The targets of WeakRefs, which stay alive until the job ends.
+inline constexpr int kLineTablesSlot = 6;   // For each: a script and where its lines end.
 
-// Puts the snapshot's compiled regular expressions in V8's cache.
-void cache_warm_patterns();
+// Gives V8 back the compiled regular expressions and the tables of lines that the start uses.
+void restore_caches();
 
 }  // namespace evpack

@@ -35,6 +35,7 @@ const loader = {
     return module;
   },
   forget: (/** @type {string} */ id) => modules.delete(id),
+  loadedBinding: bindings.get.bind(bindings),
 };
 
 /** @param {string} id */

@@ -1,6 +1,6 @@
 // Seeded programs of a few modules. They only append to a log while they load, so that a build can run them far.
 
-// In a template, ID becomes a fresh name, and READ one of the reads.
+// In a template, ID becomes a fresh name, and READ or REDONE one of the reads.
 const FOLLOWED_READS = [
   'process.env.NODE_ENV',
   "process.env.NODE_ENV === 'production'",
@@ -39,6 +39,37 @@ const STOPPING_READS = [
   'Date.now() > 1.7e12',
   'process.pid > 1',
   'Math.random() < 1',
+];
+
+// Reads that the launch does again, as long as their results are only kept or computed with.
+const REDONE_READS = [
+  'process.cwd()',
+  'process.env.APP_MODE',
+  "process.env.APP_MODE || 'slow'",
+  'process.env.TZ ?? 0',
+  "process.env.HOME ? 'at home' : 'away'",
+  "builtin('os').homedir()",
+  '`${process.cwd().length}:${process.env.LANG}`',
+  "process.cwd().startsWith('/tmp')",
+  'Math.floor(Math.random())',
+  'typeof process.pid',
+  'Date.now() - Date.now() < 1e6',
+  'Math.round(process.uptime() / 1e6)',
+];
+
+const KEEPING_STATEMENTS = [
+  'const ID = REDONE; later(() => ID);',
+  'var ID = REDONE, ID_ = ID + 1; log(READ); later(() => ID_);',
+  'let ID = REDONE; const ID_ = () => ID; ID = ID_() + "!"; later(ID_);',
+  'const ID = { first: 1, kept: REDONE, last: READ }; ID.copy = ID.kept; later(() => ID);',
+  'const ID = { kept: REDONE }; globalThis.shared = ID;',
+  'const ID = (() => { try { return REDONE; } finally { log("finally"); } })(); later(() => ID);',
+  'const ID = (function* () { const kept = REDONE; yield; yield kept; })(); ID.next(); later(() => [...ID]);',
+  '(async () => { const kept = REDONE; await null; log(kept); })();',
+  'for (let ID = REDONE, i = 0; i < 2; i++) later(() => [ID, i]);',
+  'class ID { kept = REDONE; get read() { return this.kept; } } const ID_ = new ID().read; later(() => ID_);',
+  'const ID = new Intl.NumberFormat(); later(() => ID.format(1234.5));',
+  'const ID = new RegExp(process.cwd()); later(() => ID.source);',
 ];
 
 const STATEMENTS = [
@@ -91,6 +122,7 @@ const RARE_STATEMENTS = [
 
 const COMMONJS_STATEMENTS = [
   'exports.ID = READ;',
+  'exports.ID = REDONE;',
   'module.exports = { ...exports, ID: READ };',
   'log(module.loaded, require.main === module, module.children.length, this === exports, arguments.length);',
   'log(Object.keys(require.cache).length, module.parent?.loaded, Object.hasOwn(module.parent ?? {}, "require"));',
@@ -116,7 +148,7 @@ const REQUIRES = [
 const MODULE_STATEMENTS = [
   'export const ID = READ;',
   'export let ID = 0; later(() => ++ID);',
-  'export const ID = process.cwd();',
+  'export const ID = REDONE;',
   'log(import.meta.url, import.meta.main);',
   'if (READ) log("sync");',
   'await null; log("awaited", READ);',
@@ -164,6 +196,7 @@ function generateProgram(seed) {
   const fill = (template, file) =>
     template
       .replaceAll('ID', `v${serial++}`)
+      .replaceAll('REDONE', () => `(${pick(REDONE_READS)})`)
       .replaceAll('FILE', `'./${file}'`)
       .replaceAll('READ', () => `(${pick(random(14) === 0 ? STOPPING_READS : FOLLOWED_READS)})`);
 
@@ -171,7 +204,7 @@ function generateProgram(seed) {
     const isModule = index < firstCommonJs;
     const own = isModule ? MODULE_STATEMENTS : COMMONJS_STATEMENTS;
     const lines = Array.from({ length: 2 + random(4) }, () =>
-      fill(pick(random(12) === 0 ? RARE_STATEMENTS : pick([STATEMENTS, STATEMENTS, own]))),
+      fill(pick(random(12) === 0 ? RARE_STATEMENTS : pick([STATEMENTS, STATEMENTS, KEEPING_STATEMENTS, own]))),
     );
     for (const file of [names[index + 1], pick(names.slice(isModule ? 0 : firstCommonJs))].filter(Boolean)) {
       lines.splice(random(lines.length + 1), 0, fill(pick(isModule ? IMPORTS : REQUIRES), file));

@@ -15,6 +15,10 @@ const HELD = {
   'pooled Buffers': ["[Buffer.from('one'), Buffer.alloc(1e5, 1)]", "Buffer.from('two'), it"],
   'a Date': ['new Date(1e12)', 'it.getHours(), it.toString()'],
   errors: ["new AggregateError([new RangeError('a')], 'b', { cause: 1 })", "it.stack.split('\\n', 2).join(), it.cause"],
+  'call sites': [
+    '((usual, e) => ((Error.prepareStackTrace = (_, all) => all), e.stack, (Error.prepareStackTrace = usual), e.stack))(Error.prepareStackTrace, new Error())',
+    'it[0].getLineNumber(), it[0].getColumnNumber()',
+  ],
   'keyed collections': [
     "((key) => [key, new Map([[key, 1], ['a', 2], [3n, 3]]), new WeakSet([key]), new Set(['a', 0.5])])({})",
     "it[1].get(it[0]), it[1].get('a'), it[1].get(3n), it[2].has(it[0]), it[3].has('a')",
@@ -102,7 +106,7 @@ for (const [title, cases] of Object.entries({ 'a snapshot holds': HELD, 'a launc
   describe(title, { concurrency: 2 }, () => {
     for (const [name, [make, use]] of Object.entries(cases)) {
       test(name, async () => {
-        const source = `const it = ${make};\nprocess.pid;\nPromise.all([${use}]).then(console.log);`;
+        const source = `const it = ${make};\nprocess.ppid;\nPromise.all([${use}]).then(console.log);`;
         const { explanation, outputs } = await assertSameAsRun({ 'main.js': source }, [{ env: { TZ: 'Asia/Tokyo' } }]);
         assert.match(outputs[0], /\]\n$/);
         if (cases === HELD) assert.match(explanation, /Evaluated ahead[\s\S]*stopped at: main.js:2\n/);
@@ -118,15 +122,15 @@ test('no builtin module stops the evaluation by being required', async () => {
     .trim()
     .split(',')
     .filter((name) => !/^(sys|punycode|_)/.test(name));
-  const lines = [...names.map((name) => `require('${name}');`), 'process.pid;'];
+  const lines = [...names.map((name) => `require('${name}');`), 'process.ppid;'];
   const built = await build({ 'main.js': lines.join('\n') }, { args: ['--explain'] });
   const explanation = built.stdout + built.stderr;
   const stoppedAt = lines[/stopped at: main.js:(\d+)/.exec(explanation)?.[1] - 1];
-  assert.equal(stoppedAt, 'process.pid;', `${stoppedAt}\n${explanation}`);
+  assert.equal(stoppedAt, 'process.ppid;', `${stoppedAt}\n${explanation}`);
   assert.match(explanation, /Evaluated ahead/);
 });
 
-const READS_MODE = { 'main.js': 'const ready = true;\nconst mode = process.env.MODE;\nconsole.log(mode);' };
+const READS_MODE = { 'main.js': 'const ready = true;\nconst mode = [process.env.MODE];\nconsole.log(...mode);' };
 const TRACE = { EVPACK_TRACE: 'startup' };
 
 test('--explain gives the place and cause of the stop, and what would help', async () => {

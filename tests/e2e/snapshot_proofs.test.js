@@ -119,7 +119,7 @@ const CASES = {
     'throws to its parent': {
       'main.js': `process.on('uncaughtException', (e) => console.log(e.message, Object.keys(require.cache).length, module.children));
         require('./a');`,
-      'a.js': "exports.a = 1; if (process.pid) throw new Error('late');",
+      'a.js': "exports.a = 1; if (process.ppid) throw new Error('late');",
     },
     'is seen unfinished through a cycle': {
       'main.js': "exports.a = 1; const b = require('./b'); exports.c = 3; console.log(b.main);",
@@ -130,7 +130,7 @@ const CASES = {
     'cannot change the name that it was required by': {
       'main.js':
         "let name = './a'; exports.rename = () => { name = './b'; }; const a = require(name); console.log(a); () => require('./a');",
-      'a.js': 'module.parent.exports.rename(); exports.pid = process.pid > 0;',
+      'a.js': 'module.parent.exports.rename(); exports.pid = process.ppid > 0;',
     },
     "changes a variable that its parent's statement has read": {
       'main.js': `let n = 1; exports.change = () => n++;
@@ -148,12 +148,12 @@ const CASES = {
     "was loaded by another module's require": {
       'main.js': "const load = require('./loader'); const a = load('./a'); console.log(a);",
       'loader.js': "module.exports = require; () => require('./a');",
-      'a.js': 'exports.early = 1; exports.late = process.pid > 0;',
+      'a.js': 'exports.early = 1; exports.late = process.ppid > 0;',
     },
     'was loaded by a bound require': {
       'main.js':
         "const load = module.require.bind(module); const a = load('./a'); console.log(a); () => require('./a');",
-      'a.js': 'exports.early = 1; exports.late = process.pid > 0;',
+      'a.js': 'exports.early = 1; exports.late = process.ppid > 0;',
     },
     'leaves the cache': {
       'main.js': "require('./a'); require('./a');",

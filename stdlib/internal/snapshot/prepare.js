@@ -81,7 +81,8 @@ function prepareForScripts() {
 
 /** Lets the collector take the modules that only the build uses. */
 function leave() {
-  for (const name of ['prepare', 'evaluate', 'arguments']) require.loader.forget(`internal/snapshot/${name}`);
+  for (const name of ['prepare', 'evaluate', 'arguments', 'unknowns', 'redoable'])
+    require.loader.forget(`internal/snapshot/${name}`);
 }
 
 module.exports = {

@@ -4,7 +4,6 @@
 const { setAsyncContext } = require('internal/async_context');
 const { finishLoading, resumeAtNextRequire } = require('internal/modules/cjs/loader');
 const { makeArgv } = require('internal/process/arguments');
-const { cwd } = require('internal/process/directory');
 const { setProgram } = require('internal/process/start');
 
 const native = binding('resumption');
@@ -12,9 +11,6 @@ const native = binding('resumption');
 // A module may have patched these since.
 const { apply } = Reflect;
 const { next } = Object.getPrototypeOf(function* () {}).prototype;
-
-/** In the order of RedoneRead in runtime/core/sandbox.h. */
-const REDO = [cwd, Date.now, binding('core').now, binding('core').timeOrigin];
 
 /** @type {(steps: Generator) => IteratorResult<any>} */
 const nextStep = (steps) => apply(next, steps, []);
@@ -48,7 +44,7 @@ function resumeLater({ parked, entryUrl, context, placeholders }) {
       const { array, start } = placeholders[i];
       for (let from = start; from < argv.length; from++) array[from - start] = argv[from];
     }
-    native.resume((/** @type {number} */ read) => REDO[read]());
+    native.resume();
     setAsyncContext(context);
     if (entryUrl === undefined) resumeModule(parked, 0);
     else require('internal/modules/esm/entry').runModuleFile(entryUrl);

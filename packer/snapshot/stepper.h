@@ -1,0 +1,58 @@
+// Has the interpreter call back before chosen instructions. It borrows the path of the debugger's breakpoints.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <src/runtime/runtime-utils.h>
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "packer/snapshot/instruction.h"
+
+namespace evpack::proof {
+
+struct Step {
+  const Instruction& instruction;
+  i::Handle<i::Object> accumulator;  // May be replaced.
+  bool is_watched;
+  bool is_skipped = false;
+};
+
+// There is one at a time. Destroying it leaves V8 as it was.
+class Stepper {
+ public:
+  // JavaScript that `before` calls is not reported.
+  explicit Stepper(std::function<void(Step&)> before);
+  ~Stepper();
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+
+  // Reports these instructions in every function.
+  void intercept(std::span<const Bytecode> bytecodes);
+  // Reports every instruction of this function, in the calls that are under way too.
+  void watch(i::Tagged<i::SharedFunctionInfo> function);
+
+  // Without the changes that watching makes.
+  static i::Tagged<i::BytecodeArray> original_bytecode(i::Tagged<i::SharedFunctionInfo> function);
+  static int offset_in(i::Address frame);
+
+ private:
+  struct Watched {
+    v8::Global<v8::Data> changed;
+    v8::Global<v8::Data> original;
+  };
+
+  static i::ObjectPair on_break(int count, i::Address* arguments, i::Isolate* isolate);
+  i::ObjectPair report(i::Tagged<i::Object> accumulator);
+  i::ObjectPair go_on(i::Tagged<i::Object> accumulator, i::Address handler);
+
+  static inline Stepper* current_ = nullptr;
+  std::function<void(Step&)> before_;
+  std::span<i::Address> table_;                // The interpreter's handler for each opcode.
+  std::vector<i::Address> handlers_;           // As it was.
+  absl::flat_hash_map<int, Watched> watched_;  // By the function's unique id.
+  bool is_reporting_ = false;
+};
+
+}  // namespace evpack::proof

@@ -1,0 +1,142 @@
+#include "packer/snapshot/unknown_places.h"
+
+#include <src/objects/contexts-inl.h>
+#include <src/objects/js-generator-inl.h>
+#include <src/objects/lookup-inl.h>
+#include <src/objects/scope-info-inl.h>
+
+#include "runtime/core/env.h"
+#include "runtime/engine/resumption.h"
+
+namespace evpack::proof {
+namespace {
+
+// An instruction names a slot of the current scope, or a scope, a slot and how many scopes further out to go.
+bool names_a_scope(const Instruction& access) { return Bytecodes::NumberOfOperands(access.bytecode()) > 1; }
+
+int index_of(const Instruction& access) { return static_cast<int>(access.index(names_a_scope(access) ? 1 : 0)); }
+
+i::Handle<i::Context> scope_of(const Instruction& access) {
+  if (!names_a_scope(access))
+    return i::handle(i::Cast<i::Context>(*access.slot(i::interpreter::Register::current_context())), engine());
+  auto scope = i::Cast<i::Context>(access.value(0));
+  for (uint32_t depth = access.index(2); depth > 0; depth--) scope = scope->previous();
+  return i::handle(scope, engine());
+}
+
+// Empty for a parameter, which `arguments` can read without naming it.
+std::string name_in(i::Tagged<i::Context> scope, int index) {
+  const i::DirectHandle<i::ScopeInfo> names(scope->scope_info(), engine());
+  for (const auto* local : i::ScopeInfo::IterateLocalNames(names)) {
+    if (names->ContextHeaderLength() + local->index() != index) continue;
+    return names->ContextLocalIsParameter(local->index()) ? "" : text_of(local->name());
+  }
+  return {};
+}
+
+bool is_ordinary(i::Tagged<i::Object> value) {
+  if (!i::IsJSObject(value)) return false;
+  const auto map = i::Cast<i::JSObject>(value)->map();
+  return (map->instance_type() == i::JS_OBJECT_TYPE || i::IsJSFunction(value)) && map->is_extensible() &&
+         !map->is_prototype_map();
+}
+
+// Leaves no map that describes the accessor, because a snapshot cannot hold its function.
+void make_data_property(i::DirectHandle<i::JSObject> object, i::DirectHandle<i::Name> name,
+                        i::DirectHandle<i::Object> value) {
+  const bool was_fast = object->HasFastProperties();
+  i::JSObject::NormalizeProperties(engine(), object, i::KEEP_INOBJECT_PROPERTIES, 0, /*use_cache=*/false, "Unknown");
+  i::LookupIterator property(engine(), object, name, i::LookupIterator::OWN);
+  property.ReconfigureDataProperty(value, property.property_attributes());
+  if (was_fast) i::JSObject::MigrateSlowToFast(object, 0, "Unknown");
+}
+
+}  // namespace
+
+UnknownPlaces::UnknownPlaces(v8::Local<v8::Value> prototype, v8::AccessorNameGetterCallback on_read)
+    : prototype_(isolate(), prototype), on_read_(on_read) {}
+
+bool UnknownPlaces::is_unknown(i::Tagged<i::Object> value) const {
+  return i::IsJSObject(value) && i::Cast<i::JSObject>(value)->map()->prototype() == *open<i::Object>(prototype_);
+}
+
+bool UnknownPlaces::add_variable(const Instruction& store) {
+  const auto scope = scope_of(store);
+  const int index = index_of(store);
+  const std::string name = name_in(*scope, index);
+  // Other scripts read a script's variables as globals.
+  if (name.empty() || scope->scope_info()->is_script_scope()) return false;
+  const auto is_same = [&](const Variable& known) {
+    return known.index == index && *open<i::Context>(known.scope) == *scope;
+  };
+  if (std::ranges::none_of(variables_, is_same)) variables_.push_back({keep(*scope), index});
+  indices_.insert(index);
+  names_.insert(name);
+  return true;
+}
+
+bool UnknownPlaces::loads_unknown(const Instruction& load) const {
+  return indices_.contains(index_of(load)) && is_unknown(*i::Context::Get(scope_of(load), index_of(load), engine()));
+}
+
+void UnknownPlaces::add_generator(i::Tagged<i::Object> generator) {
+  const auto is_same = [&](const auto& known) { return *open<i::Object>(known) == generator; };
+  if (std::ranges::none_of(generators_, is_same)) generators_.push_back(keep(generator));
+}
+
+bool UnknownPlaces::store_property(const Instruction& store, i::Handle<i::Object> unknown) {
+  if (!is_ordinary(store.value(0)) || !i::IsString(store.constant(1))) return false;
+  const i::DirectHandle<i::JSObject> object(i::Cast<i::JSObject>(store.value(0)), engine());
+  const i::DirectHandle<i::String> name(i::Cast<i::String>(store.constant(1)), engine());
+  const bool defines = store.bytecode() == Bytecode::kDefineNamedOwnProperty;
+  const i::LookupIterator old(engine(), object, name,
+                              defines ? i::LookupIterator::OWN : i::LookupIterator::PROTOTYPE_CHAIN);
+  if (old.IsFound() && (old.state() != i::LookupIterator::DATA || old.property_attributes() != i::NONE)) return false;
+  add_property(v8::Utils::ToLocal(object), v8::Utils::ToLocal(name), to_local(*unknown), v8::None);
+  return true;
+}
+
+void UnknownPlaces::add_property(v8::Local<v8::Object> object, v8::Local<v8::String> name, v8::Local<v8::Value> unknown,
+                                 v8::PropertyAttribute attributes) {
+  object->SetNativeDataProperty(context(), name, on_read_, nullptr, unknown, attributes).Check();
+  properties_.push_back({{isolate(), object}, {isolate(), name}, {isolate(), unknown}});
+}
+
+bool UnknownPlaces::save() {
+  std::vector<i::DirectHandle<i::Object>> places;
+  const auto add = [&](i::DirectHandle<i::Object> holder, i::Tagged<i::Object> key, i::Tagged<i::Object> value) {
+    if (is_unknown(value))
+      places.insert(places.end(), {holder, i::direct_handle(key, engine()), i::direct_handle(value, engine())});
+  };
+  for (const auto& [kept, index] : variables_) {
+    const auto scope = open<i::Context>(kept);
+    add(scope, i::Smi::FromInt(index), *i::Context::Get(scope, index, engine()));
+  }
+  for (const auto& kept : generators_) {
+    const auto generator = open<i::JSGeneratorObject>(kept);
+    const i::DirectHandle<i::FixedArray> registers(generator->parameters_and_registers(), engine());
+    for (uint32_t index = 0; generator->is_suspended() && index < registers->ulength().value(); index++)
+      add(registers, i::Smi::FromInt(static_cast<int>(index)), registers->get(index));
+  }
+  for (const Property& kept : properties_) {
+    const auto object = open<i::JSObject>(kept.object);
+    const auto name = open<i::Name>(kept.name);
+    const auto unknown = open<i::Object>(kept.unknown);
+    const i::LookupIterator now(engine(), object, name, i::LookupIterator::OWN);
+    if (now.state() != i::LookupIterator::ACCESSOR || !i::IsAccessorInfo(*now.GetAccessors()) ||
+        i::Cast<i::AccessorInfo>(now.GetAccessors())->data() != *unknown) {
+      continue;
+    }
+    // Object.isFrozen() would have overlooked that it is writable.
+    if (!object->map()->is_extensible() && !now.IsReadOnly()) return false;
+    make_data_property(object, name, unknown);
+    add(object, *name, *unknown);
+  }
+
+  const auto list = engine()->factory()->NewFixedArray(static_cast<int>(places.size()));
+  for (int index = 0; const auto item : places) list->set(index++, *item);
+  context()->SetEmbedderDataV2(kUnknownPlacesSlot, to_local(*list));
+  return true;
+}
+
+}  // namespace evpack::proof

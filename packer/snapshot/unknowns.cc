@@ -1,0 +1,334 @@
+#include "packer/snapshot/unknowns.h"
+
+#include <src/execution/frames-inl.h>
+#include <src/objects/js-function-inl.h>
+
+#include "packer/snapshot/script_calls.h"
+#include "packer/snapshot/stepper.h"
+#include "packer/snapshot/unknown_places.h"
+#include "runtime/core/sandbox.h"
+
+namespace evpack {
+namespace {
+
+using namespace proof;
+using enum Bytecode;
+using Value = v8::Local<v8::Value>;
+
+// Each takes about ten times as long as it would unwatched.
+constexpr int kMostWatchedInstructions = 3'000'000;
+
+// How a read of launch state begins.
+constexpr Bytecode kReads[] = {kCallProperty0, kCallUndefinedReceiver0, kConstruct};
+constexpr Bytecode kSlotLoads[] = {
+    kLdaContextSlot,        kLdaContextSlotNoCell,        kLdaImmutableContextSlot,
+    kLdaCurrentContextSlot, kLdaCurrentContextSlotNoCell, kLdaImmutableCurrentContextSlot};
+// Under `with` and beside eval(). The last one is how such code fetches a function to call.
+constexpr Bytecode kLoadsByName[] = {kLdaLookupSlot,
+                                     kLdaLookupSlotInsideTypeof,
+                                     kLdaLookupContextSlot,
+                                     kLdaLookupContextSlotInsideTypeof,
+                                     kLdaLookupContextSlotNoCell,
+                                     kLdaLookupContextSlotNoCellInsideTypeof,
+                                     kCallRuntimeForPair};
+
+Value ask(std::string_view function, const auto&... arguments) {
+  return call_stdlib("internal/snapshot/unknowns", function, arguments...);
+}
+
+bool is_between(Bytecode bytecode, Bytecode first, Bytecode last) { return bytecode >= first && bytecode <= last; }
+
+// The function, and then its receiver and arguments as the instruction lists them.
+std::vector<Value> inputs_of(const Instruction& instruction) {
+  std::vector<Value> inputs;
+  for (int operand = 0; operand < Bytecodes::NumberOfOperands(instruction.bytecode()); operand++) {
+    for (int index = 0; index < instruction.input_count(operand); index++)
+      inputs.push_back(to_local(instruction.value(operand, index)));
+  }
+  return inputs;
+}
+
+// What an instruction that only loads a literal gives.
+std::optional<Value> literal_loaded_by(const Instruction& load) {
+  switch (load.bytecode()) {
+    case kLdaZero:
+      return to_js(0);
+    case kLdaSmi:
+      return to_js(load.immediate(0));
+    case kLdaTrue:
+    case kLdaFalse:
+      return to_js(load.bytecode() == kLdaTrue);
+    case kLdaNull:
+      return v8::Null(isolate());
+    case kLdaConstant:
+      if (i::IsString(load.constant(0)) || i::IsNumber(load.constant(0))) return to_local(load.constant(0));
+      return std::nullopt;
+    default:
+      return std::nullopt;
+  }
+}
+
+// The instruction that asks for this property, if it is the innermost code and nothing comes between.
+std::optional<Instruction> plain_read_of(std::string_view name) {
+  const i::JavaScriptStackFrameIterator stack(engine());
+  if (stack.done() || !stack.frame()->is_interpreted()) return std::nullopt;
+  const Instruction read = Instruction::running_in(stack.frame()->fp());
+  if (read.bytecode() != kGetNamedProperty || text_of(read.constant(1)) != name) return std::nullopt;
+  return read;
+}
+
+// The function whose accumulator gets the innermost one's result, unless code of V8's sees it on the way.
+std::optional<i::Tagged<i::SharedFunctionInfo>> direct_caller() {
+  i::StackFrameIterator stack(engine());
+  while (!stack.frame()->is_interpreted()) stack.Advance();
+  const bool is_getter = i::IsGetterFunction(i::JavaScriptFrame::cast(stack.frame())->function()->shared()->kind());
+  stack.Advance();
+  while (is_getter && !stack.done() && (stack.frame()->type() == i::StackFrame::STUB || stack.frame()->is_internal()))
+    stack.Advance();
+  if (stack.done() || !stack.frame()->is_interpreted()) return std::nullopt;
+  const Instruction call = Instruction::running_in(stack.frame()->fp());
+  const bool gets_result = is_getter ? call.bytecode() == kGetNamedProperty && i::IsJSObject(call.value(0))
+                                     : is_between(call.bytecode(), kCallAnyReceiver, kCallUndefinedReceiver2);
+  return gets_result ? std::optional(call.function()->shared()) : std::nullopt;
+}
+
+}  // namespace
+
+class Unknowns::Tracker {
+ public:
+  Tracker() : places_(ask("prototype"), on_property_read) {
+    current_ = this;
+    for (const Value function : from_js<std::vector<Value>>(ask("builtinReads"))) {
+      const auto shared = i::Cast<i::JSFunction>(*v8::Utils::OpenDirectHandle(*function))->shared();
+      if (shared->HasBuiltinId()) builtin_reads_.insert(shared->builtin_id());
+    }
+    const auto process = call_js(Env::current().hook("require"), "process").As<v8::Object>();
+    places_.add_property(process, key("pid"), ask("processId"), v8::ReadOnly);
+    stepper_.emplace([this](Step& step) { before(step); });
+    stepper_->intercept(kReads);
+  }
+
+  bool stand_in_for_variable(std::string_view name, bool is_own_code) {
+    const std::optional<Instruction> read = plain_read_of(name);
+    if (!read || !i::IsJSObject(read->value(0)) || !i::Cast<i::JSObject>(read->value(0))->HasNamedInterceptor())
+      return false;
+    const Value unknown = ask("variable", to_local(read->value(0)), name, is_own_code);
+    next_result_.Reset(isolate(), unknown);
+    stepper_->watch(read->function()->shared());
+    return true;
+  }
+
+  bool save() {
+    stepper_.reset();
+    ask("finish");
+    return places_.save();
+  }
+
+ private:
+  static void on_property_read(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Value>& info) {
+    const std::optional<Instruction> read = plain_read_of(from_js<std::string>(name));
+    if (!read || to_local(read->value(0)) != info.HolderV2()) return refuse(info.Data());
+    current_->stepper_->watch(read->function()->shared());
+    info.GetReturnValue().Set(info.Data());
+  }
+
+  static void refuse(Value unknown) {
+    const auto about = property<v8::Local<v8::Object>>(unknown.As<v8::Object>(), "about");
+    sandbox->needs_launch(property<std::string>(about, "cause"));
+  }
+
+  void before(Step& step) try {
+    if (step.is_watched) {
+      if (++watched_instructions_ > kMostWatchedInstructions) sandbox->needs_launch("more work than a build may do");
+      if (!next_result_.IsEmpty()) step.accumulator = v8::Utils::OpenHandle(*next_result_.Get(isolate()));
+      next_result_.Reset();
+      if (const std::optional<Value> unknown = unknown_input(step)) {
+        if (!follow(step)) refuse(*unknown);
+        return;
+      }
+    }
+    look_for_unknown(step);
+  } catch (const PendingException&) {
+    sandbox->engine_needs_launch("an exception");
+  }
+
+  std::optional<Value> unknown_input(const Step& step) const {
+    const Instruction& instruction = step.instruction;
+    if (Bytecodes::ReadsAccumulator(instruction.bytecode()) && places_.is_unknown(*step.accumulator))
+      return to_local(*step.accumulator);
+    for (const Value input : inputs_of(instruction)) {
+      if (places_.is_unknown(*v8::Utils::OpenDirectHandle(*input))) return input;
+    }
+    return std::nullopt;
+  }
+
+  // For an instruction that takes no unknown, but may bring one into its function.
+  void look_for_unknown(Step& step) {
+    const Instruction& instruction = step.instruction;
+    const Bytecode bytecode = instruction.bytecode();
+    if (std::ranges::contains(kSlotLoads, bytecode)) {
+      if (places_.loads_unknown(instruction)) stepper_->watch(instruction.function()->shared());
+    } else if (std::ranges::contains(kReads, bytecode)) {
+      if (!i::IsJSFunction(instruction.value(0))) return;
+      const auto callee = i::Cast<i::JSFunction>(instruction.value(0))->shared();
+      if (callee->IsApiFunction() || (callee->HasBuiltinId() && builtin_reads_.contains(callee->builtin_id())))
+        call(step);
+    } else if (std::ranges::contains(kLoadsByName, bytecode) &&
+               places_.has_variable_named(bytecode == kCallRuntimeForPair ? instruction.value(1)
+                                                                          : instruction.constant(0))) {
+      sandbox->needs_launch("launch state through eval() or with");
+    }
+  }
+
+  // For an instruction that takes an unknown. False if it needs the value.
+  bool follow(Step& step) {
+    const Instruction& instruction = step.instruction;
+    const Bytecode bytecode = instruction.bytecode();
+    const Value accumulator = to_local(*step.accumulator);
+    const std::string_view name = Bytecodes::ToString(bytecode);
+    // Parameters can also be read as a function's `arguments`.
+    if (Bytecodes::IsAnyStar(bytecode)) return !instruction.register_at(0).is_parameter();
+    if (Bytecodes::IsConditionalJump(bytecode)) return branch(step);
+    if (bytecode == kConstruct || is_between(bytecode, kCallAnyReceiver, kCallUndefinedReceiver2)) return call(step);
+    if (is_between(bytecode, kAdd, kAdd_StringConstant_Internalize) ||
+        is_between(bytecode, kTestEqual, kTestGreaterThanOrEqual)) {
+      return give(step, ask("operate", name.substr(0, name.find('_')), to_local(instruction.value(0)), accumulator));
+    }
+    if (is_between(bytecode, kAddSmi, kShiftRightLogicalSmi))
+      return give(step, ask("operate", name.substr(0, name.rfind("Smi")), accumulator, instruction.immediate(0)));
+    switch (bytecode) {
+      case kLdar:
+      case kThrowReferenceErrorIfHole:
+        return true;
+      case kMov:
+        return !instruction.register_at(1).is_parameter();
+      case kStaContextSlot:
+      case kStaContextSlotNoCell:
+      case kStaCurrentContextSlot:
+      case kStaCurrentContextSlotNoCell:
+        stepper_->intercept(kSlotLoads);
+        stepper_->intercept(kLoadsByName);
+        return places_.add_variable(instruction);
+      case kSetNamedProperty:
+      case kDefineNamedOwnProperty:
+        step.is_skipped = true;
+        return !places_.is_unknown(instruction.value(0)) && places_.store_property(instruction, step.accumulator);
+      case kSuspendGenerator:
+        places_.add_generator(instruction.value(0));
+        return !places_.is_unknown(*step.accumulator);
+      case kReturn: {
+        const auto caller = direct_caller();
+        if (caller) stepper_->watch(*caller);
+        return caller.has_value();
+      }
+      case kGetNamedProperty:
+        return give(step, ask("property", to_local(instruction.value(0)), to_local(instruction.constant(1))));
+      case kToString:
+      case kToNumber:
+      case kNegate:
+        return give(step, ask("operate", name, accumulator));
+      case kToBoolean:
+      case kToBooleanLogicalNot:
+        step.accumulator = v8::Utils::OpenHandle(*ask("isTruthy", accumulator));
+        return true;
+      case kTypeOf:
+      case kTestTypeOf:
+      case kTestNull:
+      case kTestUndefined:
+      case kTestUndetectable:
+        step.accumulator = v8::Utils::OpenHandle(*ask("sampleOfType", accumulator));
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  static bool give(Step& step, Value result) {
+    step.accumulator = v8::Utils::OpenHandle(*result);
+    step.is_skipped = true;
+    return true;
+  }
+
+  bool call(Step& step) {
+    const Instruction& instruction = step.instruction;
+    const bool constructs = instruction.bytecode() == kConstruct;
+    if (constructs && *step.accumulator != instruction.value(0)) return false;
+    std::vector<Value> inputs = inputs_of(instruction);
+    const Value callee = inputs[0];
+    inputs[0] = v8::Undefined(isolate());
+    if (!constructs && Bytecodes::GetReceiverMode(instruction.bytecode()) != i::ConvertReceiverMode::kNullOrUndefined)
+      inputs.erase(inputs.begin());
+    const Value result = ask(constructs ? "construct" : "call", callee, inputs);
+    if (result->IsUndefined()) return false;
+    stepper_->watch(instruction.function()->shared());
+    return give(step, result);
+  }
+
+  // The jump is given a plain value that leads the same way. The unknown then comes back, as the value of `a || b`.
+  bool branch(Step& step) {
+    const Instruction& jump = step.instruction;
+    const Value unknown = to_local(*step.accumulator);
+    const Instruction next = jump.at(jump.next_offset());
+    switch (jump.bytecode()) {
+      case kJumpIfToBooleanTrue:
+      case kJumpIfToBooleanTrueConstant:
+        if (choose_default(step, "Or", next, jump.jump_target())) return true;
+        [[fallthrough]];
+      case kJumpIfToBooleanFalse:
+      case kJumpIfToBooleanFalseConstant:
+        return jump_on(step, ask("isTruthy", unknown), unknown);
+      case kJumpIfUndefinedOrNull:
+      case kJumpIfUndefinedOrNullConstant:
+        if (next.bytecode() == kJump &&
+            choose_default(step, "Coalesce", jump.at(jump.jump_target()), next.jump_target()))
+          return true;
+        return jump_on(step, ask("sampleOfType", unknown), unknown);
+      case kJumpIfNotUndefined:
+      case kJumpIfNotUndefinedConstant:
+        if (choose_default(step, "Default", next, jump.jump_target())) return true;
+        [[fallthrough]];
+      case kJumpIfUndefined:
+      case kJumpIfUndefinedConstant:
+      case kJumpIfNull:
+      case kJumpIfNullConstant:
+      case kJumpIfNotNull:
+      case kJumpIfNotNullConstant:
+        return jump_on(step, ask("sampleOfType", unknown), unknown);
+      default:
+        return false;
+    }
+  }
+
+  bool jump_on(Step& step, Value condition, Value afterwards) {
+    step.accumulator = v8::Utils::OpenHandle(*condition);
+    next_result_.Reset(isolate(), afterwards);
+    return true;
+  }
+
+  // For `unknown || 'literal'` and its like, where the launch can choose. `load` must be all that comes before `end`.
+  bool choose_default(Step& step, std::string_view operation, const Instruction& load, int end) {
+    const std::optional<Value> literal = literal_loaded_by(load);
+    return literal && load.next_offset() == end &&
+           jump_on(step, v8::True(isolate()), ask("operate", operation, to_local(*step.accumulator), *literal));
+  }
+
+  static inline Tracker* current_ = nullptr;
+  UnknownPlaces places_;
+  absl::flat_hash_set<i::Builtin> builtin_reads_;
+  v8::Global<v8::Value> next_result_;  // What the accumulator is to hold at the next instruction.
+  int watched_instructions_ = 0;
+  std::optional<Stepper> stepper_;
+};
+
+Unknowns::Unknowns() : tracker_(std::make_unique<Tracker>()) {}
+Unknowns::~Unknowns() = default;
+
+bool Unknowns::stand_in_for_variable(std::string_view name, bool is_own_code) {
+  return tracker_->stand_in_for_variable(name, is_own_code);
+}
+
+bool Unknowns::has_guesses() const { return ask("hasGuesses")->IsTrue(); }
+
+bool Unknowns::save() { return std::exchange(tracker_, nullptr)->save(); }
+
+}  // namespace evpack

@@ -1,0 +1,35 @@
+// Lets evaluation go on past a read of launch state that the launch can do again.
+//
+// App code gets an object, an unknown, in place of the result. Every function that holds one is stepped through, so
+// that no instruction runs on it: internal/snapshot/unknowns records what the instruction would do, or ends evaluation.
+#pragma once
+
+#include <v8.h>
+
+#include <memory>
+#include <string_view>
+
+namespace evpack {
+
+class Unknowns {
+ public:
+  Unknowns();
+  ~Unknowns();
+  Unknowns(const Unknowns&) = delete;
+  Unknowns& operator=(const Unknowns&) = delete;
+
+  // Called while a variable of the environment is read. If true, the code gets an unknown in place of the answer.
+  bool stand_in_for_variable(std::string_view name, bool is_own_code);
+
+  // Whether code has gone one way on a guess about an unknown, which the launch has to check.
+  bool has_guesses() const;
+
+  // The last call. Leaves the record and the places of the unknowns for the launch. False if it could not fill them.
+  bool save();
+
+ private:
+  class Tracker;
+  std::unique_ptr<Tracker> tracker_;
+};
+
+}  // namespace evpack

@@ -1,0 +1,87 @@
+'use strict';
+// Does at launch the reads that the build went past, and what the app's code computed from them.
+
+const { setHook } = require('internal/launch');
+
+// A module may have patched these since.
+const { apply, construct } = Reflect;
+
+/**
+ * @typedef {object} Unknown
+ * @property {Function | undefined} run  Undefined for a constant.
+ * @property {Unknown[]} inputs  The receiver, then the arguments.
+ * @property {any} value  A sample, until the launch.
+ * @property {boolean} isGuess  Whether code has run that needs the value to be the sample.
+ * @property {any} about  What the build knows of it.
+ */
+
+/** In the order in which they were made. @type {Unknown[]} */
+const record = [];
+
+/** @type {(unknown: Unknown) => unknown} */
+function compute({ run, inputs }) {
+  const values = [];
+  for (let i = 1; i < inputs.length; i++) values[i - 1] = inputs[i].value;
+  return apply(run, inputs[0].value, values);
+}
+
+/** False if a guess was wrong, or if the app would have had to deal with an error. */
+function redo() {
+  try {
+    for (let i = 0; i < record.length; i++) {
+      const value = compute(record[i]);
+      if (record[i].isGuess && value !== record[i].value) return false;
+      record[i].value = value;
+    }
+    return true;
+  } catch {
+    return false;
+  } finally {
+    binding('resumption').fillPlaces();
+  }
+}
+
+/** @type {(this: Function, ...args: unknown[]) => object} */
+function create(...args) {
+  return construct(this, args);
+}
+
+/** @type {(name: string, a: any, b: any) => unknown} The names are those of V8's bytecodes, where it has one. */
+function evaluate(name, a, b) {
+  // biome-ignore format: a table
+  switch (name) {
+    case 'Add': return a + b;
+    case 'Sub': return a - b;
+    case 'Mul': return a * b;
+    case 'Div': return a / b;
+    case 'Mod': return a % b;
+    case 'Exp': return a ** b;
+    case 'BitwiseOr': return a | b;
+    case 'BitwiseXor': return a ^ b;
+    case 'BitwiseAnd': return a & b;
+    case 'ShiftLeft': return a << b;
+    case 'ShiftRight': return a >> b;
+    case 'ShiftRightLogical': return a >>> b;
+    // biome-ignore lint/suspicious/noDoubleEquals: it is the app's own operator
+    case 'TestEqual': return a == b;
+    case 'TestEqualStrict': return a === b;
+    case 'TestLessThan': return a < b;
+    case 'TestGreaterThan': return a > b;
+    case 'TestLessThanOrEqual': return a <= b;
+    case 'TestGreaterThanOrEqual': return a >= b;
+    case 'Negate': return -a;
+    case 'ToNumber': return +a;
+    case 'ToString': return `${a}`;
+    case 'ToBoolean': return !!a;
+    case 'TypeOf': return a === null ? 'null' : typeof a;
+    case 'Or': return a || b;
+    case 'Coalesce': return a ?? b;
+    case 'Default': return a === undefined ? b : a;
+    case 'Get': return a[b];
+    default: throw name;
+  }
+}
+
+setHook('redoReads', redo);
+
+module.exports = { compute, create, evaluate, record };

@@ -1,0 +1,113 @@
+'use strict';
+// Build time only: the functions whose calls the launch can make in the build's place. None of them has an effect, calls
+// app code, or depends on anything that app code can change.
+
+/** How much of a result the build can guess. A guess about chance would skew it, since a wrong one is drawn again. */
+const Guess = { NOTHING: 0, TYPE: 1, VALUE: 2 };
+
+/**
+ * @typedef {object} Read
+ * @property {string} cause  Completes "it uses ...".
+ * @property {() => unknown} sample
+ * @property {number} guess
+ * @property {boolean} [isClock]
+ */
+
+const { create, getOwnPropertyDescriptor } = Object;
+const BuiltinDate = Date;
+const toBigInt = BigInt;
+
+let ticks = 0;
+const wallTime = () => 1_800_000_000_001;
+const monotonicTime = () => 0.5 + ++ticks / 1000;
+
+/** @type {(sample: () => unknown) => Read} */
+const clock = (sample) => ({ cause: 'the clock', sample, guess: Guess.VALUE, isClock: true });
+/** @type {(cause: string, value: unknown, guess?: number) => Read} */
+const state = (cause, value, guess = Guess.TYPE) => ({ cause, sample: () => value, guess });
+/** @type {(cause: string, maker: Function) => Read} */
+const instance = (cause, maker) => ({ cause, sample: () => create(maker.prototype), guess: Guess.TYPE });
+
+const PROCESS_ID = state('process.pid', 4242);
+
+/** Bindings that take no arguments: the module, the name and the read. @type {Array<[string, string, Read]>} */
+const BINDINGS = [
+  ['process', 'cwd', state('the working directory', '/launch', Guess.VALUE)],
+  ['core', 'now', clock(monotonicTime)],
+  ['core', 'timeOrigin', clock(wallTime)],
+  ['process', 'hrtime', state('the clock', [])],
+  ['process', 'hrtimeBigInt', clock(() => toBigInt(++ticks))],
+  ['credentials', 'getuid', state('the user', 1000)],
+  ['credentials', 'getgid', state('the user', 1000)],
+  ['os', 'hostname', state("the machine's name", 'host')],
+  ['os', 'uname', state("the kernel's version", { release: '6.1.0', version: '', machine: 'x86_64' })],
+  ['os', 'cpus', state('the processors', [])],
+  ['os', 'parallelism', state('the processors', 2)],
+  ['os', 'totalMemory', state("the machine's memory", 2 ** 32)],
+];
+
+/** Functions of V8's that take no arguments. @type {Map<unknown, Read>} */
+const READS = new Map([
+  [Math.random, state('Math.random()', 0.25)],
+  [Date.now, clock(wallTime)],
+]);
+
+const INTL = [
+  'Collator',
+  'DateTimeFormat',
+  'ListFormat',
+  'NumberFormat',
+  'PluralRules',
+  'RelativeTimeFormat',
+  'Segmenter',
+];
+
+/** Constructors of what a snapshot cannot hold. @type {Map<unknown, Read>} */
+const CONSTRUCTORS = new Map([
+  [Date, clock(() => new BuiltinDate(wallTime()))],
+  [SharedArrayBuffer, instance('a shared buffer', SharedArrayBuffer)],
+  [WebAssembly.Module, instance('WebAssembly', WebAssembly.Module)],
+]);
+for (const name of INTL) CONSTRUCTORS.set(Intl[name], instance('an Intl object', Intl[name]));
+
+/** Constructors that take an unknown object. */
+const WRAPPERS = new Set([Int32Array, Uint8Array, WebAssembly.Instance]);
+
+const { endsWith, includes, indexOf, slice, startsWith, substr, substring, toLowerCase, toUpperCase, trim } =
+  String.prototype;
+
+/** Functions whose result follows from primitive arguments. */
+const PURE = new Set([
+  ...[endsWith, includes, indexOf, slice, startsWith, substr, substring, toLowerCase, toUpperCase, trim],
+  ...[Math.abs, Math.ceil, Math.floor, Math.max, Math.min, Math.round, Math.trunc],
+  ...[BigInt, Boolean, Number, String, Number.parseFloat, Number.parseInt],
+  ...[Number.prototype.toFixed, Number.prototype.toString, String.prototype.toString],
+]);
+
+/** Methods that read an unknown Date. */
+const DATE_METHODS = new Set([Date.prototype.getTime, Date.prototype.valueOf, Date.prototype.toISOString]);
+
+const wasmExports = getOwnPropertyDescriptor(WebAssembly.Instance.prototype, 'exports').get;
+
+const builtinRead = READS.get.bind(READS);
+
+/** @type {(callee: unknown) => Read | undefined} */
+function readBy(callee) {
+  for (let i = 0; i < BINDINGS.length; i++) {
+    const { 0: id, 1: name, 2: read } = BINDINGS[i];
+    if (callee !== undefined && require.loader.loadedBinding(id)?.[name] === callee) return read;
+  }
+  return builtinRead(callee);
+}
+
+module.exports = {
+  builtinReads: [...READS.keys(), ...CONSTRUCTORS.keys()],
+  constructedBy: CONSTRUCTORS.get.bind(CONSTRUCTORS),
+  Guess,
+  isDateMethod: DATE_METHODS.has.bind(DATE_METHODS),
+  isPure: PURE.has.bind(PURE),
+  isWrapper: WRAPPERS.has.bind(WRAPPERS),
+  PROCESS_ID,
+  readBy,
+  wasmExports,
+};

@@ -1,0 +1,217 @@
+'use strict';
+// Build time only: records what app code does with the results of reads that the launch does again. For
+// packer/snapshot/unknowns.cc. It runs in the middle of app code, so it calls nothing that the app may have patched.
+
+const { compute, create, evaluate, record } = require('internal/snapshot/redo');
+const redoable = require('internal/snapshot/redoable');
+const { Kind, kindOf, typedArrayName } = require('internal/util/kinds');
+
+const sandbox = binding('sandbox');
+
+/** @typedef {import('./redo').Unknown} Unknown */
+
+const { Guess } = redoable;
+const { getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
+const { hasOwn } = Object;
+const startsWith = Function.prototype.call.bind(String.prototype.startsWith);
+// The app may replace the globals.
+const { Date, Math, Number, Object: toObject, RegExp, SharedArrayBuffer, Uint8Array, WebAssembly } = globalThis;
+const { Instance, Module, validate } = WebAssembly;
+const OBJECT_PROTOTYPE = Object.prototype;
+const USUAL_INHERITED_KEYS = ownKeys(OBJECT_PROTOTYPE).length;
+
+// Code that waits for the clock must not be followed for ever.
+const LONGEST_RECORD = 500;
+const UNKNOWN = { __proto__: null };
+/** What a launch is nearly sure to have. @type {Record<string, string>} */
+const SAMPLE_VARIABLES = { __proto__: null, HOME: '/home/user', PATH: '/usr/bin:/bin' };
+/** After any other operation, such as a remainder, a time is as good as random. */
+const KEEPS_TIME = { __proto__: null, Add: true, Sub: true, Mul: true, Div: true, ToBoolean: true };
+
+let hasGuesses = false;
+
+/** @type {(value: unknown) => boolean} */
+const isObject = (value) => toObject(value) === value;
+/** @type {(value: any) => boolean} */
+const isUnknown = (value) => isObject(value) && kindOf(value) !== Kind.PROXY && getPrototypeOf(value) === UNKNOWN;
+/** @type {(value: any) => any} */
+const sampleOf = (value) => (isUnknown(value) ? value.value : value);
+/** @type {(unknown: Unknown) => any} */
+const refuse = (unknown) => sandbox.refuse(unknown.about.cause);
+
+/** @type {(run: Function, inputs: any[], about: any, sample?: () => unknown) => Unknown} */
+function add(run, inputs, about, sample) {
+  const unknown = { __proto__: UNKNOWN, run, inputs: [], value: undefined, isGuess: false, about };
+  if (record.length >= LONGEST_RECORD) refuse(unknown);
+  for (let i = 0; i < inputs.length; i++) unknown.inputs[i] = isUnknown(inputs[i]) ? inputs[i] : { value: inputs[i] };
+  try {
+    unknown.value = sample ? sample() : compute(unknown);
+  } catch {
+    refuse(unknown);
+  }
+  record[record.length] = unknown;
+  return unknown;
+}
+
+/** @type {(inputs: any[], keepsTime: boolean) => any} What is known of a result, from what went into it. */
+function combine(inputs, keepsTime) {
+  const about = { cause: undefined, guess: Guess.VALUE, isClock: false, isRarelyEqual: false };
+  for (let i = 0; i < inputs.length; i++) {
+    const input = inputs[i];
+    if (!isUnknown(input)) continue;
+    about.cause ??= input.about.cause;
+    about.isClock ||= input.about.isClock;
+    if (input.about.guess < about.guess) about.guess = input.about.guess;
+  }
+  if (about.isClock && !keepsTime && about.guess === Guess.VALUE) about.guess = Guess.TYPE;
+  return about;
+}
+
+/** @type {(unknown: Unknown) => any} Its sample, which the launch must then find it to be. */
+function guess(unknown) {
+  hasGuesses = true;
+  unknown.isGuess = true;
+  return unknown.value;
+}
+
+/** @type {(result: Unknown) => unknown} A boolean is likely to be branched on, so it is guessed if it can be. */
+const settle = (result) =>
+  typeof result.value === 'boolean' && result.about.guess === Guess.VALUE ? guess(result) : result;
+
+/** @type {(values: unknown[]) => boolean} */
+function arePrimitives(values) {
+  for (let i = 0; i < values.length; i++) if (isObject(sampleOf(values[i]))) return false;
+  return true;
+}
+
+/** @type {(value: any, other: unknown) => boolean} */
+const isUnlikelyMatch = (value, other) => isUnknown(value) && value.about.isRarelyEqual && typeof other === 'string';
+
+/** @type {(name: string, a: unknown, b?: unknown) => unknown} */
+function operate(name, a, b) {
+  const inputs = [undefined, name, a, b];
+  const isEquality = name === 'TestEqual' || name === 'TestEqualStrict';
+  const about = combine(inputs, name in KEEPS_TIME || startsWith(name, 'Test'));
+  if (!arePrimitives(inputs)) sandbox.refuse(about.cause);
+  if (isEquality && (isUnlikelyMatch(a, b) || isUnlikelyMatch(b, a))) about.guess = Guess.VALUE;
+  return settle(add(evaluate, inputs, about));
+}
+
+/** @type {(unknown: Unknown) => any} A value of the type that it will have. */
+function sampleOfType(unknown) {
+  if (unknown.about.guess === Guess.NOTHING) refuse(unknown);
+  if (!isObject(unknown.value)) guess(add(evaluate, [undefined, 'TypeOf', unknown], unknown.about));
+  return unknown.value;
+}
+
+/** @type {(unknown: Unknown) => boolean} */
+function isTruthy(unknown) {
+  if (isObject(unknown.value)) return true;
+  const result = operate('ToBoolean', unknown);
+  return typeof result === 'boolean' ? result : refuse(unknown);
+}
+
+/** @type {(unknown: Unknown, name: string) => unknown} */
+function property(unknown, name) {
+  const sample = sampleOfType(unknown) ?? refuse(unknown);
+  const about = combine([unknown], false);
+  // Only primitives are taken out of an object, so nothing can come to depend on which object it is.
+  if (hasOwn(sample, name)) return add(evaluate, [undefined, 'Get', unknown, name], about);
+  const inherited = getOwnPropertyDescriptor(getPrototypeOf(toObject(sample)), name) ?? refuse(unknown);
+  if (hasOwn(inherited, 'value')) return inherited.value;
+  if (inherited.get !== redoable.wasmExports) refuse(unknown);
+  return add(inherited.get, [unknown], about, () => ({ __proto__: { __proto__: null } }));
+}
+
+/** @type {(callee: any, inputs: any[]) => unknown} Undefined unless the launch can make the call. */
+function call(callee, inputs) {
+  if (isUnknown(callee)) return undefined;
+  const receiver = inputs[0];
+  if (redoable.isDateMethod(callee) && isUnknown(receiver)) return add(callee, [receiver], combine(inputs, true));
+  if (redoable.isPure(callee)) {
+    // Math's and Number's own functions ignore their receiver.
+    if (receiver === Math || receiver === Number) inputs[0] = undefined;
+    return arePrimitives(inputs) ? settle(add(callee, inputs, combine(inputs, false))) : undefined;
+  }
+  const read = inputs.length === 1 ? redoable.readBy(callee) : undefined;
+  return read && add(callee, [undefined], read, read.sample);
+}
+
+/** @type {(options: any) => object | undefined} A copy of an object literal that holds only primitives. */
+function copyOptions(options) {
+  if (kindOf(options) === Kind.PROXY || getPrototypeOf(options) !== OBJECT_PROTOTYPE) return undefined;
+  if (ownKeys(OBJECT_PROTOTYPE).length !== USUAL_INHERITED_KEYS) return undefined;
+  const copy = { __proto__: null };
+  const keys = ownKeys(options);
+  for (let i = 0; i < keys.length; i++) {
+    const descriptor = getOwnPropertyDescriptor(options, keys[i]);
+    if (!hasOwn(descriptor, 'value') || isObject(descriptor.value)) return undefined;
+    copy[keys[i]] = descriptor.value;
+  }
+  return copy;
+}
+
+/** @type {(maker: unknown, inputs: any[]) => boolean} Replaces objects, which may change later, by copies. */
+function copyArguments(maker, inputs) {
+  if (maker === Module) {
+    if (inputs.length !== 2 || typedArrayName(inputs[1]) !== 'Uint8Array' || !validate(inputs[1])) return false;
+    inputs[1] = new Uint8Array(inputs[1]);
+    return true;
+  }
+  if (inputs.length > 3 || (maker === Date && inputs.length > 1) || isObject(inputs[1]) !== redoable.isWrapper(maker))
+    return false;
+  if (isObject(inputs[2])) inputs[2] = copyOptions(inputs[2]) ?? UNKNOWN;
+  return inputs[2] !== UNKNOWN;
+}
+
+/** @type {(maker: any, inputs: any[]) => Unknown | undefined} Undefined unless the launch can make the object. */
+function construct(maker, inputs) {
+  const about = combine(inputs, false);
+  inputs[0] = maker;
+  if (maker === RegExp) {
+    const isPlain = arePrimitives([inputs[1], inputs[2]]) && inputs.length <= 3 && about.guess !== Guess.NOTHING;
+    return isPlain ? add(create, inputs, about) : undefined;
+  }
+  if (redoable.isWrapper(maker)) {
+    const isFit = isUnknown(inputs[1]) && isObject(inputs[1].value) && wraps(maker, inputs[1]);
+    return isFit && copyArguments(maker, inputs)
+      ? add(create, inputs, about, () => ({ __proto__: maker.prototype }))
+      : undefined;
+  }
+  const read = redoable.constructedBy(maker);
+  return read && copyArguments(maker, inputs) ? add(create, inputs, read, read.sample) : undefined;
+}
+
+/** @type {(maker: unknown, unknown: Unknown) => boolean} */
+const wraps = (maker, unknown) => unknown.inputs[0].value === (maker === Instance ? Module : SharedArrayBuffer);
+
+/** @type {(environment: object, name: string, isOwnCode: boolean) => Unknown} */
+function variable(environment, name, isOwnCode) {
+  const sample = SAMPLE_VARIABLES[name];
+  // A package compares a variable with a rare value, such as a dumb terminal's. An app's settings are meant to be set.
+  const about = {
+    cause: `process.env.${name}`,
+    guess: sample === undefined ? Guess.NOTHING : Guess.VALUE,
+    isRarelyEqual: !isOwnCode,
+  };
+  return add(evaluate, [undefined, 'Get', environment, name], about, () => sample ?? '0');
+}
+
+function finish() {
+  for (let i = 0; i < record.length; i++) record[i].about = undefined;
+}
+
+module.exports = {
+  builtinReads: () => redoable.builtinReads,
+  call,
+  construct,
+  finish,
+  hasGuesses: () => hasGuesses,
+  isTruthy,
+  operate,
+  processId: () => add(binding('process').pid, [undefined], redoable.PROCESS_ID, redoable.PROCESS_ID.sample),
+  property,
+  prototype: () => UNKNOWN,
+  sampleOfType,
+  variable,
+};
