@@ -137,7 +137,6 @@ module.exports = {
   isErrored,
   isIterable,
   isNodeStream,
-  isOutgoingMessage,
   isReadable,
   isServerRequest,
   isWebPair,
