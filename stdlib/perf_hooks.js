@@ -3,7 +3,6 @@
 
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS, ERR_MISSING_ARGS } = require('internal/errors');
 const { defineLazy, defineLazyFrom } = require('internal/launch');
-const { unavailable } = require('internal/util/unavailable');
 const { EventTarget, defineEventHandler } = require('internal/web/event_target');
 const { defineInterface } = require('internal/web/interface');
 
@@ -89,18 +88,15 @@ defineLazyFrom(Performance.prototype, 'internal/perf/loop', 'eventLoopUtilizatio
 defineLazyFrom(Performance.prototype, 'internal/perf/timeline', 'markResourceTiming', false);
 defineLazyFrom(Performance.prototype, 'internal/perf/timerify', 'timerify', false);
 
-module.exports = {
-  Performance,
-  performance: new Performance(),
-  ...unavailable('perf_hooks.', 'createSlidingWindowHistogram importHistogram'),
-};
+module.exports = { Performance, performance: new Performance() };
 defineLazyFrom(
   module.exports,
   'internal/perf/entries',
   'PerformanceEntry PerformanceMark PerformanceMeasure PerformanceResourceTiming',
 );
 defineLazyFrom(module.exports, 'internal/perf/observer', 'PerformanceObserver PerformanceObserverEntryList');
-defineLazyFrom(module.exports, 'internal/perf/histogram', 'createHistogram monitorEventLoopDelay');
+defineLazyFrom(module.exports, 'internal/histogram', 'createHistogram importHistogram');
+defineLazyFrom(module.exports, 'internal/histogram/recorders', 'createSlidingWindowHistogram monitorEventLoopDelay');
 defineLazyFrom(module.exports, 'internal/perf/loop', 'eventLoopUtilization');
 defineLazyFrom(module.exports, 'internal/perf/timerify', 'timerify');
 defineLazy(module.exports, 'constants', () => require('internal/perf/constants'));

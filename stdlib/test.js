@@ -1,42 +1,45 @@
 'use strict';
-// The test runner, for one file: tests start as they are declared, and are reported as they end.
+// node:test. Tests start as they are declared.
 
-const { defineLazy } = require('internal/launch');
+const { defineLazy, defineLazyFrom } = require('internal/launch');
 const { addAssertion } = require('internal/test/context');
-const { currentTest, rootTest } = require('internal/test/root');
-const { unavailable } = require('internal/util/unavailable');
+const { readDeclaration } = require('internal/test/declaration');
+const { currentParent } = require('internal/test/harness');
+const { running } = require('internal/test/invoke');
 
 /** @param {boolean} isSuite */
 function declarer(isSuite) {
   /** @type {(args: unknown[], flags?: object) => Promise<void>} */
   function declare(args, flags) {
-    const parent = currentTest() ?? rootTest();
-    const finished = parent.add(args, isSuite, flags);
+    const parent = currentParent();
+    const finished = parent.add(readDeclaration(args, isSuite, flags));
     // A suite's body has to end before any of its tests start.
     return parent.isSuite ? Promise.resolve() : finished;
   }
   /** @type {any} */
   const test = (...args) => declare(args);
-  for (const flag of ['expectFailure', 'skip', 'todo', 'only'])
+  for (const flag of ['expectFailure', 'skip', 'todo', 'only']) {
     test[flag] = (...args) => declare(args, { [flag]: true });
+  }
   return test;
 }
 
 const test = declarer(false);
 const suite = declarer(true);
-for (const kind of ['before', 'after', 'beforeEach', 'afterEach']) {
-  test[kind] = (/** @type {Function} */ hook) => (currentTest() ?? rootTest()).addHook(kind, hook);
+for (const kind of ['after', 'afterEach', 'before', 'beforeEach']) {
+  test[kind] = (/** @type {Function} */ hook, /** @type {object} */ options) =>
+    currentParent().addHook(kind, hook, options);
 }
 Object.assign(test, {
-  test,
+  describe: suite,
+  getTestContext: () => running.getStore()?.context,
   it: test,
   suite,
-  describe: suite,
-  getTestContext: () => currentTest()?.context,
+  test,
   assert: { register: addAssertion },
-  ...unavailable('test.', 'run'),
-  snapshot: unavailable('test.snapshot.', 'setDefaultSnapshotSerializers setResolveSnapshotPath'),
 });
+defineLazyFrom(test, 'internal/test/run', 'run');
 defineLazy(test, 'mock', () => new (require('internal/test/mock').MockTracker)());
+defineLazy(test, 'snapshot', () => require('internal/test/snapshot').configuration);
 
 module.exports = test;

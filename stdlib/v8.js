@@ -1,7 +1,6 @@
 'use strict';
 
 const { defineLazy, defineLazyFrom } = require('internal/launch');
-const { unavailable } = require('internal/util/unavailable');
 const { validateFunction, validateObject, validateOneOf, validateString } = require('internal/validators');
 
 const heap = binding('heap');
@@ -11,6 +10,12 @@ const v8 = {
   getHeapCodeStatistics: () => heap.codeStatistics(),
   getHeapSpaceStatistics: () => heap.state()[1],
   getHeapStatistics: () => heap.state()[0],
+
+  /** @param {string} [type] */
+  getCppHeapStatistics(type = 'detailed') {
+    validateOneOf(type, 'type', ['brief', 'detailed']);
+    return { __proto__: null, ...heap.cppHeapStatistics(type === 'detailed'), detail_level: type };
+  },
 
   /** @param {string} text */
   isStringOneByteRepresentation(text) {
@@ -35,11 +40,6 @@ const v8 = {
     validateString(flags, 'flags');
     heap.setFlags(flags);
   },
-
-  ...unavailable(
-    'v8.',
-    'getCppHeapStatistics setHeapProfileNearHeapLimit setHeapSnapshotNearHeapLimit startHeapProfile stopCoverage takeCoverage',
-  ),
 };
 defineLazyFrom(
   v8,
@@ -48,6 +48,9 @@ defineLazyFrom(
 );
 defineLazyFrom(v8, 'internal/v8/heap_snapshot', 'getHeapSnapshot writeHeapSnapshot');
 defineLazyFrom(v8, 'internal/v8/cpu_profile', 'startCpuProfile');
+defineLazyFrom(v8, 'internal/v8/heap_profile', 'startHeapProfile');
+defineLazyFrom(v8, 'internal/v8/heap_limit', 'setHeapProfileNearHeapLimit setHeapSnapshotNearHeapLimit');
+defineLazyFrom(v8, 'internal/v8/coverage', 'stopCoverage takeCoverage');
 defineLazyFrom(v8, 'internal/v8/gc_profiler', 'GCProfiler');
 defineLazyFrom(v8, 'internal/snapshot/startup_api', 'startupSnapshot');
 defineLazy(v8, 'promiseHooks', () => require('internal/async_hooks/promise_hooks'));

@@ -2,7 +2,6 @@
 // Many programs read only isMainThread, so the rest loads on first use.
 
 const { defineLazyFrom } = require('internal/launch');
-const { unavailable } = require('internal/util/unavailable');
 const { SHARE_ENV, thread } = require('internal/worker/thread');
 
 const { environmentData, ...identity } = thread;
@@ -19,13 +18,12 @@ const threads = {
     if (value === undefined) environmentData.delete(key);
     else environmentData.set(key, value);
   },
-
-  ...unavailable('worker_threads.', 'moveMessagePortToContext'),
 };
 defineLazyFrom(threads, 'internal/worker/worker', 'Worker');
 defineLazyFrom(threads, 'internal/worker/port', 'MessageChannel MessagePort receiveMessageOnPort');
 defineLazyFrom(threads, 'internal/worker/broadcast_channel', 'BroadcastChannel');
 defineLazyFrom(threads, 'internal/worker/clone', 'isMarkedAsUntransferable markAsUncloneable markAsUntransferable');
+defineLazyFrom(threads, 'internal/worker/moved_port', 'moveMessagePortToContext');
 defineLazyFrom(threads, 'internal/worker/mailbox', 'postMessageToThread');
 defineLazyFrom(threads, 'internal/web/locks', 'locks');
 

@@ -1,14 +1,12 @@
 'use strict';
 
 const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
-const { defineLazy, defineLazyFrom } = require('internal/launch');
+const { defineLazyFrom } = require('internal/launch');
 const { validateUint32 } = require('internal/validators');
 const constants = require('internal/zlib/constants');
 
 const KINDS =
   'Deflate Inflate Gzip Gunzip DeflateRaw InflateRaw Unzip BrotliCompress BrotliDecompress ZstdCompress ZstdDecompress';
-const ZIP_API =
-  'ZipBuffer ZipEntry ZipFile createZipArchive createZipArchiveSync getMaxZipContentSize setMaxZipContentSize zipFiles';
 const STATUSES = 'OK STREAM_END NEED_DICT ERRNO STREAM_ERROR DATA_ERROR MEM_ERROR BUF_ERROR VERSION_ERROR';
 
 const native = binding('zlib');
@@ -26,9 +24,10 @@ function crc32(data, value = 0) {
 const zlib = { crc32 };
 
 defineLazyFrom(zlib, 'internal/zlib/streams', KINDS);
-for (const name of ZIP_API.split(' ')) {
-  defineLazy(zlib, name, () => require('internal/util/unavailable').unavailable('zlib.', name)[name]);
-}
+defineLazyFrom(zlib, 'internal/zip/entry', 'ZipEntry getMaxZipContentSize setMaxZipContentSize');
+defineLazyFrom(zlib, 'internal/zip/archive', 'createZipArchive createZipArchiveSync zipFiles');
+defineLazyFrom(zlib, 'internal/zip/buffer', 'ZipBuffer');
+defineLazyFrom(zlib, 'internal/zip/file', 'ZipFile');
 for (const kind of KINDS.split(' ')) {
   const name = kind[0].toLowerCase() + kind.slice(1);
   /** @type {(input: unknown, options: any, callback?: Function) => void} */

@@ -1,4 +1,7 @@
 // The heap's statistics, now and around each collection.
+#include <cppgc/heap-statistics.h>
+#include <v8-cppgc.h>
+
 #include "runtime/binding/binding.h"
 #include "runtime/core/clock.h"
 
@@ -59,6 +62,32 @@ Record code_statistics() {
       .set("cpu_profiler_metadata_size", code.cpu_profiler_metadata_size());
 }
 
+Record sizes_of(const auto& part) {
+  return Record()
+      .set("committed_size_bytes", part.committed_size_bytes)
+      .set("resident_size_bytes", part.resident_size_bytes)
+      .set("used_size_bytes", part.used_size_bytes);
+}
+
+Record cpp_heap_statistics(bool is_detailed) {
+  using Statistics = cppgc::HeapStatistics;
+  const Statistics whole =
+      isolate()->GetCppHeap()->CollectStatistics(is_detailed ? Statistics::kDetailed : Statistics::kBrief);
+  std::vector<Record> spaces;
+  for (const auto& space : whole.space_stats) {
+    std::vector<Record> pages;
+    pages.reserve(space.page_stats.size());
+    for (const auto& page : space.page_stats) pages.push_back(sizes_of(page));
+    Record free_list;
+    free_list.set("bucket_size", space.free_list_stats.bucket_size)
+        .set("free_count", space.free_list_stats.free_count)
+        .set("free_size", space.free_list_stats.free_size);
+    spaces.push_back(
+        sizes_of(space).set("name", space.name).set("page_stats", pages).set("free_list_stats", free_list));
+  }
+  return sizes_of(whole).set("space_statistics", spaces).set("type_names", whole.type_names);
+}
+
 class CollectionLog final : public Native<CollectionLog> {
  public:
   CollectionLog() {
@@ -115,8 +144,9 @@ void set_flags(std::string_view flags) { v8::V8::SetFlagsFromString(flags.data()
 bool is_one_byte(v8::Local<v8::String> text) { return text->IsOneByte(); }
 
 EVPACK_BINDINGS(heap, launch_state<heap_state>("state"), launch_state<code_statistics>("codeStatistics"),
-                effect<log_collections>("logCollections"), effect<&CollectionLog::finish>("finishLog"),
-                effect<set_flags>("setFlags"), launch_state<is_one_byte>("isOneByte"),
+                launch_state<cpp_heap_statistics>("cppHeapStatistics"), effect<log_collections>("logCollections"),
+                effect<&CollectionLog::finish>("finishLog"), effect<set_flags>("setFlags"),
+                launch_state<is_one_byte>("isOneByte"),
                 launch_state<v8::ScriptCompiler::CachedDataVersionTag>("cachedDataVersionTag"));
 
 }  // namespace

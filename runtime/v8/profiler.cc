@@ -1,5 +1,4 @@
-// Heap snapshots and CPU profiles, in the JSON that Chrome's developer tools read.
-#include <v8-profiler.h>
+#include "runtime/v8/profiler.h"
 
 #include "runtime/binding/binding.h"
 
@@ -22,15 +21,35 @@ class Chunks final : public v8::OutputStream {
 };
 
 std::vector<OwnedBytes> heap_snapshot(bool expose_internals, bool expose_numbers) {
-  using Profiler = v8::HeapProfiler;
-  Profiler::HeapSnapshotOptions options;
-  if (expose_internals) options.snapshot_mode = Profiler::HeapSnapshotMode::kExposeInternals;
-  if (expose_numbers) options.numerics_mode = Profiler::NumericsMode::kExposeNumericValues;
-  Profiler& profiler = *isolate()->GetHeapProfiler();
   Chunks chunks;
-  profiler.TakeHeapSnapshot(options)->Serialize(&chunks);
-  profiler.DeleteAllHeapSnapshots();
+  write_heap_snapshot(chunks, expose_internals, expose_numbers);
   return std::move(chunks.written);
+}
+
+// False if it has been started already. `flags` are v8::HeapProfiler::SamplingFlags.
+bool start_sampling(uint64_t interval_bytes, int32_t stack_depth, v8::HeapProfiler::SamplingFlags flags) {
+  return isolate()->GetHeapProfiler()->StartSamplingHeapProfiler(interval_bytes, stack_depth, flags);
+}
+
+std::optional<std::string> finish_sampling() {
+  std::optional<std::string> profile = sampled_allocations();
+  isolate()->GetHeapProfiler()->StopSamplingHeapProfiler();
+  return profile;
+}
+
+Record call_tree(const v8::AllocationProfile::Node& node) {
+  size_t size = 0;
+  for (const auto& allocation : node.allocations) size += allocation.size * allocation.count;
+  std::vector<Record> children;
+  children.reserve(node.children.size());
+  for (const auto* child : node.children) children.push_back(call_tree(*child));
+  Record frame;
+  frame.set("scriptId", node.script_id)
+      .set("lineNumber", node.line_number - 1)
+      .set("columnNumber", node.column_number - 1)
+      .set("functionName", node.name)
+      .set("url", node.script_name);
+  return Record().set("selfSize", size).set("id", node.node_id).set("callFrame", frame).set("children", children);
 }
 
 class HasPrototype final : public v8::QueryObjectPredicate {
@@ -89,7 +108,33 @@ class CpuProfile final : public Native<CpuProfile> {
 std::unique_ptr<CpuProfile> start_cpu_profile(int32_t interval) { return std::make_unique<CpuProfile>(interval); }
 
 EVPACK_BINDINGS(profiler, effect<heap_snapshot>("heapSnapshot"), effect<query_objects>("queryObjects"),
-                effect<start_cpu_profile>("startCpuProfile"), effect<&CpuProfile::finish>("finishCpuProfile"));
+                effect<start_cpu_profile>("startCpuProfile"), effect<&CpuProfile::finish>("finishCpuProfile"),
+                effect<start_sampling>("startSampling"), effect<finish_sampling>("finishSampling"));
 
 }  // namespace
+
+void write_heap_snapshot(v8::OutputStream& output, bool expose_internals, bool expose_numbers) {
+  using Profiler = v8::HeapProfiler;
+  Profiler::HeapSnapshotOptions options;
+  if (expose_internals) options.snapshot_mode = Profiler::HeapSnapshotMode::kExposeInternals;
+  if (expose_numbers) options.numerics_mode = Profiler::NumericsMode::kExposeNumericValues;
+  Profiler& profiler = *isolate()->GetHeapProfiler();
+  profiler.TakeHeapSnapshot(options)->Serialize(&output);
+  profiler.DeleteAllHeapSnapshots();
+}
+
+std::optional<std::string> sampled_allocations() {
+  const std::unique_ptr<v8::AllocationProfile> profile(isolate()->GetHeapProfiler()->GetAllocationProfile());
+  if (profile == nullptr) return std::nullopt;
+  std::vector<Record> samples;
+  for (const auto& sample : profile->GetSamples()) {
+    samples.push_back(Record()
+                          .set("size", sample.size * sample.count)
+                          .set("nodeId", sample.node_id)
+                          .set("ordinal", sample.sample_id));
+  }
+  const Record whole = Record().set("samples", std::move(samples)).set("head", call_tree(*profile->GetRootNode()));
+  return from_js<std::string>(check(v8::JSON::Stringify(context(), whole.to_js())));
+}
+
 }  // namespace evpack

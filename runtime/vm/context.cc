@@ -78,7 +78,7 @@ Local<v8::Value> run_in_context(Local<v8::Value> sandbox, RunLimits limits,
   if (!limits.timeout_ms && !limits.break_on_sigint) return check(run());
 
   require_launch("a script with a time limit");
-  Watchdog watchdog(isolate(), limits);
+  Watchdog watchdog(limits, [engine = isolate()] { engine->TerminateExecution(); });
   const v8::MaybeLocal<v8::Value> result = run();
   const Watchdog::Cause cause = watchdog.finish();
   if (cause == Watchdog::Cause::kNone || !Env::current().can_call_js()) return check(result);

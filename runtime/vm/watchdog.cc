@@ -30,18 +30,20 @@ void on_sigint(int /*signal*/) {
 
 }  // namespace
 
-Watchdog::Watchdog(v8::Isolate* isolate, RunLimits limits) : limits_(limits), event_(eventfd(0, EFD_CLOEXEC)) {
+Watchdog::Watchdog(RunLimits limits, std::function<void()> action) : limits_(limits), event_(eventfd(0, EFD_CLOEXEC)) {
   if (event_ < 0) throw SystemError(-errno, "eventfd");
-  thread_ = std::thread([this, isolate] { watch(isolate); });
+  thread_ = std::thread([this, act = std::move(action)] {
+    if (waits_past_limit()) act();
+  });
   if (!limits_.break_on_sigint) return;
   outer_event_ = sigint_event.exchange(event_);
-  struct sigaction action = {};
-  action.sa_handler = on_sigint;
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, &outer_action_);
+  struct sigaction handling = {};
+  handling.sa_handler = on_sigint;
+  handling.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &handling, &outer_action_);
 }
 
-void Watchdog::watch(v8::Isolate* isolate) {
+bool Watchdog::waits_past_limit() {
   using std::chrono::milliseconds;
   using Clock = std::chrono::steady_clock;
   const auto deadline =
@@ -51,13 +53,13 @@ void Watchdog::watch(v8::Isolate* isolate) {
     pollfd waited{.fd = event_, .events = POLLIN};
     eventfd_t count = 0;
     if (poll(&waited, 1, std::clamp<int64_t>(left, 0, INT_MAX)) > 0 && eventfd_read(event_, &count) == 0) {
-      if (count == kFinished) return;
+      if (count == kFinished) return false;
       cause_ = Cause::kInterrupt;
     } else if (left <= 0) {
       cause_ = Cause::kTimeout;
     }
   }
-  isolate->TerminateExecution();
+  return true;
 }
 
 Watchdog::Cause Watchdog::finish() {

@@ -1,10 +1,10 @@
-// Stops running JavaScript after a time, or at Ctrl-C.
+// Acts on running JavaScript from another thread, after a time or at Ctrl-C.
 #pragma once
 
 #include <signal.h>
-#include <v8.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <thread>
 
@@ -19,16 +19,16 @@ class Watchdog {
  public:
   enum class Cause : uint8_t { kNone, kTimeout, kInterrupt };
 
-  Watchdog(v8::Isolate* isolate, RunLimits limits);
+  Watchdog(RunLimits limits, std::function<void()> action);
   ~Watchdog() { finish(); }
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
 
-  // Stops watching. Unless the result is kNone, the isolate has been told to terminate.
+  // Stops watching. Unless the result is kNone, the action has run.
   Cause finish();
 
  private:
-  void watch(v8::Isolate* isolate);
+  bool waits_past_limit();
 
   RunLimits limits_;
   int event_;

@@ -1,6 +1,35 @@
 'use strict';
-// node:test has one reporter, and no stream of events for these to read.
+// The built-in formats, as streams and generators of text.
 
-const { unavailable } = require('internal/util/unavailable');
+const { createFormat } = require('internal/test/reporters');
 
-module.exports = unavailable('test/reporters.', 'dot junit lcov spec tap');
+/** @param {string} name */
+const asGenerator = (name) =>
+  async function* (/** @type {AsyncIterable<any>} */ events) {
+    const format = createFormat(name);
+    for await (const event of events) {
+      const text = format.write(event);
+      if (text) yield text;
+    }
+    const rest = format.end?.();
+    if (rest) yield rest;
+  };
+
+/** @param {string} name  The result works with or without `new`. */
+const asTransform = (name) =>
+  function () {
+    const format = createFormat(name);
+    return new (require('stream').Transform)({
+      writableObjectMode: true,
+      transform: (event, _encoding, done) => done(null, format.write(event) || undefined),
+      flush: (done) => done(null, format.end?.() || undefined),
+    });
+  };
+
+module.exports = {
+  dot: asGenerator('dot'),
+  junit: asGenerator('junit'),
+  spec: asTransform('spec'),
+  tap: asGenerator('tap'),
+  lcov: asTransform('lcov'),
+};

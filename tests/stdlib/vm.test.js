@@ -54,3 +54,17 @@ test('modules link in a cycle, and keep their callbacks after a collection', () 
   const args = ['--experimental-vm-modules', '--expose-gc', '--no-warnings', '-e', `(${program})()`];
   assert.equal(execFileSync(process.execPath, args, { encoding: 'utf8' }), '3\n');
 });
+
+test('a port that is moved to a context gets messages of that context', async () => {
+  const { MessageChannel, moveMessagePortToContext } = require('node:worker_threads');
+  const { port1, port2 } = new MessageChannel();
+  const context = vm.createContext();
+  context.port = moveMessagePortToContext(port1, context);
+  vm.runInContext(
+    'port.onmessage = ({ data }) => port.postMessage(data.get(1) instanceof Array); port.start()',
+    context,
+  );
+  port2.postMessage(new Map([[1, []]]));
+  assert.deepEqual(await require('node:events').once(port2, 'message'), [true]);
+  port2.close();
+});

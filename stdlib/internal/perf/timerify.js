@@ -2,7 +2,7 @@
 
 const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
 const { PerformanceNodeEntry, makeEntry } = require('internal/perf/entries');
-const { NANOSECONDS_PER_MILLISECOND } = require('internal/perf/histogram');
+const { NANOSECONDS_PER_MILLISECOND } = require('internal/histogram');
 const { publish } = require('internal/perf/observer');
 const { validateFunction, validateObject } = require('internal/validators');
 

@@ -1,11 +1,10 @@
 'use strict';
-// The `t` that a test is given.
+// The `t` that a test or a suite is given.
 
-const { unavailable } = require('internal/util/unavailable');
-const { validateFunction, validateString, validateUint32 } = require('internal/validators');
-const { setTimeout } = require('timers');
-
-const { now } = binding('core');
+const { LONGEST_TIMEOUT, readDeclaration } = require('internal/test/declaration');
+const { failure } = require('internal/test/failure');
+const { clearTimeout, setTimeout } = require('internal/test/invoke');
+const { validateFunction, validateNumber, validateObject, validateString } = require('internal/validators');
 
 /** @type {Record<string, Function>} */
 const customAssertions = {};
@@ -17,97 +16,118 @@ function addAssertion(name, check) {
   customAssertions[name] = check;
 }
 
-const snapshotChecks = unavailable('t.assert.', 'snapshot fileSnapshot');
+/** @type {(test: any) => Record<string, Function>} Each call counts towards the plan. */
+function assertionsFor(test) {
+  const { Assert, AssertionError, strict, ...standard } = { ...require('assert') };
+  /** @type {Record<string, Function>} */
+  const assertions = {};
+  /** @type {Record<string, Function>} */
+  const checks = {
+    ...standard,
+    snapshot: (value, options) => require('internal/test/snapshot').compareWithEntry(test.context, value, options),
+    fileSnapshot: (value, path, options) => require('internal/test/snapshot').compareWithFile(value, path, options),
+    // The message quotes the caller's source.
+    ok(...args) {
+      if (!args[0]) throw require('internal/assert/failure').falsyFailure(assertions.ok, args);
+    },
+    ...customAssertions,
+  };
+  for (const [name, check] of Object.entries(checks)) {
+    assertions[name] = (...args) => {
+      test.plan?.count();
+      return Reflect.apply(check, test.context, args);
+    };
+  }
+  return assertions;
+}
 
-class TestContext {
+class SuiteContext {
   #test;
-  /** @type {any} */
-  #mock;
-  /** @type {any} */
-  #controller;
-  /** @type {Record<string, Function> | undefined} */
-  #assert;
-  /** @type {number | undefined} */
-  #planned;
-  #counted = 0;
 
   /** @param {any} test */
   constructor(test) {
     this.#test = test;
-    for (const kind of Object.keys(test.hooks)) this[kind] = (/** @type {Function} */ hook) => test.addHook(kind, hook);
   }
 
-  /** @param {TestContext} context */
-  static checkPlan(context) {
-    if (context.#planned === undefined || context.#planned === context.#counted) return;
-    throw new Error(`plan expected ${context.#planned} assertions but received ${context.#counted}`);
-  }
-
-  /** @param {TestContext} context */
-  static release(context) {
-    context.#mock?.reset();
-    context.#controller?.abort();
+  get signal() {
+    return this.#test.signal;
   }
 
   get name() {
     return this.#test.name;
   }
 
-  /** @returns {string} */
-  get fullName() {
-    const { parent } = this.#test;
-    return parent?.parent ? `${parent.context.fullName} > ${this.name}` : this.name;
+  get filePath() {
+    return this.#test.filePath;
   }
 
-  get filePath() {
-    return process.argv[1];
+  get fullName() {
+    return this.#test.lineage.join(' > ') || this.name;
   }
 
   get passed() {
-    return this.#test.failure === undefined;
+    return this.#test.hasPassed;
   }
 
-  get error() {
-    return this.#test.failure?.error ?? null;
-  }
-
-  get signal() {
-    this.#controller ??= new (require('internal/web/abort').AbortController)();
-    return this.#controller.signal;
-  }
-
-  get mock() {
-    this.#mock ??= new (require('internal/test/mock').MockTracker)();
-    return this.#mock;
-  }
-
-  get assert() {
-    if (this.#assert === undefined) {
-      const { Assert, AssertionError, strict, ...checks } = { ...require('assert') };
-      this.#assert = {};
-      for (const [name, check] of Object.entries({
-        ...checks,
-        ...snapshotChecks,
-        ...customAssertions,
-      })) {
-        this.#assert[name] = (...args) => {
-          this.#counted++;
-          return Reflect.apply(check, this, args);
-        };
-      }
-    }
-    return this.#assert;
-  }
-
-  /** @param {number} count */
-  plan(count) {
-    validateUint32(count, 'count');
-    this.#planned = count;
+  /** Failed tests are never run again. */
+  get attempt() {
+    return 0;
   }
 
   /** @param {string} message */
   diagnostic(message) {
     this.#test.diagnostics.push(message);
+  }
+
+  /** @type {(message: string, data?: unknown) => void} */
+  log(message, data) {
+    validateString(message, 'message');
+    this.#test.run.journal.logged(this.#test, message, data);
+  }
+}
+
+class TestContext extends SuiteContext {
+  #test;
+  /** @type {Record<string, Function> | undefined} */
+  #assert;
+
+  /** @param {any} test */
+  constructor(test) {
+    super(test);
+    this.#test = test;
+  }
+
+  get error() {
+    return this.#test.error ?? null;
+  }
+
+  get tags() {
+    return Object.freeze([...this.#test.tags]);
+  }
+
+  get workerId() {
+    return Number(process.env.NODE_TEST_WORKER_ID) || undefined;
+  }
+
+  get mock() {
+    this.#test.mock ??= new (require('internal/test/mock').MockTracker)();
+    return this.#test.mock;
+  }
+
+  get assert() {
+    this.#assert ??= assertionsFor(this.#test);
+    return this.#assert;
+  }
+
+  /** @type {(count: number, options?: object) => void} */
+  plan(count, options) {
+    if (this.#test.plan !== undefined) throw failure('testCodeFailure', 'cannot set plan more than once');
+    this.#test.plan = new (require('internal/test/plan').Plan)(count, options);
+  }
+
+  /** @param {boolean} enabled */
+  runOnly(enabled) {
+    this.#test.runsOnlyChosen = Boolean(enabled);
   }
 
   /** @param {string} [reason] */
@@ -120,28 +140,66 @@ class TestContext {
     this.#test.todo = reason || true;
   }
 
-  /** @param {boolean} enabled */
-  runOnly(enabled) {
-    this.#test.runOnly = enabled;
-  }
-
   /** @param {unknown[]} args */
   test(...args) {
-    this.#counted++;
-    return this.#test.add(args, false);
+    this.#test.plan?.count();
+    return this.#test.add(readDeclaration(args, false));
+  }
+
+  /** @type {(hook?: Function, options?: object) => void} */
+  before(hook, options) {
+    this.#test.addHook('before', hook, options);
+  }
+
+  /** @type {(hook?: Function, options?: object) => void} */
+  after(hook, options) {
+    this.#test.addHook('after', hook, options);
+  }
+
+  /** @type {(hook?: Function, options?: object) => void} */
+  beforeEach(hook, options) {
+    this.#test.addHook('beforeEach', hook, options);
+  }
+
+  /** @type {(hook?: Function, options?: object) => void} */
+  afterEach(hook, options) {
+    this.#test.addHook('afterEach', hook, options);
   }
 
   /** @type {(condition: Function, options?: { interval?: number, timeout?: number }) => Promise<unknown>} */
-  async waitFor(condition, { interval = 50, timeout = 1000 } = {}) {
+  waitFor(condition, options = {}) {
     validateFunction(condition, 'condition');
-    for (const deadline = now() + timeout; ; await new Promise((resolve) => setTimeout(resolve, interval))) {
-      try {
-        return await condition();
-      } catch (cause) {
-        if (now() >= deadline) throw new Error('waitFor() timed out', { cause });
-      }
-    }
+    validateObject(options, 'options');
+    const { interval = 50, timeout = 1000 } = options;
+    validateNumber(interval, 'options.interval', 0, LONGEST_TIMEOUT);
+    validateNumber(timeout, 'options.timeout', 0, LONGEST_TIMEOUT);
+    return poll(condition, interval, timeout);
   }
 }
 
-module.exports = { TestContext, addAssertion };
+/** @type {(condition: Function, interval: number, timeout: number) => Promise<unknown>} Until it does not throw. */
+function poll(condition, interval, timeout) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  /** @type {ErrorOptions | undefined} */
+  let latest;
+  let isOver = false;
+  const deadline = setTimeout(() => reject(new Error('waitFor() timed out', latest)), timeout);
+  /** @type {object | undefined} */
+  let retry;
+  async function attempt() {
+    try {
+      resolve(await condition());
+    } catch (cause) {
+      latest = { cause };
+      if (!isOver) retry = setTimeout(attempt, interval);
+    }
+  }
+  attempt();
+  return promise.finally(() => {
+    isOver = true;
+    clearTimeout(deadline);
+    clearTimeout(retry);
+  });
+}
+
+module.exports = { SuiteContext, TestContext, addAssertion };

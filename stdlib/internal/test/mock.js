@@ -1,7 +1,7 @@
 'use strict';
 // Mock functions, methods and properties.
 
-const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { validateFunction, validateInteger, validateObject } = require('internal/validators');
 
 /** @type {(object: object, name: PropertyKey) => PropertyDescriptor | undefined} Own or inherited. */
@@ -42,6 +42,7 @@ class Script {
 
 class MockFunctionContext {
   #script;
+  #restore;
 
   /**
    * @param {Script} script
@@ -49,7 +50,11 @@ class MockFunctionContext {
    */
   constructor(script, restore) {
     this.#script = script;
-    this.restore = restore;
+    this.#restore = restore;
+  }
+
+  restore() {
+    this.#restore();
   }
 
   get calls() {
@@ -111,11 +116,22 @@ function spyOn(original, implementation, times, uninstall) {
   });
 }
 
-/** @type {(args: any[]) => [Function[], Record<string, any>]} Functions may be left out before the options. */
-const splitArguments = (args) => [
-  args.filter((arg) => typeof arg === 'function'),
-  args.find((arg) => typeof arg === 'object') ?? {},
-];
+/** @type {(args: any[], ...names: string[]) => [Function[], Record<string, any>]} Functions may be left out before the options. */
+function splitArguments(args, ...names) {
+  const found = args.findIndex((arg) => typeof arg === 'object' && arg !== null);
+  const functions = args.slice(0, found < 0 ? names.length : Math.min(found, names.length));
+  for (const [i, each] of functions.entries()) if (each !== undefined) validateFunction(each, names[i]);
+  const options = args[functions.length] ?? {};
+  validateObject(options, 'options');
+  return [functions, options];
+}
+
+/** @type {(object: unknown, name: unknown, keyName: string) => void} */
+function validateTarget(object, name, keyName) {
+  validateObject(object, 'object', { array: true, function: true });
+  if (typeof name !== 'string' && typeof name !== 'symbol')
+    throw ERR_INVALID_ARG_TYPE(keyName, ['string', 'symbol'], name);
+}
 
 class MockTracker {
   /** @type {Array<{ restore: () => void }>} */
@@ -130,7 +146,11 @@ class MockTracker {
 
   /** @param {unknown[]} args  [original,] [implementation,] [options] */
   fn(...args) {
-    const [[original = function () {}, implementation = original], { times = Infinity }] = splitArguments(args);
+    const [[original = function () {}, implementation = original], { times = Infinity }] = splitArguments(
+      args,
+      'original',
+      'implementation',
+    );
     const spy = spyOn(original, implementation, times);
     this.#mocks.push(spy.mock);
     return spy;
@@ -138,8 +158,8 @@ class MockTracker {
 
   /** @type {(object: any, name: PropertyKey, ...args: unknown[]) => any} Then [implementation,] [options]. */
   method(object, name, ...args) {
-    validateObject(object, 'object', { array: true, function: true });
-    const [[implementation], { getter, setter, times = Infinity }] = splitArguments(args);
+    validateTarget(object, name, 'methodName');
+    const [[implementation], { getter, setter, times = Infinity }] = splitArguments(args, 'implementation');
     if (getter && setter) throw ERR_INVALID_ARG_VALUE('options.setter', setter, "cannot be used with 'options.getter'");
     const slot = getter ? 'get' : setter ? 'set' : 'value';
     // Reading it first settles a lazy export into a plain one.
@@ -155,18 +175,24 @@ class MockTracker {
 
   /** @type {(object: any, name: PropertyKey, ...args: unknown[]) => any} */
   getter(object, name, ...args) {
-    const [[implementation], options] = splitArguments(args);
-    return this.method(object, name, implementation, { ...options, getter: true });
+    return this.#accessor('getter', object, name, args);
   }
 
   /** @type {(object: any, name: PropertyKey, ...args: unknown[]) => any} */
   setter(object, name, ...args) {
-    const [[implementation], options] = splitArguments(args);
-    return this.method(object, name, implementation, { ...options, setter: true });
+    return this.#accessor('setter', object, name, args);
+  }
+
+  /** @type {(kind: string, object: any, name: PropertyKey, args: unknown[]) => any} */
+  #accessor(kind, object, name, args) {
+    const [[implementation], options] = splitArguments(args, 'implementation');
+    if (options[kind] === false) throw ERR_INVALID_ARG_VALUE(`options.${kind}`, false, 'cannot be false');
+    return this.method(object, name, implementation, { ...options, [kind]: true });
   }
 
   /** @type {(object: any, name: PropertyKey, ...value: unknown[]) => any} */
   property(object, name, ...given) {
+    validateTarget(object, name, 'propertyName');
     if (!(name in object)) throw ERR_INVALID_ARG_VALUE('propertyName', name, 'is not a property of the object');
     const script = new Script(given.length > 0 ? given[0] : object[name]);
     /** @type {(type: string, value: unknown) => unknown} */
@@ -193,8 +219,14 @@ class MockTracker {
     return new Proxy(object, { get: (target, key) => (key === 'mock' ? context : target[key]) });
   }
 
-  module() {
-    throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('mock.module()');
+  /** As in Node, a program has this only with a flag. */
+  get module() {
+    if (!require('internal/options').getOption('--experimental-test-module-mocks')) return undefined;
+    return (/** @type {unknown} */ specifier, /** @type {object} */ options) => {
+      const context = require('internal/test/mock_module').mockModule(specifier, options);
+      this.#mocks.push(context);
+      return context;
+    };
   }
 
   restoreAll() {

@@ -1,15 +1,21 @@
 'use strict';
 // Timers and Date on a clock that the test moves.
 
-const { AbortError, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE } = require('internal/errors');
+const { AbortError, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE, domException } = require('internal/errors');
 const EventEmitter = require('events');
 const { replaceProperty } = require('internal/test/mock');
-const { validateNumber } = require('internal/validators');
+const { validateNumber, validateStringArray } = require('internal/validators');
 const timers = require('timers');
 const promises = require('timers/promises');
 
-const APIS = ['setTimeout', 'setInterval', 'setImmediate', 'Date', 'scheduler.wait'];
+const APIS = ['setTimeout', 'setInterval', 'setImmediate', 'Date', 'scheduler.wait', 'AbortSignal.timeout'];
 const BEFORE_ANY_TIMER = -1;
+
+/** @type {(time: any, name: string) => void} */
+function validateTime(time, name) {
+  validateNumber(time, name);
+  if (!(time >= 0)) throw ERR_INVALID_ARG_VALUE('time', time, 'must be a positive integer');
+}
 
 class MockTimer {
   /** @param {{ due: number, run: Function, period?: number, cancel: () => void }} plan */
@@ -30,6 +36,11 @@ class MockTimer {
   }
 
   refresh() {
+    return this;
+  }
+
+  close() {
+    this.plan.cancel();
     return this;
   }
 
@@ -110,6 +121,15 @@ class MockTimers {
       this.#replace(globalThis, 'Date', this.#mockDate());
     } else if (api === 'scheduler.wait') {
       this.#replace(promises.scheduler, 'wait', (delay, options) => this.#wait(span(delay), undefined, options));
+    } else if (api === 'AbortSignal.timeout') {
+      const { AbortController, AbortSignal } = require('internal/web/abort');
+      this.#replace(AbortSignal, 'timeout', (/** @type {number} */ delay) => {
+        const controller = new AbortController();
+        this.#schedule(span(delay), () =>
+          controller.abort(domException('The operation was aborted due to timeout', 'TimeoutError')),
+        );
+        return controller.signal;
+      });
     } else if (api === 'setImmediate') {
       const start = (callback, ...args) => this.#schedule(BEFORE_ANY_TIMER, () => callback(...args));
       this.#replaceTimer(api, start, (value, options) => this.#wait(BEFORE_ANY_TIMER, value, options));
@@ -130,21 +150,25 @@ class MockTimers {
   /** @param {{ apis?: string[], now?: number | Date }} [options] */
   enable({ apis = APIS, now = 0 } = {}) {
     if (this.#undo) throw ERR_INVALID_STATE('MockTimers is already enabled!');
+    validateStringArray(apis, 'options.apis');
+    const start = now instanceof Date ? now.getTime() : now;
+    validateTime(start, 'initialTime');
     const unknown = apis.find((api) => !APIS.includes(api));
     if (unknown) throw ERR_INVALID_ARG_VALUE('options.apis', unknown, `option ${unknown} is not supported`);
     this.#undo = [];
-    this.setTime(Number(now));
+    this.#now = start;
     for (const api of apis) this.#install(api);
   }
 
   /** @param {number} time */
   setTime(time = 0) {
     this.#checkEnabled();
-    validateNumber(time, 'time', 0);
+    validateTime(time, 'time');
     this.#now = time;
   }
 
   tick(milliseconds = 1) {
+    validateTime(milliseconds, 'time');
     this.setTime(this.#now + milliseconds);
     while (this.#pending.size > 0) {
       const timer = this.#pending.values().reduce((first, each) => (each.plan.due < first.plan.due ? each : first));

@@ -1,126 +1,175 @@
 'use strict';
-// A test or a suite: its hooks, its body and its children.
+// A test or a suite: its hooks, its body and its children. The root of a run is one too.
 
-const { AsyncLocalStorage } = require('async_hooks');
-const { defineError } = require('internal/errors');
-const { TestContext } = require('internal/test/context');
-const { validateFunction, validateNumber } = require('internal/validators');
-// Taken now, because a test may mock them.
-const { clearTimeout, setImmediate, setTimeout } = require('timers');
+const { SuiteContext, TestContext } = require('internal/test/context');
+const { validateLimits } = require('internal/test/declaration');
+const { asFailure, causeOf, failure, isCancellation } = require('internal/test/failure');
+const { invoke, runHook, running, watchLimits } = require('internal/test/invoke');
 
 const { now } = binding('core');
-const running = new AsyncLocalStorage();
-const ERR_TEST_FAILURE = defineError('ERR_TEST_FAILURE', Error, (message) => message);
 
-/** @type {(body: Function, context: object) => unknown} A second parameter asks for a callback. */
-function invoke(body, context) {
-  if (body.length < 2) return body.call(context, context);
-  const { promise, resolve, reject } = Promise.withResolvers();
-  const result = body.call(context, context, (/** @type {unknown} */ error) =>
-    error ? reject(error) : resolve(undefined),
-  );
-  if (result instanceof Promise) throw ERR_TEST_FAILURE('passed a callback but also returned a Promise');
-  return promise;
-}
+/** @typedef {import('./invoke').Hook} Hook */
 
 class Test {
-  /** @type {Test[]} */
+  /** In the order in which they start. @type {Test[]} */
   children = [];
-  /** @type {Record<string, Function[]>} */
-  hooks = { before: [], after: [], beforeEach: [], afterEach: [] };
   /** @type {string[]} */
   diagnostics = [];
-  /** @type {{ error: unknown, cancelled?: boolean } | undefined} */
-  failure;
   /** @type {any} */
-  context = new TestContext(this);
+  error;
+  /** @type {any} */
+  plan;
+  /** @type {any} */
+  mock;
+  /** Its place among those of its siblings that are not left out, from 1. */
+  number = 0;
+  numberedChildren = 0;
+  duration = 0;
   isRunning = false;
   isDone = false;
-  duration = 0;
+  /** Whether a descendant is marked `only`. */
+  hasChosen = false;
+  runsOnlyChosen = false;
+  /** @type {Record<string, Hook[]>} */
+  #hooks = { before: [], after: [], beforeEach: [], afterEach: [] };
   #started = 0;
   #active = 0;
   #isOpen = false;
-  /** @type {Promise<unknown>} */
-  #setUp = Promise.resolve();
+  #hasDrained = false;
+  #failedAsExpected = false;
+  /** A suite's body, and its inner suites'. @type {Promise<unknown> | undefined} */
+  #building;
+  /** The `before` hooks that have been started. @type {Promise<unknown> | undefined} */
+  #settingUp;
+  /** @type {any} */
+  #controller;
   #interruption = Promise.withResolvers();
   #finished = Promise.withResolvers();
 
   /**
+   * @param {any} run
    * @param {Test | undefined} parent
-   * @param {string} name
-   * @param {Record<string, any>} options
-   * @param {Function} body
-   * @param {boolean} isSuite
+   * @param {import('./declaration').Declaration} declaration
    */
-  constructor(parent, name, options, body, isSuite) {
-    if ((options.timeout ?? Infinity) !== Infinity) validateNumber(options.timeout, 'options.timeout', 0, 2 ** 31 - 1);
+  constructor(run, parent, { name, body, options, isSuite = false, location }) {
+    const { concurrency = parent?.parent ? parent.concurrency : 1, tags = [] } = options;
+    this.run = run;
     this.parent = parent;
     this.name = name;
-    this.options = options;
     this.body = body;
+    this.options = options;
     this.isSuite = isSuite;
+    this.location = location;
+    this.id = run.testCount++;
     this.skip = options.skip;
-    this.todo = options.todo ?? parent?.todo;
-    /** @type {any} */
-    this.reporter = parent?.reporter;
+    /** @type {string | boolean | undefined} */
+    this.todo = options.todo || parent?.todo;
+    /** @type {{ label: string | true, match?: unknown } | undefined} */
+    this.expectation = options.expectFailure ?? parent?.expectation;
+    /** The names from the top level down to this one. @type {string[]} */
+    this.lineage = parent ? [...parent.lineage, name] : [];
+    /** @type {string | undefined} */
+    this.filePath = parent?.parent ? parent.filePath : run.currentFile;
+    /** @type {Set<string>} */
+    this.tags = new Set([...(parent?.tags ?? []), ...tags.map((/** @type {string} */ tag) => tag.toLowerCase())]);
     /** @type {number} */
     this.timeout = options.timeout ?? parent?.timeout ?? Infinity;
     /** @type {number} */
-    this.concurrency =
-      options.concurrency === true ? Infinity : Number(options.concurrency ?? parent?.concurrency) || 1;
+    this.concurrency = concurrency === true ? Infinity : concurrency || 1;
+    /** @type {any} */
+    this.context = isSuite ? new SuiteContext(this) : new TestContext(this);
   }
 
-  /** @param {object} reporter */
-  static createRoot(reporter) {
-    const root = new Test(undefined, '<root>', {}, () => {}, false);
-    root.reporter = reporter;
-    root.#isOpen = true;
-    return root;
+  get signal() {
+    this.#controller ??= new (require('internal/web/abort').AbortController)();
+    if (this.isDone) this.#controller.abort();
+    return this.#controller.signal;
   }
 
-  get hasUnfinishedChildren() {
-    return this.children.some((child) => !child.isDone);
+  get hasPassed() {
+    return this.error === undefined || this.#failedAsExpected;
   }
 
-  /** @returns {boolean} */
-  get isChosen() {
-    return Boolean(this.options.only) || this.children.some((child) => child.isChosen);
+  get isIdle() {
+    return this.#active === 0 && this.#started === this.children.length;
   }
 
-  /** @type {(args: any[], isSuite: boolean, flags?: object) => Promise<any>} Takes [name,] [options,] [body]. */
-  add(args, isSuite, flags) {
-    const body = args.find((arg) => typeof arg === 'function') ?? (() => {});
-    const name = (typeof args[0] === 'string' && args[0]) || body.name || '<anonymous>';
-    const child = new Test(this, name, { ...args.find((arg) => typeof arg === 'object'), ...flags }, body, isSuite);
-    if (this.isDone)
-      child.failure = { error: ERR_TEST_FAILURE('test could not be started because its parent finished') };
-    this.children.push(child);
-    if (isSuite && !child.skip)
-      child.#setUp = child.#guard(() => running.run(child, () => body.call(child.context, child.context)));
-    if (this.#isOpen) Promise.resolve().then(() => this.#startChildren());
+  /** @type {(declaration: import('./declaration').Declaration) => Promise<any>} Settles when the child has ended. */
+  add(declaration) {
+    const isLate = this.isDone && this.parent !== undefined;
+    const parent = isLate ? this.run.root : this;
+    const child = new Test(this.run, parent, declaration);
+    if (isLate) child.error = failure('parentAlreadyFinished', 'test could not be started because its parent finished');
+    parent.children.push(child);
+    for (let above = parent; child.options.only && above; above = above.parent) above.hasChosen = true;
+    if (!parent.isSuite || parent.#isOpen) this.run.journal.queued(child);
+    if (child.isSuite && !child.skip) child.#building = child.#build();
+    if (parent.#isOpen) parent.#startChildren();
     return child.#finished.promise;
   }
 
-  /** @type {(kind: string, hook: Function) => void} */
-  addHook(kind, hook) {
-    validateFunction(hook, 'fn');
-    if (kind !== 'before' || !this.#isOpen) this.hooks[kind].push(hook);
-    else this.#setUp = this.#setUp.then(() => this.#guard(() => invoke(hook, this.context)));
+  /** @type {(kind: string, body?: Function, limits?: import('./declaration').Limits) => void} */
+  addHook(kind, body, limits) {
+    validateLimits(limits ?? {});
+    if (typeof body !== 'function') return;
+    const hook = {
+      kind,
+      body,
+      limits: { signal: limits?.signal, timeout: limits?.timeout ?? this.timeout },
+      owner: this,
+    };
+    if (kind !== 'before' || (this.isSuite && !this.#isOpen)) {
+      this.#hooks[kind].push(hook);
+      return;
+    }
+    const start = () => this.#guard(() => runHook(hook, this));
+    this.#settingUp = this.#settingUp ? this.#settingUp.then(start) : start();
   }
 
-  /** @type {(error: unknown, cancelled?: boolean) => void} Fails the test without waiting for its body. */
-  interrupt(error, cancelled = false) {
-    this.failure ??= { error, cancelled };
+  /** Lets the children start. */
+  open() {
+    this.#isOpen = true;
+    this.#startChildren();
+  }
+
+  /** Each runs once, even if another fails. */
+  async runAfterHooks() {
+    await this.#settingUp;
+    for (const hook of this.#hooks.after.splice(0)) await this.#guard(() => runHook(hook, this));
+  }
+
+  /** @param {any} error  Fails the test without waiting for its body. */
+  interrupt(error) {
+    this.#fail(error);
+    if (isCancellation(error)) this.#controller?.abort(error.failureType === 'testAborted' ? error.cause : undefined);
     this.#interruption.resolve(undefined);
   }
 
-  /** The loop is empty, so the innermost tests that still wait can never end. */
-  cancelStalled() {
-    const waiting = this.children.filter((child) => child.isRunning);
-    for (const child of waiting) child.cancelStalled();
-    if (waiting.length > 0 || !this.isRunning) return;
-    const error = ERR_TEST_FAILURE('Promise resolution is still pending but the event loop has already resolved');
-    setImmediate(() => this.interrupt(error, true));
+  /** @returns {Test[]} The innermost that are running. */
+  runningLeaves() {
+    const inner = this.children.filter((child) => child.isRunning).flatMap((child) => child.runningLeaves());
+    return inner.length === 0 && this.isRunning ? [this] : inner;
+  }
+
+  /** @param {any} thrown */
+  #fail(thrown) {
+    if (this.error !== undefined) return;
+    this.error = asFailure(thrown);
+    if (this.expectation === undefined || this.isSuite || this.error.failureType === 'cancelledByParent') return;
+    try {
+      const { match } = this.expectation;
+      const rethrow = () => {
+        throw causeOf(thrown);
+      };
+      if (match !== undefined) /** @type {any} */ (require('assert')).throws(rethrow, match);
+      this.#failedAsExpected = true;
+    } catch (mismatch) {
+      this.error = failure(
+        'testCodeFailure',
+        mismatch,
+        'The test failed, but the error did not match the expected validation',
+      );
+    }
   }
 
   /** @param {() => unknown} action  What it throws fails this test. */
@@ -128,96 +177,118 @@ class Test {
     try {
       await action();
     } catch (error) {
-      this.failure ??= { error };
+      this.#fail(error);
     }
+  }
+
+  /** @type {(action: () => unknown) => any} */
+  #within(action) {
+    return running.run({ test: this, context: this.context }, action);
+  }
+
+  async #build() {
+    await this.#guard(() => this.#within(() => this.body.call(this.context, this.context)));
+    for (const child of this.children) await child.#building;
   }
 
   #startChildren() {
     while (this.#active < this.concurrency && this.#started < this.children.length) {
+      this.run.selection.drawNext(this.children, this.#started);
       const child = this.children[this.#started++];
       this.#active++;
-      running
-        .run(child, () => child.#run())
-        .then(() => {
-          this.#active--;
-          this.#startChildren();
-        });
+      child.#within(() => child.#start());
     }
-    if (this.parent === undefined && this.#active === 0) setImmediate(() => this.#endRoot());
+    if (this.parent === undefined && this.isIdle) this.run.onIdle();
   }
 
-  async #endRoot() {
-    if (this.hasUnfinishedChildren) return;
-    for (const hook of this.hooks.after.splice(0)) await invoke(hook, this.context);
-  }
-
-  /** @type {(kind: string) => Function[]} The ancestors' hooks: outermost first before a test, and last after it. */
+  /** @type {(kind: string) => Hook[]} The ancestors' hooks: outermost first before a test, and last after it. */
   #inheritedHooks(kind) {
     if (this.parent === undefined) return [];
-    const [outer, inner] = [this.parent.#inheritedHooks(kind), this.parent.hooks[kind]];
+    const [outer, inner] = [this.parent.#inheritedHooks(kind), this.parent.#hooks[kind]];
     return kind === 'beforeEach' ? [...outer, ...inner] : [...inner, ...outer];
   }
 
-  async #perform() {
-    const { context } = this;
-    await this.#setUp;
-    for (const hook of this.isSuite ? this.hooks.before : this.#inheritedHooks('beforeEach'))
-      await invoke(hook, context);
-    if (this.failure) return;
-    this.#isOpen = true;
-    if (this.isSuite) this.#startChildren();
-    else await invoke(this.body, context);
-    for (const child of this.children) await child.#finished.promise;
-    TestContext.checkPlan(context);
+  async #performSuite() {
+    for (const hook of this.#hooks.before) await runHook(hook, this);
+    if (this.error !== undefined) return;
+    for (const child of this.children) this.run.journal.queued(child);
+    this.open();
+    await this.#childrenEnded();
   }
 
-  async #performInTime() {
-    const { timeout } = this;
-    const { signal } = this.options;
-    const expire = () => this.interrupt(ERR_TEST_FAILURE(`test timed out after ${timeout}ms`), true);
-    const timer = timeout === Infinity ? undefined : setTimeout(expire, timeout);
-    if (signal) require('events').addAbortListener(signal, () => this.interrupt(signal.reason, true));
-    await this.#guard(() => Promise.race([this.#perform(), this.#interruption.promise]));
-    clearTimeout(timer);
-
-    for (const child of this.children.filter((each) => !each.isDone)) {
-      child.interrupt(ERR_TEST_FAILURE('test did not finish before its parent and was cancelled'), true);
-    }
-    this.#startChildren();
+  async #childrenEnded() {
     for (const child of this.children) await child.#finished.promise;
-    const tearDown = [...(this.isSuite ? [] : this.#inheritedHooks('afterEach')), ...this.hooks.after];
-    for (const hook of tearDown) await this.#guard(() => invoke(hook, this.context));
-    TestContext.release(this.context);
+  }
+
+  async #performTest() {
+    for (const hook of this.#inheritedHooks('beforeEach')) await runHook(hook, this);
+    if (this.error !== undefined) return;
+    if (this.options.plan !== undefined) this.context.plan(this.options.plan);
+    this.open();
+    await invoke(this.body, this.context, (error) => this.interrupt(error));
+    // As in Node, a test that has once awaited all its subtests is not made to wait for later ones.
+    if (!this.#hasDrained) await this.#childrenEnded();
+    if (this.plan !== undefined) await this.plan.check();
+  }
+
+  async #perform() {
+    const endWatch = watchLimits({ timeout: this.timeout, signal: this.options.signal }, (error) =>
+      this.interrupt(error),
+    );
+    await this.#guard(() =>
+      Promise.race([this.isSuite ? this.#performSuite() : this.#performTest(), this.#interruption.promise]),
+    );
+    endWatch();
+    if (!this.isSuite) {
+      for (const hook of this.#inheritedHooks('afterEach')) await this.#guard(() => runHook(hook, this));
+    }
+    await this.runAfterHooks();
+  }
+
+  async #cancelChildren() {
+    for (const child of this.children) {
+      if (!child.isDone)
+        child.interrupt(failure('cancelledByParent', 'test did not finish before its parent and was cancelled'));
+    }
+    this.open();
+    await this.#childrenEnded();
   }
 
   #judge() {
-    const failed = this.children.filter((child) => child.failure && !child.todo).length;
-    if (failed > 0) this.failure ??= { error: ERR_TEST_FAILURE(`${failed} subtest${failed > 1 ? 's' : ''} failed`) };
-    if (this.options.expectFailure && !this.skip) {
-      this.failure = this.failure ? undefined : { error: ERR_TEST_FAILURE('test was expected to fail but passed') };
+    const failed = this.children.filter((child) => child.number > 0 && !child.hasPassed && !child.todo).length;
+    if (failed > 0) this.error ??= failure('subtestsFailed', `${failed} subtest${failed > 1 ? 's' : ''} failed`);
+    if (this.expectation !== undefined && !this.isSuite && !this.skip) {
+      this.error ??= failure('expectedFailure', 'test was expected to fail but passed');
     }
   }
 
-  async #run() {
-    const { parent } = this;
-    const start = now();
-    await parent.#setUp;
-    if (parent.parent === undefined) this.failure ??= parent.failure;
-    parent.hasChosen ??= parent.children.some((sibling) => sibling.isChosen);
-    const isLeftOut = (parent.hasChosen || parent.runOnly) && !this.isChosen;
-    this.isRunning = true;
-    if (!this.skip && !isLeftOut && !this.failure) await this.#performInTime();
+  async #start() {
+    const { parent, run } = this;
+    if (this.#building) await this.#building;
+    const isLeftOut = !run.selection.includes(this) && !(this.isSuite && this.error);
+    if (!isLeftOut) {
+      this.number = ++parent.numberedChildren;
+      this.isRunning = true;
+      run.journal.started(this);
+      if (parent.#settingUp) await Promise.race([parent.#settingUp, this.#interruption.promise]);
+      if (this.options.signal?.aborted) this.interrupt(failure('testAborted', this.options.signal.reason));
+      if (parent.error?.failureType === 'hookFailed') this.error ??= parent.error;
+      const start = this.error === undefined ? now() : undefined;
+      if (start !== undefined && !this.skip) await this.#perform();
+      if (!this.isIdle) await this.#cancelChildren();
+      this.#judge();
+      if (start !== undefined) this.duration = now() - start;
+    }
     this.isRunning = false;
-    this.#judge();
-    this.duration = now() - start;
+    await this.#guard(() => this.mock?.reset());
     this.isDone = true;
-    if (!isLeftOut) this.reporter.ended(this);
+    this.#controller?.abort();
+    run.journal.ended(this);
     this.#finished.resolve(undefined);
+    parent.#active--;
+    parent.#hasDrained ||= parent.isIdle;
+    parent.#startChildren();
   }
-
-  /** Whether a child is marked `only`, which leaves the others out. @type {boolean | undefined} */
-  hasChosen;
-  runOnly = false;
 }
 
-module.exports = { Test, running };
+module.exports = { Test };

@@ -18,16 +18,8 @@ function startCpuProfile(options = {}) {
 
 /** For --cpu-prof. */
 function profileUntilExit() {
-  const directory = require('path').resolve(getOption('--cpu-prof-dir') ?? '.');
-  const name = getOption('--cpu-prof-name') ?? require('internal/v8/file_name').diagnosticFileName('CPU', 'cpuprofile');
-  const profile = startCpuProfile({
-    sampleInterval: Number(getOption('--cpu-prof-interval') ?? 0) / MICROSECONDS_PER_MILLISECOND,
-  });
-  process.on('exit', () => {
-    const { mkdirSync, writeFileSync } = /** @type {any} */ (require('fs'));
-    mkdirSync(directory, { recursive: true });
-    writeFileSync(require('path').resolve(directory, name), profile.stop());
-  });
+  const sampleInterval = Number(getOption('--cpu-prof-interval') ?? 0) / MICROSECONDS_PER_MILLISECOND;
+  require('internal/v8/files').saveAtExit(startCpuProfile({ sampleInterval }), '--cpu-prof', 'CPU', 'cpuprofile');
 }
 
 module.exports = { profileUntilExit, startCpuProfile };

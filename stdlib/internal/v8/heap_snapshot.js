@@ -27,7 +27,7 @@ const getHeapSnapshot = (options) => streamOf(takeHeapSnapshot(options));
 
 /** @type {(path?: any, options?: Options) => string} */
 function writeHeapSnapshot(
-  path = require('internal/v8/file_name').diagnosticFileName('Heap', 'heapsnapshot'),
+  path = require('internal/v8/files').diagnosticFileName('Heap', 'heapsnapshot'),
   options = {},
 ) {
   const { closeSync, openSync, writeFileSync } = /** @type {any} */ (require('fs'));

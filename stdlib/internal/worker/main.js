@@ -13,18 +13,17 @@ const PROCESS_WIDE = ['abort', 'chdir', 'initgroups', 'setgroups', 'setegid', 's
 
 /** @type {InstanceType<typeof Link>} */
 let parent;
-/** @type {any} */
-let runningProfile;
+/** @type {Array<{ stop: () => string }>} */
+const profiles = [];
 
 /** What a parent may ask for. @type {Record<string, (argument: any) => unknown>} */
 const ANSWERS = {
   heapSnapshot: (options) => require('internal/v8/heap_snapshot').takeHeapSnapshot(options),
   heapStatistics: () => require('v8').getHeapStatistics(),
   cpuUsage: (previous) => process.threadCpuUsage(previous),
-  startCpuProfile(options) {
-    runningProfile = require('internal/v8/cpu_profile').startCpuProfile(options);
-  },
-  stopCpuProfile: () => runningProfile.stop(),
+  startCpuProfile: (options) => profiles.push(require('internal/v8/cpu_profile').startCpuProfile(options)) - 1,
+  startHeapProfile: (options) => profiles.push(require('internal/v8/heap_profile').startHeapProfile(options)) - 1,
+  stopProfile: (id) => profiles[id].stop(),
 };
 
 /** @param {any[]} message */
@@ -35,7 +34,11 @@ function onParentMessage([kind, ...details]) {
     return;
   }
   const [id, question, argument] = details;
-  parent.post(['answer', id, ANSWERS[question](argument)]);
+  try {
+    parent.post(['answer', id, ANSWERS[question](argument)]);
+  } catch (error) {
+    parent.post(['refusal', id, require('internal/worker/errors').packThrown(error)]);
+  }
 }
 
 /** @type {(fd: number, chunk: string | Uint8Array) => void} A view may be of far more memory, so it is copied. */

@@ -6,7 +6,6 @@ const EventEmitter = require('events');
 const { asyncTracking } = require('internal/async_context');
 const { defineErrors } = require('internal/errors');
 
-const { unavailable } = require('internal/util/unavailable');
 const { kLink } = require('internal/worker/clone');
 const { Link } = require('internal/worker/link');
 const { createMailbox, serveMainMailbox } = require('internal/worker/mailbox');
@@ -125,8 +124,10 @@ class Worker extends EventEmitter {
     } else if (kind === 'error') {
       this.#port[kLink].drain();
       this.emit('error', require('internal/worker/errors').unpackThrown(first));
-    } else if (kind === 'answer') {
-      this.#questions.get(first).resolve(second);
+    } else if (kind === 'answer' || kind === 'refusal') {
+      const { resolve, reject } = this.#questions.get(first);
+      if (kind === 'answer') resolve(second);
+      else reject(require('internal/worker/errors').unpackThrown(second));
       this.#questions.delete(first);
       this.#link.setRef(this.#questions.size > 0);
     } else if (this.#isCaptured[first] || this.#stdio[first] !== undefined) {
@@ -258,14 +259,23 @@ class Worker extends EventEmitter {
   }
 
   /** @param {object} [options] */
-  async startCpuProfile(options) {
-    await this.#ask('startCpuProfile', options);
+  startCpuProfile(options) {
+    return this.#profile('startCpuProfile', options);
+  }
+
+  /** @param {object} [options] */
+  startHeapProfile(options) {
+    return this.#profile('startHeapProfile', options);
+  }
+
+  /** @type {(start: string, options?: object) => Promise<object>} */
+  async #profile(start, options) {
+    const id = await this.#ask(start, options);
     /** @type {Promise<string> | undefined} */
     let profile;
-    const stop = () => (profile ??= this.#ask('stopCpuProfile'));
+    const stop = () => (profile ??= this.#ask('stopProfile', id));
     return { stop, [Symbol.asyncDispose]: stop };
   }
 }
-Object.assign(Worker.prototype, unavailable('worker.', 'startHeapProfile'));
 
 module.exports = { Worker };

@@ -1,0 +1,112 @@
+'use strict';
+// Runs a test file in its own process. Its events come as marked lines among its output, which keeps their order.
+
+const { Buffer } = require('buffer');
+const { failure } = require('internal/test/failure');
+const { RUNNER_VARIABLE } = require('internal/test/harness');
+const { flagsForChild } = require('internal/test/settings');
+const { packThrown, unpackThrown } = require('internal/worker/errors');
+const { deserialize, serialize } = require('internal/v8/serializer');
+
+const MARK = '\0test-event:';
+
+/** @param {import('./journal').TestEvent} event */
+function sendToRunner({ type, data }) {
+  if (type === 'test:summary' && !data.success) process.exitCode = 1;
+  const { details } = data;
+  const packed = details?.error ? { ...data, details: { ...details, error: packThrown(details.error) } } : data;
+  require('internal/process/stdio').writeStdio(1, `${MARK}${serialize([type, packed]).toString('base64')}\n`);
+  if (type === 'test:summary' && require('internal/options').getOption('--test-force-exit')) process.exit();
+}
+
+/** @type {(text: string) => import('./journal').TestEvent} */
+function readEvent(text) {
+  const [type, data] = deserialize(Buffer.from(text, 'base64'));
+  if (data.details?.error) data.details.error = unpackThrown(data.details.error);
+  return { type, data };
+}
+
+/** @type {(event: import('./journal').TestEvent) => boolean} The runner writes its own. */
+const isTotal = ({ type, data }) =>
+  data.nesting === 0 &&
+  (type === 'test:plan' || (type === 'test:diagnostic' && !data.file && /^\w+ [\d.]+$/.test(data.message)));
+
+/** @type {(stream: any, onLine: (line: string) => void) => void} */
+function readLines(stream, onLine) {
+  require('readline').createInterface({ input: stream, crlfDelay: Infinity }).on('line', onLine);
+}
+
+/** This process's own options, but for those that say what to run and how to report it. */
+function inheritedFlags() {
+  /** @type {Array<[string, string | true]>} */
+  const options = binding('options').options();
+  return options
+    .filter(([name]) => !/^--(test(?!-update)|experimental-test-(coverage|tag)|eval|print|input-type)/.test(name))
+    .map(([name, value]) => (value === true ? name : `${name}=${value}`));
+}
+
+/** One test file, as a test of the run. */
+class RelayedFile {
+  /** They wait here until it is this file's turn to be reported. @type {import('./journal').TestEvent[]} */
+  events = [];
+  hasResults = false;
+  #hasFailures = false;
+  #session;
+  #name;
+  #path;
+
+  /**
+   * @param {any} session
+   * @param {string} name
+   * @param {string} path
+   */
+  constructor(session, name, path) {
+    this.#session = session;
+    this.#name = name;
+    this.#path = path;
+  }
+
+  /** @type {(settings: import('./settings').Settings, workerId: number, signal: object) => Promise<void>} */
+  async run(settings, workerId, signal) {
+    const { cwd, execArgv = [], argv = [] } = settings;
+    const env = {
+      ...(settings.env ?? process.env),
+      ...this.#session.coverage?.variablesForChild(),
+      NODE_TEST_CONTEXT: 'child-v8',
+      NODE_TEST_WORKER_ID: workerId,
+      [RUNNER_VARIABLE]: process.pid,
+    };
+    const args = [...inheritedFlags(), ...flagsForChild(settings), ...execArgv, this.#path, ...argv];
+    const child = require('child_process').spawn(process.execPath, args, {
+      cwd,
+      env,
+      signal,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    readLines(child.stdout, (line) => this.#onOutput(line));
+    readLines(child.stderr, (line) => this.#relay('test:stderr', { file: this.#name, message: `${line}\n` }));
+    const [exitCode, exitSignal] = await require('events').once(child, 'close');
+    if (exitCode === 0) return;
+    const error = failure(this.#hasFailures ? 'subtestsFailed' : 'testCodeFailure', 'test failed');
+    throw Object.assign(error, { exitCode, signal: exitSignal });
+  }
+
+  /** @param {string} line */
+  #onOutput(line) {
+    const [text, encoded] = line.split(MARK);
+    if (encoded === undefined || text !== '') this.#relay('test:stdout', { file: this.#name, message: `${text}\n` });
+    if (encoded === undefined) return;
+    const event = readEvent(encoded);
+    this.hasResults ||= event.type === 'test:start';
+    this.#hasFailures ||= event.type === 'test:fail' && !event.data.todo;
+    if (!isTotal(event)) this.#relay(event.type, event.data);
+  }
+
+  /** @type {(type: string, data: object) => void} */
+  #relay(type, data) {
+    this.events.push({ type, data: { ...data, entryFile: this.#path } });
+    this.#session.journal.reportDue();
+  }
+}
+
+module.exports = { RelayedFile, sendToRunner };

@@ -1,0 +1,180 @@
+'use strict';
+// Sums V8's counts, from every process of a run, into lines, branches and functions for each file.
+
+const { fileURLToPath } = require('internal/url');
+const path = require('path');
+
+/** @type {any} */
+const fs = require('fs');
+
+const KINDS = { Line: 'lines', Branch: 'branches', Function: 'functions' };
+
+/** @typedef {{ line: number, start: number, end: number, count: number, isIgnored: boolean }} Line */
+
+/** @type {(source: string) => Line[]} Honours the `node:coverage` comments. */
+function linesOf(source) {
+  let [start, ignored, isDisabled] = [0, 0, false];
+  return source.split(/(?<=\n)/).map((text, i) => {
+    const line = {
+      line: i + 1,
+      start,
+      end: start + text.replace(/\r?\n$/, '').length,
+      count: 0,
+      isIgnored: isDisabled || ignored-- > 0,
+    };
+    const [, command, count = 1] = /\/\* node:coverage (enable|disable|ignore next) (?:(\d+) )?\*\//.exec(text) ?? [];
+    if (command === 'ignore next') ignored = Number(count);
+    else if (command !== undefined) isDisabled = command === 'disable';
+    start += text.length;
+    return line;
+  });
+}
+
+/** @type {(lines: Line[], offset: number) => number} */
+function indexOfLine(lines, offset) {
+  let [low, high] = [0, lines.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (lines[middle].start <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** @type {(lines: Line[], ranges: any[]) => void} An inner range comes later, and overrides the lines that it holds whole. */
+function addLineCounts(lines, ranges) {
+  const counts = lines.map(() => 0);
+  for (const { startOffset, endOffset, count } of ranges) {
+    for (let i = indexOfLine(lines, startOffset); lines[i]?.end <= endOffset; i++) {
+      if (lines[i].start >= startOffset) counts[i] = count;
+    }
+  }
+  for (const [i, count] of counts.entries()) lines[i].count += count;
+}
+
+/** @type {(ranges: any[], range: any) => number} V8 leaves out a block that ran as often as the one around it. */
+const countWithin = (ranges, { startOffset, endOffset }) =>
+  ranges.findLast((outer) => outer.startOffset <= startOffset && outer.endOffset >= endOffset)?.count ?? 0;
+
+/** @type {(part: any, kind: string, total: number, covered: number) => void} */
+function setShare(part, kind, total, covered) {
+  part[`total${kind}Count`] = total;
+  part[`covered${kind}Count`] = covered;
+  part[`covered${kind}Percent`] = total === 0 ? 100 : (covered / total) * 100;
+}
+
+/** @type {(file: string, reports: any[][]) => object} Each report is one process's list of functions. */
+function summarizeFile(file, reports) {
+  const lines = linesOf(fs.readFileSync(file, 'utf8'));
+  const rangeLists = reports.map((report) => report.flatMap((each) => each.ranges));
+  for (const ranges of rangeLists) addLineCounts(lines, ranges);
+  /** @param {any[]} ranges */
+  function tally(ranges) {
+    const distinct = new Map(ranges.map((range) => [`${range.startOffset}-${range.endOffset}`, range]));
+    return Array.from(distinct.values(), (range) => {
+      const { line, isIgnored } = lines[indexOfLine(lines, range.startOffset)];
+      const count = rangeLists.reduce((sum, list) => sum + countWithin(list, range), 0);
+      return { name: range.name, line, count, isIgnored };
+    });
+  }
+  // The first function of a script is its top level.
+  const functions = reports.flatMap((report) =>
+    report.slice(1).map((each) => ({ ...each.ranges[0], name: each.functionName })),
+  );
+  const blocks = reports.flat().flatMap((each) => (each.isBlockCoverage ? each.ranges : []));
+  const summary = { path: file };
+  for (const [kind, items] of Object.entries({ Line: lines, Branch: tally(blocks), Function: tally(functions) })) {
+    setShare(summary, kind, items.length, items.filter((item) => item.count > 0 || item.isIgnored).length);
+    summary[KINDS[kind]] = items
+      .filter((item) => !item.isIgnored)
+      .map((/** @type {any} */ { name, line, count }) =>
+        kind === 'Function' ? { name, line, count } : { line, count },
+      );
+  }
+  return summary;
+}
+
+class Coverage {
+  #settings;
+  /** Where the run's other processes write their counts. @type {string | undefined} */
+  #directory;
+  #countsHere = false;
+
+  /** @param {import('./settings').Settings} settings */
+  constructor(settings) {
+    this.#settings = settings;
+  }
+
+  startHere() {
+    this.#countsHere = true;
+    require('internal/v8/coverage').startCounting();
+  }
+
+  variablesForChild() {
+    this.#directory ??= fs.mkdtempSync(path.join(require('os').tmpdir(), 'node-coverage-'));
+    return { NODE_V8_COVERAGE: this.#directory };
+  }
+
+  /** @param {any} journal */
+  report(journal) {
+    const scripts = this.#takeScripts().filter(({ url }) => url.startsWith('file:'));
+    const files = Array.from(Map.groupBy(scripts, ({ url }) => fileURLToPath(url)))
+      .filter(([file]) => this.#includes(file))
+      .sort(([one], [other]) => (one < other ? -1 : 1))
+      .map(([file, reports]) =>
+        summarizeFile(
+          file,
+          reports.map((script) => script.functions),
+        ),
+      );
+    const [totals, thresholds] = [{}, {}];
+    for (const kind in KINDS) {
+      const [total, covered] = ['total', 'covered'].map((what) =>
+        files.reduce((sum, file) => sum + file[`${what}${kind}Count`], 0),
+      );
+      setShare(totals, kind, total, covered);
+      const [name, actual] = [kind.toLowerCase(), totals[`covered${kind}Percent`]];
+      thresholds[name] = this.#settings[`${name}Coverage`];
+      if (actual >= thresholds[name]) continue;
+      journal.note(
+        `Error: ${actual.toFixed(2)}% ${name} coverage does not meet threshold of ${thresholds[name]}%.`,
+        'error',
+      );
+      journal.isSuccess = false;
+      process.exitCode = 1;
+    }
+    journal.emit('test:coverage', {
+      nesting: 0,
+      summary: { workingDirectory: this.#settings.cwd, files, totals, thresholds },
+    });
+  }
+
+  /** @returns {any[]} */
+  #takeScripts() {
+    if (this.#countsHere) return require('internal/v8/coverage').takeCounts();
+    if (this.#directory === undefined) return [];
+    /** @param {string} name */
+    const read = (name) => JSON.parse(fs.readFileSync(path.join(this.#directory, name), 'utf8')).result;
+    const scripts = fs.readdirSync(this.#directory).flatMap(read);
+    fs.rmSync(this.#directory, { recursive: true });
+    return scripts;
+  }
+
+  /** @param {string} file */
+  #includes(file) {
+    const { cwd, coverageExcludeGlobs: excluded, coverageIncludeGlobs: included } = this.#settings;
+    /** @param {string[]} globs */
+    const isMatchedBy = (globs) =>
+      globs.some((glob) => path.matchesGlob(path.relative(cwd, file), glob) || path.matchesGlob(file, glob));
+    if (
+      !fs.existsSync(file) ||
+      isMatchedBy(
+        excluded.length > 0 ? excluded : require('internal/test/run').TEST_FILES.map((glob) => path.join(cwd, glob)),
+      )
+    )
+      return false;
+    return included.length > 0 ? isMatchedBy(included) : !file.includes('/node_modules/');
+  }
+}
+
+module.exports = { Coverage };

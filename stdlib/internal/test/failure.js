@@ -1,0 +1,34 @@
+'use strict';
+// How a test's failure is recorded: an ERR_TEST_FAILURE that has the kind of failure, around what was thrown.
+
+const { defineError } = require('internal/errors');
+
+const CANCELLING = ['cancelledByParent', 'testAborted', 'testTimeoutFailure'];
+
+const ERR_TEST_FAILURE = defineError('ERR_TEST_FAILURE', Error, function (failureType, cause, words) {
+  Object.assign(this, { failureType, cause });
+  const message = words ?? cause?.message ?? cause;
+  return typeof message === 'string' ? message : require('internal/util/inspect').inspect(message);
+});
+
+/** @type {(failureType: string, cause: unknown, message?: string) => any} */
+function failure(failureType, cause, message) {
+  const error = ERR_TEST_FAILURE(failureType, cause, message);
+  // Its frames would all be the runner's.
+  error.stack = `Error [${error.code}]: ${error.message}`;
+  return error;
+}
+
+/** @type {(error: any) => boolean} */
+const isFailure = (error) => error?.code === 'ERR_TEST_FAILURE' && 'failureType' in error;
+
+/** @type {(error: any) => any} */
+const asFailure = (error) => (isFailure(error) ? error : failure('testCodeFailure', error));
+
+/** @type {(error: any) => any} What the test itself threw. */
+const causeOf = (error) => (isFailure(error) ? error.cause : error);
+
+/** @type {(error: any) => boolean} */
+const isCancellation = (error) => CANCELLING.includes(error?.failureType);
+
+module.exports = { asFailure, causeOf, failure, isCancellation };

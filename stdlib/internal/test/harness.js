@@ -1,0 +1,37 @@
+'use strict';
+// The run that a program gets by declaring a test.
+
+const { perLaunch } = require('internal/launch');
+const { running } = require('internal/test/invoke');
+const { openReporters } = require('internal/test/reporters');
+const { Session } = require('internal/test/session');
+const { optionsFromFlags, readSettings } = require('internal/test/settings');
+
+/** Holds the id of the process that reads this one's events, because grandchildren inherit it too. */
+const RUNNER_VARIABLE = 'EVPACK_TEST_RUNNER';
+
+/** run() puts its own here while it loads files into this process. @type {{ session?: InstanceType<typeof Session> }} */
+const hosting = {};
+
+const ownSession = perLaunch(() => {
+  const isChild = process.env[RUNNER_VARIABLE] === `${process.ppid}`;
+  const settings = readSettings({ ...optionsFromFlags(), summaryFile: process.argv[1] });
+  if (isChild) settings.only ??= false;
+  const send = isChild ? require('internal/test/child').sendToRunner : openReporters(settings);
+  const session = new Session(settings, send, { timeout: settings.timeout });
+  session.coverage?.startHere();
+  if (settings.forceExit) session.onDrained = () => session.finish();
+  // The rest of the file is declared first, since a later test may be marked `only`. What it throws is fatal.
+  Promise.resolve()
+    .then()
+    .then(() => {
+      session.watchProcess();
+      session.root.open();
+    });
+  return session;
+});
+
+/** @returns {any} The test or suite that a new one belongs to. */
+const currentParent = () => running.getStore()?.test ?? (hosting.session ?? ownSession()).root;
+
+module.exports = { RUNNER_VARIABLE, currentParent, hosting };

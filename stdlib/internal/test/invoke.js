@@ -1,0 +1,56 @@
+'use strict';
+// Calls the functions of tests and hooks.
+
+const { AsyncLocalStorage } = require('async_hooks');
+const { causeOf, failure } = require('internal/test/failure');
+// Taken now, because a test may mock them.
+const { clearTimeout, setImmediate, setTimeout } = require('timers');
+
+/** Holds { test, context }: whose errors these are, and what getTestContext() gives. */
+const running = new AsyncLocalStorage();
+
+/** @type {(body: Function, context: object, onMisuse: (error: Error) => void) => any} A second parameter asks for a callback. */
+function invoke(body, context, onMisuse) {
+  if (body.length !== 2) return body.call(context, context);
+  const { promise, resolve, reject } = Promise.withResolvers();
+  let calls = 0;
+  const result = body.call(context, context, (/** @type {unknown} */ error) => {
+    if (++calls === 2) onMisuse(failure('multipleCallbackInvocations', 'callback invoked multiple times'));
+    else if (error) reject(error);
+    else resolve(undefined);
+  });
+  if (!(result instanceof Promise)) return promise;
+  for (const abandoned of [promise, result]) abandoned.catch(() => {});
+  throw failure('callbackAndPromisePresent', 'passed a callback but also returned a Promise');
+}
+
+/** @type {(limits: import('./declaration').Limits, stop: (error: Error) => void) => () => void} Returns the way to end the watch. */
+function watchLimits({ timeout = Infinity, signal }, stop) {
+  const expire = () => stop(failure('testTimeoutFailure', `test timed out after ${timeout}ms`));
+  const abort = () => stop(failure('testAborted', signal.reason));
+  const timer = timeout === Infinity ? undefined : setTimeout(expire, timeout);
+  const listening = signal && require('events').addAbortListener(signal, abort);
+  if (signal?.aborted) abort();
+  return () => {
+    clearTimeout(timer);
+    listening?.[Symbol.dispose]();
+  };
+}
+
+/** @typedef {{ kind: string, body: Function, limits: import('./declaration').Limits, owner: { context: object } }} Hook */
+
+/** @type {(hook: Hook, test: { context: object }) => Promise<void>} Rejects with the test's failure. */
+async function runHook({ kind, body, limits, owner }, test) {
+  const stopped = Promise.withResolvers();
+  const endWatch = watchLimits(limits, stopped.reject);
+  try {
+    const call = async () => invoke(body, test.context, stopped.reject);
+    await Promise.race([stopped.promise, running.run({ test, context: owner.context }, call)]);
+  } catch (error) {
+    throw failure('hookFailed', causeOf(error), `failed running ${kind} hook`);
+  } finally {
+    endWatch();
+  }
+}
+
+module.exports = { clearTimeout, invoke, runHook, running, setImmediate, setTimeout, watchLimits };

@@ -1,0 +1,55 @@
+'use strict';
+// A line for each test, indented under its suites, and the failures at the end.
+
+const { Painter, coverageTable } = require('internal/test/reporters/text');
+
+const LEVEL_COLORS = { info: 'blue', warn: 'yellow', error: 'red' };
+
+/** @type {(stream: object) => import('../reporters').Format} */
+function create(stream) {
+  const painter = new Painter(stream);
+  /** Tests that have started and have no heading yet. @type {any[]} */
+  const unannounced = [];
+  /** @type {any[]} */
+  const failures = [];
+  /** @param {{ nesting: number }} data */
+  const indentOf = ({ nesting }) => '  '.repeat(nesting);
+
+  /** @param {any} result */
+  function resultText(result) {
+    unannounced.pop();
+    const headings = unannounced.splice(0).map((test) => `${indentOf(test)}▶ ${test.name}\n`);
+    if (result.details.error && result.details.error.failureType !== 'subtestsFailed') failures.push(result);
+    return `${headings.join('')}${indentOf(result)}${painter.resultLine(result)}\n`;
+  }
+
+  /** @param {any} result */
+  const failureText = (result) =>
+    (result.file ? `test at ${require('internal/test/session').placeOf(result)}\n` : '') + painter.failureText(result);
+
+  return {
+    write({ type, data }) {
+      switch (type) {
+        case 'test:start':
+          return void unannounced.push(data);
+        case 'test:pass':
+        case 'test:fail':
+          return resultText(data);
+        case 'test:stdout':
+        case 'test:stderr':
+          return data.message;
+        case 'test:diagnostic':
+        case 'test:log':
+          return `${indentOf(data)}${painter.paint(LEVEL_COLORS[data.level ?? 'info'], `ℹ ${data.message}`)}\n`;
+        case 'test:coverage':
+          return coverageTable(data.summary, 'ℹ ');
+      }
+    },
+    end: () =>
+      failures.length === 0
+        ? ''
+        : `\n${painter.paint('red', '✖ failing tests:')}\n\n${failures.map(failureText).join('\n')}`,
+  };
+}
+
+module.exports = { create };

@@ -1,0 +1,108 @@
+'use strict';
+// The Test Anything Protocol, version 13 (testanything.org), with each result's details in YAML.
+
+const { causeOf } = require('internal/test/failure');
+const { coverageTable, indented } = require('internal/test/reporters/text');
+const { inspect } = require('internal/util/inspect');
+
+const ESCAPES = {
+  '\b': '\\b',
+  '\f': '\\f',
+  '\t': '\\t',
+  '\n': '\\n',
+  '\r': '\\r',
+  '\v': '\\v',
+  '\\': '\\\\',
+  '#': '\\#',
+};
+
+/** @param {unknown} text */
+const escaped = (text) => `${text}`.replace(/[\b\f\t\n\r\v\\#]/g, (character) => ESCAPES[character]);
+
+/** @type {(name: string, value: any, outer?: object[]) => string[]} */
+function yamlLines(name, value, outer = []) {
+  if (value === undefined) return [];
+  if (value === null) return [`${name}: ~`];
+  if (typeof value === 'string' && value.includes('\n')) return [`${name}: |-`, indented(value, '  ')];
+  if (typeof value !== 'object' || value instanceof Date)
+    return [`${name}: ${inspect(value, { breakLength: Infinity })}`];
+  if (outer.includes(value)) return [`${name}: <Circular>`];
+  const inner = Object.entries(value).flatMap(([key, item]) => yamlLines(key, item, [...outer, value]));
+  return [`${name}:`, ...inner.map((line) => indented(line, '  '))];
+}
+
+/** @type {(error: any) => string[]} */
+function errorLines(error) {
+  const { failureType, exitCode, signal } = error;
+  const thrown = causeOf(error);
+  const {
+    name,
+    code = error.code,
+    stack,
+    expected,
+    actual,
+    operator,
+  } = thrown instanceof Error ? /** @type {any} */ (thrown) : error;
+  const fields = { failureType, exitCode, signal, error: thrown?.message ?? error.message, code };
+  const comparison = operator === undefined ? {} : { expected, actual, operator };
+  const lines = Object.entries({ ...fields, name: name === 'Error' ? undefined : name, ...comparison });
+  const frames = Array.from(`${stack}`.matchAll(/^ {4}at (.*)/gm), (match) => `  ${match[1]}`);
+  return [
+    ...lines.flatMap(([key, value]) => yamlLines(key, value)),
+    ...(frames.length > 0 ? ['stack: |-', ...frames] : []),
+  ];
+}
+
+/** @param {any} result */
+function directiveOf({ skip, todo, expectFailure }) {
+  const [word, reason] =
+    Object.entries({ SKIP: skip, TODO: todo, 'EXPECTED FAILURE': expectFailure }).find(([, set]) => set) ?? [];
+  return word === undefined ? '' : ` # ${word}${reason === true ? '' : ` ${escaped(reason)}`}`;
+}
+
+/** @param {any} result */
+function resultText(result) {
+  const { details, file, line, column } = result;
+  const fields = [
+    ...yamlLines('duration_ms', Number(details.duration_ms.toFixed(6))),
+    ...yamlLines('type', details.type),
+    ...(details.error && file ? yamlLines('location', `${file}:${line}:${column}`) : []),
+    ...(details.error ? errorLines(details.error) : []),
+  ];
+  const heading = `${details.error ? 'not ok' : 'ok'} ${result.testNumber} - ${escaped(result.name)}${directiveOf(result)}`;
+  return `${heading}\n${indented(['---', ...fields, '...'].join('\n'), '  ')}`;
+}
+
+/** @type {(event: import('../journal').TestEvent) => string | undefined} */
+function textOf({ type, data }) {
+  switch (type) {
+    case 'test:start':
+      return `# Subtest: ${escaped(data.name)}`;
+    case 'test:pass':
+    case 'test:fail':
+      return resultText(data);
+    case 'test:plan':
+      return `1..${data.count}`;
+    case 'test:stdout':
+    case 'test:stderr':
+      return data.message.trim() && `# ${escaped(data.message.trimEnd())}`;
+    case 'test:diagnostic':
+    case 'test:log':
+      return `# ${escaped(data.message)}`;
+    case 'test:coverage':
+      return coverageTable(data.summary, '# ').trimEnd();
+  }
+}
+
+/** @returns {import('../reporters').Format} */
+function create() {
+  const pending = ['TAP version 13\n'];
+  return {
+    write(event) {
+      const text = textOf(event);
+      return text && `${pending.pop() ?? ''}${indented(text, '    '.repeat(event.data.nesting ?? 0))}\n`;
+    },
+  };
+}
+
+module.exports = { create };

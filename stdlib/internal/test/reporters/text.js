@@ -1,0 +1,83 @@
+'use strict';
+// The lines that the formats for people share.
+
+const { causeOf } = require('internal/test/failure');
+
+const COLORS = { red: 31, green: 32, yellow: 33, blue: 34, gray: 90 };
+
+/** @type {(text: string, indent: string) => string} */
+const indented = (text, indent) => indent + text.replaceAll('\n', `\n${indent}`);
+
+/** @type {(result: any) => string} */
+function noteOf({ skip, todo, expectFailure }) {
+  if (skip) return ` # ${skip === true ? 'SKIP' : skip}`;
+  if (todo) return ` # ${todo === true ? 'TODO' : todo}`;
+  return expectFailure ? ' # EXPECTED FAILURE' : '';
+}
+
+class Painter {
+  #hasColors;
+
+  /** @param {object} stream */
+  constructor(stream) {
+    this.#hasColors = require('internal/util/colors').shouldColorize(stream);
+  }
+
+  /** @type {(color: keyof typeof COLORS, text: string) => string} */
+  paint(color, text) {
+    return this.#hasColors ? `\x1b[${COLORS[color]}m${text}\x1b[39m` : text;
+  }
+
+  /** @param {any} result */
+  resultLine(result) {
+    const { error, duration_ms: duration } = result.details;
+    const time = duration ? ` ${this.paint('gray', `(${Number(duration.toFixed(6))}ms)`)}` : '';
+    const text = `${result.name}${time}${noteOf(result)}`;
+    if (result.skip) return this.paint('gray', `﹣ ${text}`);
+    if (error === undefined) return this.paint('green', `✔ ${text}`);
+    return result.todo ? this.paint('yellow', `⚠ ${text}`) : this.paint('red', `✖ ${text}`);
+  }
+
+  /** @param {any} result */
+  failureText(result) {
+    const shown = require('internal/util/inspect').inspect(causeOf(result.details.error), {
+      colors: this.#hasColors,
+      breakLength: Infinity,
+    });
+    return `${this.resultLine(result)}\n${indented(shown, '  ')}\n`;
+  }
+}
+
+/** @type {(lines: Array<{ line: number, count: number }>) => string} Such as "3 7-9". */
+function uncoveredRanges(lines) {
+  /** @type {number[][]} */
+  const ranges = [];
+  for (const { line } of lines.filter(({ count }) => count === 0)) {
+    if (ranges.at(-1)?.at(-1) === line - 1) ranges.at(-1)[1] = line;
+    else ranges.push([line]);
+  }
+  return ranges.map((range) => range.join('-')).join(' ');
+}
+
+/** @type {(summary: any, prefix: string) => string} */
+function coverageTable({ files, totals, workingDirectory }, prefix) {
+  /** @param {any} part */
+  const shares = (part) => ['Line', 'Branch', 'Function'].map((kind) => part[`covered${kind}Percent`].toFixed(2));
+  const head = ['file', 'line %', 'branch %', 'funcs %', 'uncovered lines'];
+  const foot = ['all files', ...shares(totals), ''];
+  /** @type {string[][]} */
+  const rows = files.map((/** @type {any} */ file) => [
+    require('path').relative(workingDirectory, file.path),
+    ...shares(file),
+    uncoveredRanges(file.lines),
+  ]);
+  const width = [foot, ...rows].reduce((widest, [name]) => Math.max(widest, name.length), 0);
+  /** @param {string[]} row */
+  const line = (row) =>
+    row.map((cell, i) => (i === 0 ? cell.padEnd(width) : i < 4 ? cell.padStart(head[i].length) : cell)).join(' | ');
+  const rule = '-'.repeat(line(head).length + 1);
+  const lines = ['start of coverage report', rule, line(head), rule, ...rows.map(line), rule, line(foot), rule];
+  return [...lines, 'end of coverage report'].map((text) => `${prefix}${text}\n`).join('');
+}
+
+module.exports = { Painter, coverageTable, indented };

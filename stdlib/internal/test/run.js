@@ -1,0 +1,140 @@
+'use strict';
+// run(), and `--test`: runs test files, in processes of their own or in this one.
+
+const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM } = require('internal/errors');
+const { getOption } = require('internal/options');
+const { Readable } = require('internal/streams/readable');
+const { hosting } = require('internal/test/harness');
+const { running } = require('internal/test/invoke');
+const { Session } = require('internal/test/session');
+const { optionsFromFlags, readSettings } = require('internal/test/settings');
+const path = require('path');
+
+const EXTENSIONS = '{js,mjs,cjs,ts,mts,cts}';
+const TEST_FILES = [`**/{test,test-*,*[._-]test}.${EXTENSIONS}`, `**/test/**/*.${EXTENSIONS}`];
+
+/** @typedef {import('./settings').Settings} Settings */
+/** @typedef {InstanceType<typeof Session>} Run */
+
+class TestsStream extends Readable {
+  constructor() {
+    super({ objectMode: true, highWaterMark: Number.MAX_SAFE_INTEGER });
+  }
+
+  _read() {}
+}
+
+/** @type {(settings: Settings) => string[]} */
+function findFiles({ files, globPatterns, cwd, shard }) {
+  const patterns = globPatterns?.length > 0 ? globPatterns : TEST_FILES;
+  /** @param {string} name */
+  const exclude = (name) => path.basename(name) === 'node_modules';
+  const all = files ?? /** @type {any} */ (require('fs')).globSync(patterns, { cwd, exclude }).sort();
+  return shard ? all.filter((_, /** @type {number} */ i) => i % shard.total === shard.index - 1) : all;
+}
+
+/** @type {(session: Run, name: string, file: string, body: Function, options?: object) => void} */
+function addFile(session, name, file, body, options = {}) {
+  session.root.add({ name, body, options, location: { line: 1, column: 1, file } });
+}
+
+/** @type {(session: Run, settings: Settings, names: string[]) => void} */
+function declareProcesses(session, settings, names) {
+  const { RelayedFile } = require('internal/test/child');
+  /** @type {boolean[]} */
+  const busy = [];
+  for (const name of names) {
+    const file = path.resolve(settings.cwd, name);
+    const relayed = new RelayedFile(session, name, file);
+    /** @param {{ signal: object }} context */
+    const body = ({ signal }) => {
+      const slot = busy.includes(false) ? busy.indexOf(false) : busy.length;
+      busy[slot] = true;
+      return relayed.run(settings, slot + 1, signal).finally(() => busy.fill(false, slot, slot + 1));
+    };
+    addFile(session, name, file, body, { relayed, signal: settings.signal });
+  }
+}
+
+/** @type {(session: Run, settings: Settings, names: string[]) => Promise<void>} */
+async function declareHere(session, settings, names) {
+  const { importFromScript } = require('internal/modules/esm/dynamic');
+  process.env.NODE_TEST_WORKER_ID = '1';
+  session.coverage?.startHere();
+  session.watchProcess();
+  hosting.session = session;
+  for (const name of names) {
+    const file = path.resolve(settings.cwd, name);
+    const countBefore = session.testCount;
+    session.currentFile = file;
+    const loaded = running.exit(() =>
+      importFromScript(require('internal/url').pathToFileURL(file).href, undefined, undefined, undefined),
+    );
+    const hasFailed = await loaded.then(
+      () => false,
+      () => true,
+    );
+    if (hasFailed || session.testCount === countBefore) addFile(session, name, file, () => loaded);
+  }
+  hosting.session = undefined;
+}
+
+/** @type {(settings: Settings) => number} */
+function concurrencyOf({ concurrency, isolation }) {
+  if (isolation === 'none') return 1;
+  return concurrency === true ? Math.max(require('os').availableParallelism() - 1, 1) : concurrency || 1;
+}
+
+/** @type {(settings: Settings, send: (event: import('./journal').TestEvent) => void, prepare?: () => unknown) => Promise<void>} */
+async function runFiles(settings, send, prepare) {
+  const isHere = settings.isolation === 'none';
+  const session = new Session(settings, send, {
+    concurrency: concurrencyOf(settings),
+    timeout: isHere ? settings.timeout : undefined,
+  });
+  const names = findFiles(settings);
+  await prepare?.();
+  await (isHere ? declareHere : declareProcesses)(session, settings, names);
+  session.onDrained = () => session.finish();
+  session.root.open();
+}
+
+/** @param {Record<string, any>} [options] */
+function run(options = {}) {
+  const settings = readSettings(options);
+  for (const name of ['watch', 'rerunFailuresFilePath', 'globalSetupPath']) {
+    if (settings[name]) throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM(`The "${name}" option of run()`);
+  }
+  /** @type {any} */
+  const stream = new TestsStream();
+  /** @param {import('./journal').TestEvent} event */
+  function send(event) {
+    stream.emit(event.type, event.data);
+    stream.push(event);
+    // The summary of each file's own process comes first.
+    if (event.type === 'test:summary' && event.data.file === undefined) stream.push(null);
+  }
+  runFiles(settings, send, () => settings.setup?.(stream)).catch((error) => stream.destroy(error));
+  return stream;
+}
+
+/** For `--test`. */
+function runFromCommandLine() {
+  const [index, total] = getOption('--test-shard')?.split('/').map(Number) ?? [];
+  const options = optionsFromFlags();
+  const globPatterns = binding('options').arguments();
+  const settings = readSettings({
+    ...options,
+    globPatterns,
+    concurrency: options.concurrency ?? true,
+    isolation: getOption('--test-isolation'),
+    shard: index === undefined ? undefined : { index, total },
+  });
+  if (globPatterns.length > 0 && findFiles({ ...settings, shard: undefined }).length === 0) {
+    require('internal/process/stdio').writeStdio(2, `Could not find '${globPatterns.join(', ')}'\n`);
+    process.exit(1);
+  }
+  runFiles(settings, require('internal/test/reporters').openReporters(settings));
+}
+
+module.exports = { TEST_FILES, run, runFromCommandLine };

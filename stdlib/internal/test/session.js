@@ -1,0 +1,107 @@
+'use strict';
+// One run of tests, from the root's opening to the summary.
+
+const { causeOf, failure } = require('internal/test/failure');
+const { running, setImmediate } = require('internal/test/invoke');
+const { Journal } = require('internal/test/journal');
+const { Selection } = require('internal/test/selection');
+const { Test } = require('internal/test/test');
+
+/** @type {(location: any) => string} */
+const placeOf = ({ file, line, column }) => `${require('path').relative(process.cwd(), file)}:${line}:${column}`;
+
+/** @type {(test: any, error: unknown, event: string) => string} */
+function describeStray(test, error, event) {
+  const shown = error instanceof Error ? `${error}` : require('internal/util/inspect').inspect(error);
+  const what = `generated asynchronous activity after the test ended. This activity created the error "${shown}"`;
+  if (test?.parent === undefined)
+    return `Error: A resource ${what} which triggered an ${event} event, caught by the test runner.`;
+  const who = `Test "${test.name}"${test.location ? ` at ${placeOf(test.location)}` : ''}`;
+  return `Error: ${who} ${what} and would have caused the test to fail, but instead triggered an ${event} event.`;
+}
+
+class Session {
+  testCount = 0;
+  /** The file whose tests are being declared. @type {string | undefined} */
+  currentFile = process.argv[1];
+  isFinished = false;
+  /** Called when the tests declared so far, and the root's `after` hooks, have ended. @type {() => void} */
+  onDrained = () => {};
+  /** @type {string[]} */
+  #notes = [];
+  /** @type {Record<string, (value: any) => void>} */
+  #listeners = {};
+  #settings;
+
+  /**
+   * @param {import('./settings').Settings} settings
+   * @param {(event: import('./journal').TestEvent) => void} send
+   * @param {{ concurrency?: number, timeout?: number }} rootOptions
+   */
+  constructor(settings, send, rootOptions) {
+    this.#settings = settings;
+    this.selection = new Selection(settings);
+    this.root = new Test(this, undefined, { name: '<root>', body() {}, options: rootOptions });
+    this.journal = new Journal(this.root, send);
+    this.coverage = settings.coverage ? new (require('internal/test/coverage').Coverage)(settings) : undefined;
+    if (settings.randomSeed !== undefined) this.#notes.push(`Randomized test order seed: ${settings.randomSeed}`);
+  }
+
+  /** For tests that run in this process: blames them for stray errors, and ends the run when the loop is empty. */
+  watchProcess() {
+    this.#listeners = {
+      uncaughtException: (error) => this.#blame(error, 'uncaughtException'),
+      unhandledRejection: (error) => this.#blame(error, 'unhandledRejection'),
+      beforeExit: () => this.#onLoopEmpty(),
+    };
+    for (const [event, listener] of Object.entries(this.#listeners)) process.on(event, listener);
+  }
+
+  /** More tests may be declared by the code that waits for the last one, so this looks again later. */
+  onIdle() {
+    setImmediate(async () => {
+      if (this.root.isIdle) await this.root.runAfterHooks();
+      if (this.root.isIdle) this.onDrained();
+    });
+  }
+
+  finish() {
+    if (this.isFinished) return;
+    this.isFinished = true;
+    const { root, journal } = this;
+    for (const [event, listener] of Object.entries(this.#listeners)) process.off(event, listener);
+    if (root.error !== undefined && journal.isSuccess) {
+      const details = { duration_ms: 0, type: 'test', error: root.error };
+      const identity = { name: this.currentFile ?? root.name, nesting: 0 };
+      journal.emit('test:start', identity);
+      journal.emit('test:fail', { ...identity, details });
+    }
+    journal.writeTotals([...root.diagnostics, ...this.#notes]);
+    this.coverage?.report(journal);
+    journal.writeSummary(this.#settings.summaryFile);
+  }
+
+  /** @type {(error: unknown, event: string) => void} */
+  #blame(error, event) {
+    const test = running.getStore()?.test;
+    if (test?.isRunning) {
+      test.interrupt(failure(event, causeOf(error)));
+    } else {
+      this.#notes.push(describeStray(test, error, event));
+      this.journal.isSuccess = false;
+    }
+  }
+
+  /** The innermost tests that still wait can never end. */
+  #onLoopEmpty() {
+    const stalled = this.root.runningLeaves();
+    if (stalled.length === 0) {
+      this.journal.isSuccess &&= this.root.isIdle;
+      this.finish();
+    }
+    const words = 'Promise resolution is still pending but the event loop has already resolved';
+    for (const test of stalled) setImmediate(() => test.interrupt(failure('cancelledByParent', words)));
+  }
+}
+
+module.exports = { Session, placeOf };

@@ -1,0 +1,111 @@
+'use strict';
+// The settings of a run: the options of run(), or the same from the command line.
+
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { getOption, getOptions } = require('internal/options');
+const { validateOptions } = require('internal/test/declaration');
+const check = require('internal/validators');
+
+/** The options that are lists, and their flags. */
+const LISTS = {
+  testNamePatterns: '--test-name-pattern',
+  testSkipPatterns: '--test-skip-pattern',
+  testTagFilters: '--experimental-test-tag-filter',
+  coverageExcludeGlobs: '--test-coverage-exclude',
+  coverageIncludeGlobs: '--test-coverage-include',
+};
+const NUMBERS = {
+  concurrency: '--test-concurrency',
+  timeout: '--test-timeout',
+  randomSeed: '--test-random-seed',
+  lineCoverage: '--test-coverage-lines',
+  branchCoverage: '--test-coverage-branches',
+  functionCoverage: '--test-coverage-functions',
+};
+const SWITCHES = {
+  only: '--test-only',
+  forceExit: '--test-force-exit',
+  randomize: '--test-randomize',
+  coverage: '--experimental-test-coverage',
+};
+
+/** @typedef {Record<keyof typeof LISTS, any[]> & Record<string, any>} Settings */
+
+/** @type {(value: unknown, name: string) => unknown[]} */
+function readList(value, name) {
+  const list = [value ?? []].flat();
+  const allowsRegExp = name.endsWith('Patterns');
+  list.forEach((item, i) => {
+    if (typeof item === 'string' || (allowsRegExp && item instanceof RegExp)) return;
+    throw ERR_INVALID_ARG_TYPE(`options.${name}[${i}]`, allowsRegExp ? ['string', 'RegExp'] : 'string', item);
+  });
+  return list;
+}
+
+/** @param {Record<string, any>} options */
+function validateFileOptions({ files, globPatterns, shard, cwd, isolation, env, argv = [], execArgv = [] }) {
+  if (files !== undefined) check.validateArray(files, 'options.files');
+  if (globPatterns !== undefined) check.validateArray(globPatterns, 'options.globPatterns');
+  if (files !== undefined && globPatterns?.length > 0) {
+    throw ERR_INVALID_ARG_VALUE(
+      'options.globPatterns',
+      globPatterns,
+      "is not supported when specifying 'options.files'",
+    );
+  }
+  if (shard !== undefined) {
+    check.validateObject(shard, 'options.shard');
+    check.validateInteger(shard.total, 'options.shard.total', 1);
+    check.validateInteger(shard.index, 'options.shard.index', 1, shard.total);
+  }
+  check.validateString(cwd, 'options.cwd');
+  check.validateOneOf(isolation, 'options.isolation', ['process', 'none']);
+  check.validateStringArray(argv, 'options.argv');
+  check.validateStringArray(execArgv, 'options.execArgv');
+  if (env === undefined) return;
+  check.validateObject(env, 'options.env');
+  if (isolation === 'none') throw ERR_INVALID_ARG_VALUE('options.env', env, "is not supported with isolation='none'");
+}
+
+/** @type {(options: Record<string, any>) => Settings} */
+function readSettings(options) {
+  check.validateObject(options, 'options');
+  /** @type {any} */
+  const settings = { ...options, isolation: options.isolation ?? 'process', cwd: options.cwd ?? process.cwd() };
+  validateOptions(settings);
+  validateFileOptions(settings);
+  if (settings.setup !== undefined) check.validateFunction(settings.setup, 'options.setup');
+  for (const name in LISTS) settings[name] = readList(settings[name], name);
+  for (const name in SWITCHES) check.validateBoolean(settings[name] ?? false, `options.${name}`);
+  for (const name of ['lineCoverage', 'branchCoverage', 'functionCoverage']) {
+    check.validateInteger((settings[name] ??= 0), `options.${name}`, 0, 100);
+  }
+  if (settings.randomize) settings.randomSeed ??= Math.floor(Math.random() * 2 ** 32);
+  if (settings.randomSeed !== undefined) check.validateUint32(settings.randomSeed, 'options.randomSeed');
+  return settings;
+}
+
+/** @returns {Record<string, any>} */
+function optionsFromFlags() {
+  /** @type {Record<string, any>} */
+  const options = {};
+  for (const [name, flag] of Object.entries(LISTS)) options[name] = getOptions(flag);
+  for (const [name, flag] of Object.entries(NUMBERS)) options[name] = getOption(flag) && Number(getOption(flag));
+  for (const [name, flag] of Object.entries(SWITCHES)) options[name] = getOption(flag);
+  options.timeout ||= undefined;
+  return options;
+}
+
+/** @type {(settings: Settings) => string[]} What a file's own process has to know. */
+function flagsForChild(settings) {
+  const lists = ['testNamePatterns', 'testSkipPatterns', 'testTagFilters'];
+  return [
+    ...lists.flatMap((name) => settings[name].map((/** @type {unknown} */ item) => `${LISTS[name]}=${item}`)),
+    ...['timeout', 'randomSeed']
+      .filter((name) => Number.isFinite(settings[name]))
+      .map((name) => `${NUMBERS[name]}=${settings[name]}`),
+    ...['only', 'forceExit'].filter((name) => settings[name]).map((name) => SWITCHES[name]),
+  ];
+}
+
+module.exports = { flagsForChild, optionsFromFlags, readSettings };

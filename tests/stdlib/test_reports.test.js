@@ -1,0 +1,105 @@
+'use strict';
+const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const { tmpdir } = require('node:os');
+const { after, run, test } = require('node:test');
+const reporters = require('node:test/reporters');
+
+const cwd = fs.realpathSync(fs.mkdtempSync(`${tmpdir()}/reports-`));
+after(() => fs.rmSync(cwd, { recursive: true }));
+
+function write(name, source) {
+  fs.writeFileSync(
+    `${cwd}/${name}`,
+    `const { test, describe } = require('node:test'); const assert = require('assert');\n${source}`,
+  );
+  return name;
+}
+const launch = (...args) => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
+const textOf = async (reporter, options) =>
+  (
+    await run({ cwd, ...options })
+      .compose(reporter)
+      .toArray()
+  ).join('');
+
+const mixed = write(
+  'mixed.test.js',
+  `describe('group', { concurrency: 2 }, () => {
+    test('slow', () => new Promise(setImmediate));
+    test('bad', () => { console.log('said'); assert.strictEqual(1, 2); });
+  });
+  test.skip('left');`,
+);
+
+test('results come in the order of the tests, under their suites', () => {
+  const lines = launch(mixed)
+    .stdout.replace(/ \(.*ms\)/g, '')
+    .split('\n');
+  assert.deepEqual(lines.slice(0, 7), [
+    'said',
+    '▶ group',
+    '  ✔ slow',
+    '  ✖ bad',
+    '✖ group',
+    '﹣ left # SKIP',
+    'ℹ tests 3',
+  ]);
+});
+
+test("run() passes on each file's results, output and errors", async () => {
+  const events = await run({ cwd, files: [mixed, write('broken.js', 'throw 1')] }).toArray();
+  const failed = events.filter(({ type }) => type === 'test:fail').map(({ data }) => data);
+  assert.deepEqual(
+    failed.map(({ name }) => name),
+    ['bad', 'group', 'broken.js'],
+  );
+  assert.equal(failed[0].details.error.cause.expected, 2);
+  assert.ok(events.some(({ type, data }) => type === 'test:stdout' && data.message === 'said\n'));
+  const counts = { tests: 4, failed: 2, passed: 1, cancelled: 0, skipped: 1, todo: 0, topLevel: 3, suites: 1 };
+  assert.deepEqual({ ...events.at(-1).data.counts }, counts);
+});
+
+test('each reporter has its format', async () => {
+  assert.match(await textOf(reporters.tap, { files: [mixed] }), /^TAP version 13\n.*^ {4}not ok 2 - bad\n.*^1\.\.2$/ms);
+  assert.match(await textOf(reporters.dot, { files: [mixed] }), /^\.XX\.\n/);
+  assert.match(await textOf(reporters.junit, { files: [mixed] }), /<testsuite name="group".* tests="2" failures="1"/);
+});
+
+test('--test finds the test files, and a pattern chooses among their tests', () => {
+  const { status, stdout } = launch('--test', '--test-name-pattern=group slow');
+  assert.equal(status, 0);
+  assert.match(stdout, /✔ slow.*ℹ tests 1\n/s);
+});
+
+test('coverage is summed over the processes', async () => {
+  fs.writeFileSync(
+    `${cwd}/sign.js`,
+    'exports.of = (n) => {\n  if (n > 0)\n    return 1;\n  if (n < 0)\n    return -1;\n  return 0;\n};\n',
+  );
+  const files = [1, -1].map((n) => write(`sign${n}.js`, `test(() => require('./sign').of(${n}));`));
+  const text = await textOf(reporters.lcov(), { files, coverage: true, coverageIncludeGlobs: '**/sign.js' });
+  assert.match(text, /^DA:1,2\n.*^DA:5,1\nDA:6,0\n/ms);
+});
+
+test('a snapshot is saved on request, and compared afterwards', () => {
+  const file = write('snap.js', "test('a `b`', (t) => t.assert.snapshot({ text: process.argv[2] }));");
+  assert.match(launch(file, '${x}').stdout, /Cannot read snapshot file/);
+  launch('--test-update-snapshots', file, '${x}');
+  assert.deepEqual([launch(file, '${x}').status, launch(file, 'other').status], [0, 1]);
+});
+
+test('a mocked module stands in for both loaders until it is restored', () => {
+  const file = write(
+    'modules.js',
+    `test(async (t) => {
+      const mock = t.mock.module('node:os', { exports: { EOL: 'mocked' } });
+      assert.deepStrictEqual([require('os').EOL, (await import('node:os')).EOL], ['mocked', 'mocked']);
+      mock.restore();
+      assert.deepStrictEqual([require('os').EOL, (await import('node:os')).EOL], ['\\n', '\\n']);
+    });`,
+  );
+  const { status, stdout } = launch('--experimental-test-module-mocks', file);
+  assert.equal(status, 0, stdout);
+});
