@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "runtime/binding/binding.h"
+#include "runtime/binding/system.h"
 #include "runtime/core/sandbox.h"
 #include "runtime/fs/working_directory.h"
 
@@ -12,7 +13,8 @@ namespace evpack::fs {
 namespace {
 
 std::string describe(int status, const char* syscall, const Path& path, const Path* destination) {
-  std::string message = absl::StrCat(SystemError(status, syscall).message(), " '", path.text(), "'");
+  std::string message =
+      absl::StrCat(status_name(status), ": ", status_message(status), ", ", syscall, " '", path.text(), "'");
   if (destination != nullptr) absl::StrAppend(&message, " -> '", destination->text(), "'");
   if (status == UV_ENOENT && path.is_embedded() && !embedded_tree().find(path.text())) {
     message += " (it was not packed into this executable; to include it, build with --asset)";
@@ -53,8 +55,8 @@ FileError::FileError(int status, const char* syscall, const Path& path, const Pa
 
 v8::Local<v8::Object> FileError::to_js() const {
   Record error(Error::to_js());
-  char code[64];
-  error.set("errno", status_).set("code", std::string_view(uv_err_name_r(status_, code, sizeof(code))));
+
+  error.set("errno", status_).set("code", status_name(status_));
   error.set("syscall", syscall_).set("path", path_);
   if (destination_) error.set("dest", *destination_);
   return error.to_js();

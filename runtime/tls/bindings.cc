@@ -145,7 +145,7 @@ std::optional<Record> ephemeral_key(Connection& connection) {
   const crypto::KeyPointer key(SSL_get_peer_tmp_key(connection.ssl(), &borrowed) == 1 ? borrowed : nullptr);
   if (key == nullptr) {
     // A key encapsulation, such as ML-KEM, has no key of the server's.
-    const char* group = SSL_get0_group_name(connection.ssl());
+    const char* group = SSL_is_init_finished(connection.ssl()) == 1 ? SSL_get0_group_name(connection.ssl()) : nullptr;
     return group == nullptr ? Record()
                             : Record().set("type", "TLSGroup").set("name", group).set("size", std::optional<int>());
   }

@@ -62,3 +62,25 @@ test('a socket can be handed to a child', async () => {
   await once(server, 'listening');
   assert.equal(await text(net.connect(server.address().port, '127.0.0.1')), 'from child');
 });
+
+test('a link that the program makes to process.execPath is node', (t) => {
+  const { path: folder, remove } = fs.mkdtempDisposableSync(join(tmpdir(), 'evpack-link-'));
+  t.after(remove);
+  fs.symlinkSync(process.execPath, join(folder, 'other-name'));
+  assert.equal(`${spawnSync(join(folder, 'other-name'), ['-p', '"direct"']).stdout}`, 'direct\n');
+  assert.equal(`${execSync('other-name -p 6*7', { env: { PATH: folder } })}`, '42\n');
+});
+
+test('spawnSync reports input that the child left unread', () => {
+  const { error, status } = spawnSync('true', { input: Buffer.alloc(1 << 20) });
+  assert.deepEqual([error.code, status], ['EPIPE', 0]);
+});
+
+test("advanced messages carry a Buffer in Node's format", async () => {
+  const child = spawn('sh', ['-c', 'head -c 11 <&3 | od -An -tx1'], {
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+    serialization: 'advanced',
+  });
+  child.send(Buffer.from('x'));
+  assert.equal((await text(child.stdout)).trim(), '00 00 00 07 ff 0f 5c 00 0a 01 78');
+});

@@ -1,7 +1,7 @@
 'use strict';
 // The body of a message with `serialization: 'advanced'`, as Node writes it: V8's format, with a tag before each host object.
 
-const { DefaultDeserializer, DefaultSerializer } = require('v8');
+const { DefaultDeserializer, DefaultSerializer } = require('internal/v8/serializer');
 
 const VIEW = 0;
 const OTHER_OBJECT = 1;

@@ -9,6 +9,7 @@ const HEADER_SIZE = 2 * Int32Array.BYTES_PER_ELEMENT;
 const MAX_SIZE = 256 << 20;
 
 class SharedLog {
+  /** @type {Int32Array} */
   #header;
   #readSize = HEADER_SIZE;
 

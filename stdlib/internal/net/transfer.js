@@ -47,7 +47,7 @@ function fromClone({ kind, fd, options }) {
   checkStatus(handle.open(fd), 'open');
   if (kind === 'Socket') return new net.Socket({ ...options, handle });
   if (kind === 'Server') return new net.Server(options).listen(handle);
-  return new net.BoundSocket(handle);
+  return new (require('internal/net/bound_socket').BoundSocket)(handle);
 }
 
 module.exports = { fromClone, pack, packServer, packSocket };

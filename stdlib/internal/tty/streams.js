@@ -12,7 +12,7 @@ const { getColorDepth, hasColors } = require('internal/tty/colors');
 const native = binding('tty');
 
 const kDescriptor = Symbol('descriptor');
-/** In the order of uv_tty_mode_t. */
+/** @type {Array<boolean | string>} In the order of uv_tty_mode_t. */
 const RAW_MODES = [false, 'raw', 'io'];
 
 /** @type {(status: number) => Error} */
@@ -56,11 +56,12 @@ const ReadStream = function ReadStream(fd, options) {
 
 /** @param {boolean | 'raw' | 'io'} mode  With 'io', output is not processed either. */
 ReadStream.prototype.setRawMode = function (mode) {
+  /** @type {boolean | string} */
   const rawMode = mode && typeof mode === 'string' ? mode : Boolean(mode) && 'raw';
   if (!RAW_MODES.includes(rawMode)) throw ERR_INVALID_ARG_VALUE('mode', mode, "must be true, false, 'raw', or 'io'");
   const status = this._handle?.setRawMode(RAW_MODES.indexOf(rawMode));
   if (status < 0) this.emit('error', errnoError(status, 'setRawMode'));
-  else Object.assign(this, { isRaw: rawMode !== false, rawMode });
+  else Object.assign(this, { isRaw: Boolean(rawMode), rawMode });
   return this;
 };
 

@@ -80,3 +80,11 @@ test('proxyEnv sends requests to the proxy, but not those that NO_PROXY names', 
   assert.equal(await download(`${hidden.url}/a?b`, { agent }), `${hidden.url}/a?b Basic ${btoa('me:p@ss')}`);
   assert.equal(await download(exempt.url, { agent }), 'direct');
 });
+
+test('a request through a proxy may not name another host than its own', (t) => {
+  const agent = new http.Agent({ proxyEnv: { HTTP_PROXY: 'http://127.0.0.1:1' } });
+  t.after(() => agent.destroy());
+  for (const options of [{ headers: { host: 'localhost:3' } }, { path: 'http://localhost:3/' }]) {
+    assert.throws(() => http.get({ host: '127.0.0.1', port: 2, agent, ...options }), { code: 'ERR_INVALID_ARG_VALUE' });
+  }
+});

@@ -131,3 +131,8 @@ test('a server that runs out of descriptors serves again when it has some', asyn
   await Promise.all(sockets.filter((socket) => !socket.closed).map((socket) => received(socket.end())));
   assert.match(await exchange(server, lastGet()), /ok$/);
 });
+
+test('an empty Transfer-Encoding is refused', async (t) => {
+  const server = await serve(t, answerAfterBody);
+  assert.match(await exchange(server, post('Transfer-Encoding:')), /^HTTP\/1.1 400 /);
+});

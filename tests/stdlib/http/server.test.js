@@ -165,3 +165,11 @@ test('close() ends idle connections and lets a running request finish', async (t
   res.end('late');
   assert.match(await answer, /late$/);
 });
+
+test('a write in an unknown encoding throws at once', async (t) => {
+  const server = await serve(t, (_req, res) => {
+    assert.throws(() => res.write('a', 'unknown'), { code: 'ERR_UNKNOWN_ENCODING' });
+    res.end();
+  });
+  assert.equal(bodyOf(await exchange(server, lastGet())), '0\r\n\r\n');
+});

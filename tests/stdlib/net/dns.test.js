@@ -46,5 +46,17 @@ test('each method picks the records of its type', async (t) => {
     { name: 'app.test', port: 80, priority: 1, weight: 2, type: 'SRV' },
   ]);
   assert.deepEqual(await resolver.resolveCaa('app.test'), [{ critical: 0, issue: 'ca.test', type: 'CAA' }]);
-  await assert.rejects(resolver.resolve6('app.test'), { code: 'ENODATA', syscall: 'queryAaaa' });
+  await assert.rejects(resolver.resolveNs('app.test'), { code: 'ENODATA', syscall: 'queryNs' });
+});
+
+test('an alias with no record of the type is an empty answer', async (t) => {
+  const resolver = await resolverAnswering(t, [[5, [...counted('other'), ...counted('test'), 0]]]);
+  assert.deepEqual(await resolver.resolveMx('app.test'), []);
+  await assert.rejects(resolver.resolveNs('app.test'), { code: 'ENODATA' });
+});
+
+test('a name with a space is refused, and so is a port out of range', async (t) => {
+  const resolver = await resolverAnswering(t, [[1, [10, 0, 0, 1]]]);
+  await assert.rejects(resolver.resolve4('a b.test'), { code: 'EBADNAME' });
+  assert.throws(() => resolver.setServers(['127.0.0.1:99999']), { code: 'ERR_SOCKET_BAD_PORT' });
 });

@@ -83,3 +83,14 @@ test('setDefaultCACertificates replaces the default authorities', async (t) => {
   tls.setDefaultCACertificates([]);
   await assert.rejects(secured(connect({ ca: undefined })), { code: 'UNABLE_TO_VERIFY_LEAF_SIGNATURE' });
 });
+
+test('a host name matches a certificate in its ASCII form', () => {
+  assert.equal(tls.checkServerIdentity('é.a.test', { subjectaltname: 'DNS:xn--9ca.a.test' }), undefined);
+  assert.ok(tls.checkServerIdentity('x\u3002y.a.test', { subjectaltname: 'DNS:*.a.test' }));
+});
+
+test('a key encapsulation is reported by its group', async (t) => {
+  const { connect } = await serve(t, {});
+  const socket = await secured(connect({ ecdhCurve: 'X25519MLKEM768' }));
+  assert.deepEqual(socket.getEphemeralKeyInfo(), { type: 'TLSGroup', name: 'X25519MLKEM768', size: undefined });
+});

@@ -3,11 +3,11 @@
 // A response that needs more, such as a redirect or a compressed body, is handed to undici's fetch as it arrives.
 
 const { Buffer } = require('buffer');
-const { addAbortListener } = require('events');
+const { addAbortListener } = require('internal/events/helpers');
 const { headersToSend } = require('internal/web/fetch/plain_request');
 const { ReceivedBody } = require('internal/web/fetch/received_body');
 const { undici } = require('internal/web/fetch/undici');
-const { performance } = require('perf_hooks');
+const timeline = require('internal/perf/timeline');
 
 const { streamRegistry } = undici('fetch/body');
 const { nullBodyStatus, redirectStatusSet } = undici('fetch/constants');
@@ -131,7 +131,7 @@ class PlainExchange {
     timing.endTime = now();
     timing.decodedBodySize = timing.encodedBodySize;
     timing.finalConnectionTimingInfo = clampAndCoarsenConnectionTimingInfo(undefined, timing.startTime);
-    performance.markResourceTiming(timing, this.#request.url.href, 'fetch', globalThis, '', '', this.#status);
+    timeline.markResourceTiming(timing, this.#request.url.href, 'fetch', globalThis, '', '', this.#status);
   }
 
   /** @type {(controller: any, cause: Error) => void} */

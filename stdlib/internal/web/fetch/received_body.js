@@ -2,7 +2,10 @@
 // The body of a response, as undici's Response takes one. Most are read whole, so the stream is made only on request.
 
 const { Buffer } = require('buffer');
-const { ReadableStream } = require('stream/web');
+
+/** @type {(source: object) => any} */
+const byteStream = (source) =>
+  new /** @type {any} */ (require('stream/web')).ReadableStream({ type: 'bytes', ...source });
 
 /** More than this waits in the socket until the program reads. */
 const MAX_UNREAD = 64 * 1024;
@@ -44,15 +47,13 @@ class ReceivedBody {
     if (this.#stream !== undefined) return this.#stream;
     if (this.#whole !== undefined) {
       // Locked and disturbed, as reading it whole would have left it.
-      this.#stream = new ReadableStream({
-        type: 'bytes',
+      this.#stream = byteStream({
         start: (/** @type {any} */ controller) => controller.close(),
       });
       this.#stream.getReader().read();
       return this.#stream;
     }
-    this.#stream = new ReadableStream({
-      type: 'bytes',
+    this.#stream = byteStream({
       start: (/** @type {any} */ controller) => {
         this.#streamController = controller;
         if (this.#failure !== undefined) controller.error(this.#failure.reason);

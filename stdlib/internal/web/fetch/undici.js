@@ -67,8 +67,8 @@ function loadAsPartOfNode(id) {
 
 /** @param {any} exports  Of undici's response.js. Its text() and json() learn to read a ReceivedBody without a stream. */
 function addWholeReads({ Response, getResponseState }) {
-  const { utf8DecodeBytes } = require('vendor/undici/lib/encoding/index.js');
-  const { webidl } = require('vendor/undici/lib/web/webidl/index.js');
+  const { utf8DecodeBytes } = /** @type {any} */ (require('vendor/undici/lib/encoding/index.js'));
+  const { webidl } = undici('webidl/index');
   const decoders = { text: utf8DecodeBytes, json: (/** @type {any} */ bytes) => JSON.parse(utf8DecodeBytes(bytes)) };
   for (const [name, decode] of Object.entries(decoders)) {
     const readStream = Response.prototype[name];

@@ -1,20 +1,10 @@
 const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const fs = require('node:fs');
-const { tmpdir } = require('node:os');
-const { dirname, join } = require('node:path');
+const { join } = require('node:path');
 const { test } = require('node:test');
 const { promisify } = require('node:util');
-
-function makeTree(t, names = []) {
-  const { path, remove } = fs.mkdtempDisposableSync(join(tmpdir(), 'evpack-fs-'));
-  t.after(remove);
-  for (const name of names) {
-    fs.mkdirSync(dirname(join(path, name)), { recursive: true });
-    fs.writeFileSync(join(path, name), name);
-  }
-  return path;
-}
+const { makeTree } = require('./helpers.js');
 
 test('the three forms fail alike', async (t) => {
   const path = join(makeTree(t), 'none');
@@ -112,4 +102,53 @@ test('a recursive watcher sees into a new folder', async (t) => {
   fs.mkdirSync(join(root, 'new'));
   fs.writeFileSync(join(root, 'new/file'), '');
   assert.equal(await promise, 'new/file');
+});
+
+test('a refused writeFile of chunks leaves the file as it was', async (t) => {
+  const path = join(makeTree(t, ['kept']), 'kept');
+  await assert.rejects(fs.promises.writeFile(path, ['new'], { signal: AbortSignal.abort() }), { name: 'AbortError' });
+  await assert.rejects(fs.promises.writeFile(path, ['new'], { flush: 1 }), { code: 'ERR_INVALID_ARG_TYPE' });
+  assert.equal(fs.readFileSync(path, 'utf8'), 'kept');
+});
+
+test('stat obeys a signal', async (t) => {
+  const folder = makeTree(t);
+  const signal = AbortSignal.abort('why');
+  await using handle = await fs.promises.open(folder);
+  for (const stat of [fs.promises.stat, fs.promises.lstat, promisify(fs.stat), (_, options) => handle.stat(options)]) {
+    await assert.rejects(stat(folder, { signal }), { name: 'AbortError', cause: 'why' });
+  }
+});
+
+test("a rejection's stack names the function that awaited it", async (t) => {
+  async function loadSettings() {
+    await fs.promises.stat(join(makeTree(t), 'none'));
+  }
+  await assert.rejects(loadSettings(), { code: 'ENOENT', stack: /at async loadSettings/ });
+});
+
+test('utimes leaves a time that is an invalid Date as it is', (t) => {
+  const path = makeTree(t);
+  fs.utimesSync(path, 5, 6);
+  fs.utimesSync(path, new Date(Number.NaN), new Date(-1500));
+  const { atimeMs, mtimeMs } = fs.statSync(path);
+  assert.deepEqual([atimeMs, mtimeMs], [5000, -1500]);
+});
+
+test('a listing larger than one read of the folder is whole', (t) => {
+  const names = Array.from({ length: 400 }, (_, i) => `${i}`.padStart(200, '0'));
+  assert.deepEqual(fs.readdirSync(makeTree(t, names)), names);
+});
+
+test('a Utf8Stream drains once for the writes of a tick, and again after it is reopened', async (t) => {
+  const stream = new fs.Utf8Stream({ dest: join(makeTree(t), 'log'), sync: true });
+  const drained = t.mock.fn();
+  stream.on('drain', drained);
+  for (const line of ['a', 'b', 'c']) stream.write(line);
+  await new Promise(setImmediate);
+  assert.equal(drained.mock.callCount(), 1);
+  stream.reopen();
+  await once(stream, 'drain');
+  stream.end();
+  await once(stream, 'close');
 });
