@@ -6,6 +6,8 @@ const { ERR_CONSTRUCT_CALL_REQUIRED, ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS } = 
 const { validateOneOf } = require('internal/validators');
 
 const kOptions = Symbol('options');
+/** @type {(receiver: any) => { diff?: string, skipPrototype?: boolean } | undefined} Of an Assert. */
+const optionsOf = (receiver) => receiver?.[kOptions];
 const equality = () => require('internal/assert/equality');
 const exceptions = () => require('internal/assert/exceptions');
 const failures = () => require('internal/assert/failure');
@@ -19,7 +21,7 @@ function comparison(name, holds, operator = name) {
   /** @type {(actual: unknown, expected: unknown, ...words: unknown[]) => void} */
   function check(actual, expected, ...words) {
     if (arguments.length < 2) throw ERR_MISSING_ARGS('actual', 'expected');
-    const options = this?.[kOptions];
+    const options = optionsOf(this);
     if (holds(actual, expected, options?.skipPrototype)) return;
     throw failures().failure({ actual, expected, operator, diff: options?.diff, stackStartFn: check }, words);
   }
@@ -66,8 +68,14 @@ const checks = {
   ok,
   fail(message) {
     if (failures().isError(message)) throw message;
-    const error = new AssertionError({ message: message ?? 'Failed', operator: 'fail', stackStartFn: checks.fail });
-    error.generatedMessage = message === undefined;
+    const diff = optionsOf(this)?.diff;
+    const error = new AssertionError({
+      message: message ?? 'Failed',
+      operator: 'fail',
+      diff,
+      stackStartFn: checks.fail,
+    });
+    error.generatedMessage = !message;
     throw error;
   },
   equal: comparison('equal', isLoose, '=='),
@@ -98,7 +106,8 @@ const checks = {
     exceptions().expectNoError(checks.doesNotReject, await exceptions().attemptAsync(action), args);
   },
   ifError(value) {
-    if (value !== undefined && value !== null) throw exceptions().unwantedValue(checks.ifError, value);
+    if (value !== undefined && value !== null)
+      throw exceptions().unwantedValue(checks.ifError, value, optionsOf(this)?.diff);
   },
 };
 

@@ -111,7 +111,9 @@ globalConsole.Console = Console;
 
 // V8's own, which speak only to a debugger.
 const engineConsole = binding('core').extras().console;
-for (const name of ['profile', 'profileEnd', 'timeStamp', 'context', 'createTask'])
-  globalConsole[name] = engineConsole[name];
+for (const name of ['profile', 'profileEnd', 'timeStamp', 'context']) globalConsole[name] = engineConsole[name];
+globalConsole.createTask = function createTask(/** @type {string} */ name) {
+  return tools().createTask(name);
+};
 
 module.exports = globalConsole;

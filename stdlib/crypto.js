@@ -3,8 +3,10 @@
 
 const { defineLazy, defineLazyFrom } = require('internal/launch');
 
+const deprecation = () => require('internal/util/deprecate');
+
 const PARTS = {
-  hash: 'createHash createHmac hash timingSafeEqual Hash Hmac',
+  hash: 'createHash createHmac hash timingSafeEqual',
   random: 'randomBytes randomFill randomFillSync randomInt randomUUID randomUUIDv7 getRandomValues',
   cipher: 'createCipheriv createDecipheriv getCipherInfo Cipheriv Decipheriv',
   mac: 'createMac getMacs',
@@ -29,4 +31,21 @@ const crypto = module.exports;
 
 for (const [part, names] of Object.entries(PARTS)) defineLazyFrom(crypto, `internal/crypto/${part}`, names);
 for (const name of ['prng', 'pseudoRandomBytes', 'rng']) defineLazy(crypto, name, () => crypto.randomBytes, false);
-Object.defineProperty(crypto, 'fips', { get: () => crypto.getFips(), set: (enabled) => crypto.setFips(enabled) });
+for (const [name, code] of [
+  ['Hash', 'DEP0179'],
+  ['Hmac', 'DEP0181'],
+]) {
+  defineLazy(crypto, name, () =>
+    deprecation().deprecate(require('internal/crypto/hash')[name], `crypto.${name} constructor is deprecated.`, code),
+  );
+}
+Object.defineProperty(crypto, 'fips', {
+  get() {
+    deprecation().warnDeprecated('The crypto.fips is deprecated. Please use crypto.getFips()', 'DEP0093');
+    return crypto.getFips();
+  },
+  set(enabled) {
+    deprecation().warnDeprecated('The crypto.fips is deprecated. Please use crypto.setFips()', 'DEP0093');
+    crypto.setFips(enabled);
+  },
+});

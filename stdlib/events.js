@@ -146,7 +146,7 @@ prototype.emit = function emit(name, ...args) {
   const events = this._events;
   if (name === 'error') {
     if (events?.[errorMonitor] !== undefined) this.emit(errorMonitor, ...args);
-    if (events?.error === undefined) throw reports().unhandledError(args[0]);
+    if (events?.error === undefined) throw reports().unheardError(this, args[0], emit);
   }
   if (events === undefined) return false;
   // By far the commonest event gets a look-up of its own, which V8 can specialise.

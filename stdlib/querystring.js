@@ -4,8 +4,13 @@
 const native = binding('url');
 const form = binding('form');
 
-const UNSAFE = /[^\w!'()*.~-]/;
-const ENCODED = /[%+]/;
+const PERCENT = 37;
+const PLUS = 43;
+/** Past this length, the engine's own encoder is faster than a loop here. */
+const LONGEST_SHORT_TEXT = 64;
+
+/** The escape of each ASCII character that has been seen, or "" if it needs none. @type {string[]} */
+const asciiEscapes = new Array(128).fill(undefined);
 
 /** @param {string} units  A surrogate and what follows it, which Node takes for its other half whatever it is. */
 function forcePair(units) {
@@ -13,11 +18,28 @@ function forcePair(units) {
   return String.fromCharCode(0xd800 | (units.charCodeAt(0) & 0x3ff), 0xdc00 | (units.charCodeAt(1) & 0x3ff));
 }
 
+/** @param {string} text */
+const escapeAny = (text) =>
+  encodeURIComponent(text.isWellFormed() ? text : text.replace(/[\ud800-\udfff].?/gs, forcePair));
+
+/** @param {string} character */
+const escapeIfNeeded = (character) => (escapeAny(character) === character ? '' : escapeAny(character));
+
 /** @param {any} value */
 function escape(value) {
   const text = typeof value === 'object' ? String(value) : `${value}`;
-  if (!UNSAFE.test(text)) return text;
-  return encodeURIComponent(text.isWellFormed() ? text : text.replace(/[\ud800-\udfff].?/gs, forcePair));
+  if (text.length > LONGEST_SHORT_TEXT) return escapeAny(text);
+  let result = '';
+  let copied = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= asciiEscapes.length) return escapeAny(text);
+    const escaped = (asciiEscapes[code] ??= escapeIfNeeded(text[i]));
+    if (escaped.length === 0) continue;
+    result += text.slice(copied, i) + escaped;
+    copied = i + 1;
+  }
+  return copied === 0 ? text : result + text.slice(copied);
 }
 
 /** @type {(text: string, decodeSpaces?: boolean) => Uint8Array} */
@@ -45,24 +67,29 @@ function stringify(object, separator, equals, options) {
   if (typeof object !== 'object' || object === null) return '';
   const encode = typeof options?.encodeURIComponent === 'function' ? options.encodeURIComponent : querystring.escape;
   let query = '';
-  /** @type {(prefix: string, value: unknown) => void} */
-  const add = (prefix, value) => {
-    query += `${query === '' ? '' : separator || '&'}${prefix}${encode(textOf(value))}`;
-  };
   for (const key of Object.keys(object)) {
     const prefix = `${encode(key)}${equals || '='}`;
     const value = object[key];
-    if (Array.isArray(value)) for (const item of value) add(prefix, item);
-    else add(prefix, value);
+    const isList = Array.isArray(value);
+    for (let i = 0; i < (isList ? value.length : 1); i++) {
+      if (query !== '') query += separator || '&';
+      query += prefix + encode(textOf(isList ? value[i] : value));
+    }
   }
   return query;
 }
 
 /** @type {(text: string) => string} */
-const decodeField = (text) => {
-  if (!ENCODED.test(text)) return text;
-  return text.includes('%') || text.isWellFormed() ? form.decodeField(text) : text.replaceAll('+', ' ');
-};
+function decodeField(text) {
+  let hasSpaces = false;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code === PERCENT) return form.decodeField(text);
+    hasSpaces ||= code === PLUS;
+  }
+  if (!hasSpaces) return text;
+  return text.isWellFormed() ? form.decodeField(text) : text.replaceAll('+', ' ');
+}
 
 /** @type {(decode: (text: string) => string) => (text: string) => string} */
 const withFallback = (decode) => (text) => {

@@ -33,8 +33,9 @@ const LAZY_EXPORTS = {
   'internal/util/system_codes':
     '_errnoException _exceptionWithHostPort convertProcessSignalToExitCode getSystemErrorMap getSystemErrorMessage ' +
     'getSystemErrorName',
+  'internal/v8/sigint_trace': 'setTraceSigInt',
   'internal/util/values':
-    '_extend diff isArray isDeepStrictEqual markPromiseAsHandled setTraceSigInt stripVTControlCharacters toUSVString',
+    '_extend diff isArray isDeepStrictEqual markPromiseAsHandled stripVTControlCharacters toUSVString',
 };
 for (const [id, names] of Object.entries(LAZY_EXPORTS)) defineLazyFrom(util, id, names);
 defineLazy(util, 'types', () => require('util/types'));

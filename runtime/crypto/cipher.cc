@@ -26,12 +26,14 @@ bool is_authenticated(const EVP_CIPHER* method) {
   return (EVP_CIPHER_get_flags(method) & EVP_CIPH_FLAG_AEAD_CIPHER) != 0;
 }
 
+bool is_siv(int mode) { return mode == EVP_CIPH_SIV_MODE || mode == EVP_CIPH_GCM_SIV_MODE; }
+
 bool set_iv_length(EVP_CIPHER_CTX* context, size_t length) {
   const EVP_CIPHER* method = EVP_CIPHER_CTX_get0_cipher(context);
   // CCM reports 12 bytes, but uses 7 unless it is told.
   const bool is_ccm = EVP_CIPHER_get_mode(method) == EVP_CIPH_CCM_MODE;
   if (!is_ccm && std::cmp_equal(length, EVP_CIPHER_get_iv_length(method))) return true;
-  if (!is_authenticated(method) || length == 0 || length > INT_MAX) return false;
+  if (!is_authenticated(method) || is_siv(EVP_CIPHER_get_mode(method)) || length == 0 || length > INT_MAX) return false;
   if (is_ccm && (length < 7 || length > 13)) return false;
   return EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_IVLEN, static_cast<int>(length), nullptr) > 0;
 }
@@ -60,6 +62,8 @@ class Cipher : public Native<Cipher> {
     cipher->context_.reset(ensure(EVP_CIPHER_CTX_new()));
     cipher->encrypts_ = encrypts;
     cipher->mode_ = EVP_CIPHER_get_mode(method);
+    cipher->takes_one_message_ = cipher->mode_ == EVP_CIPH_WRAP_MODE || cipher->mode_ == EVP_CIPH_XTS_MODE ||
+                                 (EVP_CIPHER_get_flags(method) & EVP_CIPH_FLAG_CTS) != 0;
     if (!params.empty()) check_settable(method, name, params);
     EVP_CIPHER_CTX* context = cipher->context_.get();
     EVP_CIPHER_CTX_set_flags(context, EVP_CIPHER_CTX_FLAG_WRAP_ALLOW);
@@ -83,6 +87,7 @@ class Cipher : public Native<Cipher> {
   std::optional<OwnedBytes> finish() {
     if (context_ == nullptr) throw Error("ERR_CRYPTO_INVALID_STATE", "Invalid state");
     const CipherContext context = std::move(context_);
+    if (takes_one_message_ && !has_message_) throw Error("", "Unsupported state");
     const bool verifies = tag_length_ != 0 && !encrypts_;
     uint8_t rest[EVP_MAX_BLOCK_LENGTH];
     int size = 0;
@@ -112,6 +117,7 @@ class Cipher : public Native<Cipher> {
 
   bool set_tag(Bytes tag) {
     if (context_ == nullptr || tag_length_ == 0 || encrypts_ || has_tag_) return false;
+    if (has_message_ && is_siv(mode_)) return false;
     if (tag.size() != tag_length_) throw invalid_tag_length(tag.size());
     has_tag_ = EVP_CIPHER_CTX_ctrl(context_.get(), EVP_CTRL_AEAD_SET_TAG, static_cast<int>(tag.size()), tag.data()) > 0;
     return has_tag_;
@@ -129,12 +135,14 @@ class Cipher : public Native<Cipher> {
       if (EVP_CipherUpdate(context_.get(), nullptr, &ignored, nullptr, static_cast<int>(*message_length)) != 1)
         return false;
     }
-    return data.empty() ||
-           EVP_CipherUpdate(context_.get(), nullptr, &ignored, data.data(), static_cast<int>(data.size())) == 1;
+    // In SIV, even an empty string is one of the authenticated parts.
+    if (data.empty() && mode_ != EVP_CIPH_SIV_MODE) return true;
+    return EVP_CipherUpdate(context_.get(), nullptr, &ignored, non_null(data), static_cast<int>(data.size())) == 1;
   }
 
  private:
-  bool is_siv() const { return mode_ == EVP_CIPH_SIV_MODE || mode_ == EVP_CIPH_GCM_SIV_MODE; }
+  // To OpenSSL a null pointer means something other than no bytes.
+  const uint8_t* non_null(std::span<const uint8_t> bytes) const { return bytes.empty() ? tag_ : bytes.data(); }
 
   void choose_tag_length(std::string_view name, std::optional<uint32_t> wanted) {
     if (!wanted && (mode_ == EVP_CIPH_CCM_MODE || mode_ == EVP_CIPH_OCB_MODE)) {
@@ -144,7 +152,7 @@ class Cipher : public Native<Cipher> {
     bool valid = tag_length_ > 0 && tag_length_ <= kLongestTag;
     if (mode_ == EVP_CIPH_GCM_MODE) {
       valid = valid && (tag_length_ == 4 || tag_length_ == 8 || tag_length_ >= 12);  // NIST SP 800-38D, 5.2.1.2.
-    } else if (is_siv()) {
+    } else if (is_siv(mode_)) {
       valid = tag_length_ == kLongestTag;
     } else if (valid) {
       valid = EVP_CIPHER_CTX_ctrl(context_.get(), EVP_CTRL_AEAD_SET_TAG, static_cast<int>(tag_length_), nullptr) > 0;
@@ -159,16 +167,14 @@ class Cipher : public Native<Cipher> {
 
   OwnedBytes transform(std::span<const uint8_t> input) {
     constexpr std::string_view kFailure = "Trying to add data in unsupported state";
-    if (context_ == nullptr) throw Error("", std::string(kFailure));
+    if (context_ == nullptr || (takes_one_message_ && has_message_)) throw Error("", std::string(kFailure));
     check_length(input.size());
-    // To OpenSSL a null pointer means something other than no bytes.
-    const uint8_t* data = input.empty() ? tag_ : input.data();
     OwnedBytes output(input.size() + EVP_MAX_BLOCK_LENGTH);
     int size = 0;
     has_message_ = true;
-    if (EVP_CipherUpdate(context_.get(), output.data(), &size, data, static_cast<int>(input.size())) != 1) {
-      if (encrypts_ || (mode_ != EVP_CIPH_CCM_MODE && !is_siv())) throw OpenSslError(kFailure);
+    if (EVP_CipherUpdate(context_.get(), output.data(), &size, non_null(input), static_cast<int>(input.size())) != 1) {
       ERR_clear_error();
+      if (encrypts_ || (mode_ != EVP_CIPH_CCM_MODE && !is_siv(mode_))) throw Error("", std::string(kFailure));
       forged_ = true;
       size = 0;
     }
@@ -182,6 +188,7 @@ class Cipher : public Native<Cipher> {
   uint32_t tag_length_ = 0;  // Zero for a cipher without authentication.
   uint8_t tag_[kLongestTag] = {};
   bool encrypts_ = false;
+  bool takes_one_message_ = false;  // OpenSSL would treat a second part as a message of its own.
   bool has_tag_ = false;
   bool has_message_ = false;
   bool forged_ = false;

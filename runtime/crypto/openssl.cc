@@ -110,13 +110,17 @@ OpenSslError OpenSslError::detailed() {
 }
 
 v8::Local<v8::Object> OpenSslError::to_js() const {
-  Record error(Error::to_js());
-  if (!later_errors_.empty()) error.set("opensslErrorStack", later_errors_);
+  const v8::Local<v8::Object> error = Error::to_js();
+  // Assigned, not defined, as in Node: an inherited setter runs.
+  const auto assign = [&](std::string_view name, const auto& value) {
+    check(error->Set(context(), evpack::to_js(name), evpack::to_js(value)));
+  };
+  if (!later_errors_.empty()) assign("opensslErrorStack", later_errors_);
   if (cause_ != 0) {
-    if (const char* library = ERR_lib_error_string(cause_)) error.set("library", library);
-    if (const char* reason = ERR_reason_error_string(cause_)) error.set("reason", reason);
+    if (const char* library = ERR_lib_error_string(cause_)) assign("library", library);
+    if (const char* reason = ERR_reason_error_string(cause_)) assign("reason", reason);
   }
-  return error.to_js();
+  return error;
 }
 
 const EVP_MD* find_digest(std::string_view name) {

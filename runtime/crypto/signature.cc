@@ -64,8 +64,8 @@ bool verify(const Key& key, const Params& params, int width, std::string_view di
 KeyContext start_digest(int (*prepare)(EVP_PKEY_CTX*), const Key& key, const Digest& digest, const Params& params) {
   KeyContext context = key.start_operation();
   ensure(prepare(context.get()));
-  ensure(EVP_PKEY_CTX_set_signature_md(context.get(), digest.algorithm()));
   if (!params.empty()) ensure(EVP_PKEY_CTX_set_params(context.get(), params.get()));
+  ensure(EVP_PKEY_CTX_set_signature_md(context.get(), digest.algorithm()));
   return context;
 }
 

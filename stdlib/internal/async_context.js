@@ -17,10 +17,14 @@ const setAsyncContext = extras.setContinuationPreservedEmbedderData;
  * @property {(token: any) => void} before
  * @property {(token: any) => void} after
  * @property {(token: any) => void} destroy
+ * @property {(type: string) => void} nameNextJob  For a job that is about to go to the thread pool.
  * @property {() => void} [unwind]  A callback threw and a listener dealt with it: end what before() began.
  */
 
-/** @type {{ observer: AsyncObserver | undefined }} */
-const asyncTracking = { observer: undefined };
+/** @type {{ observer: AsyncObserver | undefined, isInCallback: boolean }} */
+const asyncTracking = { observer: undefined, isInCallback: false };
 
-module.exports = { asyncTracking, getAsyncContext, setAsyncContext };
+/** @param {string} type  What async hooks will call the job that goes to the thread pool next. */
+const nameNextJob = (type) => asyncTracking.observer?.nameNextJob(type);
+
+module.exports = { asyncTracking, getAsyncContext, nameNextJob, setAsyncContext };

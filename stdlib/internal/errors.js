@@ -67,7 +67,7 @@ const codes = defineErrors({
   ],
   ERR_UNKNOWN_ENCODING: [
     TypeError,
-    (name) => `Unknown encoding: ${typeof name === 'string' ? name : words().inspect(name)}`,
+    (name) => `Unknown encoding: ${require('internal/util/format').format('%s', name)}`,
   ],
   ERR_UNKNOWN_SIGNAL: [TypeError, (name) => `Unknown signal: ${name}`],
   ERR_WORKER_UNSUPPORTED_OPERATION: [TypeError, (name) => `${name} is not supported in workers`],

@@ -37,6 +37,18 @@ const newlyRejected = new Map();
 /** @type {typeof import('internal/process/rejections') | undefined} */
 let rejections;
 
+/** @type {(token: any, resource?: any) => void} One that was scheduled before there was an observer gets its token late. */
+function beginCallback(token, resource) {
+  asyncTracking.observer?.before(token ?? require('internal/async_hooks/execution').makeLateToken(resource));
+  asyncTracking.isInCallback = true;
+}
+
+/** @param {any} token */
+function endCallback(token) {
+  asyncTracking.isInCallback = false;
+  asyncTracking.observer?.after(token ?? require('internal/async_hooks/execution').lateToken());
+}
+
 /**
  * Calls back between the async hooks of a token. They end in reportUncaught() if it throws.
  * @param {any} token
@@ -45,10 +57,10 @@ let rejections;
  * @param {unknown[] | undefined} args
  */
 function invoke(token, callback, receiver, args) {
-  if (token !== undefined) asyncTracking.observer?.before(token);
+  beginCallback(token, receiver);
   if (args === undefined) callFunction(callback, receiver);
   else Reflect.apply(callback, receiver, args);
-  if (token !== undefined) asyncTracking.observer?.after(token);
+  endCallback(token);
 }
 
 /** @param {any} token */
@@ -70,7 +82,8 @@ function nextTick(callback, ...args) {
   ticksPending[0] = 1;
 }
 
-function runTicks() {
+/** Programs know this frame of their stacks by Node's name for it, as a method of `process`. */
+function processTicksAndRejections() {
   const outerContext = getAsyncContext();
   do {
     while (firstTick !== null) {
@@ -80,7 +93,12 @@ function runTicks() {
       if (firstTick === null) lastTick = null;
       setAsyncContext(tick.context);
       try {
-        invoke(tick.token, tick.callback, undefined, tick.args);
+        // Not through invoke(), whose frame would be in the stack of most errors.
+        const { token, callback, args } = tick;
+        beginCallback(token, tick);
+        if (args === undefined) callback();
+        else Reflect.apply(callback, undefined, args);
+        endCallback(token);
       } finally {
         destroyToken(tick.token);
       }
@@ -90,6 +108,8 @@ function runTicks() {
   } while (firstTick !== null || reportRejections());
   ticksPending[0] = 0;
 }
+
+const runTicks = processTicksAndRejections.bind(process);
 
 /** True if it called any listener, which may have queued more. */
 function reportRejections() {

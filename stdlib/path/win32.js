@@ -72,6 +72,7 @@ function resolve(...paths) {
 /** @param {string} path */
 function normalize(path) {
   validateString(path, 'path');
+  if (path === ':') return path;
   let { device, tail, isRooted } = splitDevice(path);
   const isNamespace = device === '\\\\.' || device === '\\\\?';
   const reserved = isNamespace || device === '' ? RESERVED_DEVICE.exec(tail)?.[0] : undefined;
@@ -84,7 +85,9 @@ function normalize(path) {
   if (isRooted) return `${device}\\${body}`;
   // A relative path must not come to read as a drive or a device.
   const isAmbiguous = device === '' && (DRIVE.test(body) || /:(?:[\\/]|$)/.test(path));
-  return `${reserved || isAmbiguous ? '.\\' : ''}${device}${body}`;
+  // Without a colon, Node takes the last character for one.
+  const isDeviceLike = !path.includes(':') && RESERVED_DEVICE.test(`${path.slice(0, -1)}:`);
+  return `${reserved || isAmbiguous || isDeviceLike ? '.\\' : ''}${device}${body}`;
 }
 
 /** @param {string} path */

@@ -51,3 +51,17 @@ test('a partial comparison wants the expected items in order', () => {
   assert.partialDeepStrictEqual({ list: [1, 2, 3], more: 1 }, { list: [1, 3] });
   assert.throws(() => assert.partialDeepStrictEqual([1, 2, 3], [3, 1]), { code: 'ERR_ASSERTION' });
 });
+
+test('collections are compared whatever their prototype', () => {
+  const bare = (value) => Object.setPrototypeOf(value, null);
+  assert.deepStrictEqual(bare(new Map([[1, 2]])), bare(new Map([[1, 2]])));
+  assert.notDeepStrictEqual(bare(new Set([1])), bare(new Set([2])));
+  assert.partialDeepStrictEqual(bare([1, 2, 3]), [1, 3]);
+  assert.notDeepStrictEqual(new Blob(['a']), new Blob(['bb']));
+});
+
+test('no message about two errors shows their stacks', () => {
+  assert.throws(() => assert.notDeepStrictEqual(new Error('m'), new Error('m')), {
+    message: 'Expected "actual" not to be strictly deep-equal to:\n\n[Error: m]',
+  });
+});

@@ -55,3 +55,11 @@ test('a domain gets what its timers throw', async () => {
   });
   assert.equal(error.message, 'thrown');
 });
+
+test('hooks know a crypto job by its kind', () => {
+  const types = [];
+  const hook = createHook({ init: (_id, type) => types.push(type) }).enable();
+  require('node:crypto').pbkdf2('a', 'b', 1, 1, 'md5', () => {});
+  hook.disable();
+  assert.deepEqual(types, ['PBKDF2REQUEST']);
+});

@@ -42,3 +42,12 @@ test("a worker's lock is released when it ends", async () => {
   await worker.terminate();
   assert.equal(await locks.request('thread', (lock) => lock.name), 'thread');
 });
+
+test('each stage of a request is published', async () => {
+  const stages = [];
+  for (const stage of ['start', 'grant', 'miss', 'end']) {
+    require('node:diagnostics_channel').subscribe(`locks.request.${stage}`, () => stages.push(stage));
+  }
+  await locks.request('seen', () => locks.request('seen', { ifAvailable: true }, () => {}));
+  assert.equal(stages.join(' '), 'start grant start miss end end');
+});

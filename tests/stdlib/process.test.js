@@ -13,6 +13,7 @@ test('each way of ending has its exit code', () => {
   const cases = [
     ['process.exitCode = 4', 4],
     ['process.exitCode = 4; process.exit()', 4],
+    ['process.exitCode = 4; process.exit(undefined)', 0],
     ["process.exit('5')", 5],
     ["process.on('exit', () => { process.exitCode = 6; }); throw new Error()", 6],
     ['Promise.reject(1)', 1],
@@ -109,4 +110,45 @@ test('an OpenSSL option that cannot take effect is named in a warning', () => {
     assert.equal(status, 0);
     assert.equal(stderr.includes(`${option.split('=')[0]} is not available`), 'evpack' in process.versions);
   }
+});
+
+test('a fatal "error" event says where it was emitted', () => {
+  const { stderr } = run("class Job extends events {}; (function fail() { new Job().emit('error', new Error()); })()");
+  assert.match(stderr, /\nEmitted 'error' event on Job instance at:\n {4}at fail /);
+});
+
+test('deprecated and experimental APIs say so', () => {
+  for (const [code, warning] of [
+    ["require('crypto').Hash('md5')", /DEP0179/],
+    ["require('punycode')", /DEP0040/],
+    ['process.finalization.unregister({})', /ExperimentalWarning/],
+  ]) {
+    assert.match(run(code).stderr, warning);
+  }
+});
+
+test('a callback has an async id even if it is the first to ask for one', () => {
+  assert.equal(run('setTimeout(() => console.log(async_hooks.executionAsyncId() > 1))').stdout, 'true\n');
+});
+
+test('idle channels do not pile up, and one with a subscriber stays', () => {
+  const code = `
+    const { channel, subscribe } = diagnostics_channel;
+    for (let i = 0; i < 2000; i++) channel(String(i));
+    const idle = new WeakRef(channel('idle'));
+    subscribe('heard', console.log);
+    setTimeout(() => {
+      gc();
+      channel('heard').publish(idle.deref());
+    });`;
+  assert.equal(run(code, '--expose-gc').stdout, 'undefined heard\n');
+});
+
+test('a report has the limits and the handles', async (t) => {
+  const server = net.createServer().listen(0, '127.0.0.1');
+  t.after(() => server.close());
+  await once(server, 'listening');
+  const { userLimits, libuv } = process.report.getReport();
+  assert.ok(userLimits.open_files.soft > 0);
+  assert.ok(libuv.some(({ type, is_active }) => type === 'tcp' && is_active));
 });

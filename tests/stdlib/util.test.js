@@ -80,3 +80,21 @@ test('a console indents groups and draws tables', () => {
     'g\n  ┌─────────┬────┐\n  │ (index) │ 漢 │\n  ├─────────┼────┤\n  │ 0       │ 1  │\n  └─────────┴────┘\n',
   );
 });
+
+test('a tag that puts the class in a namespace is its name', () => {
+  assert.equal(util.inspect(new Intl.Locale('en')), 'Intl.Locale {}');
+});
+
+test('a template gives the right text each time that it comes again', () => {
+  assert.equal(util.format('%s%%%z %d%', 'a', 1, 2), 'a%%z 1% 2');
+  assert.equal(util.format('%s%%%z %d%', 'b'), 'b%%z %d%');
+});
+
+test('a debounced function has the name and length of its original', () => {
+  const { name, length } = util.debounce(function save(_a, _b) {}, 1);
+  assert.deepEqual([name, length], ['save', 2]);
+});
+
+test('inspect shows what an iterator of a collection has left', () => {
+  assert.equal(inspect(new Map([[1, 2]]).entries()), '[Map Entries] { [ 1, 2 ] }');
+});

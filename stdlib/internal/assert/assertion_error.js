@@ -5,6 +5,8 @@ const { validateObject } = require('internal/validators');
 
 const LONGEST_SHOWN_STRING = 512;
 const MOST_SHOWN_LINES = 10;
+/** Without a prototype, because a test may have polluted Object's. */
+const NAME = { __proto__: null, value: 'AssertionError', writable: true, configurable: true };
 
 /** @param {unknown} value  The message has shown it already. */
 function abbreviate(value) {
@@ -21,7 +23,7 @@ class AssertionError extends Error {
     const { message, actual, expected, operator, diff = 'simple', stackStartFn } = options;
     super(require('internal/assert/messages').describeFailure({ actual, expected, operator, diff }, message));
     this.generatedMessage = !message;
-    Object.defineProperty(this, 'name', { value: 'AssertionError', writable: true, configurable: true });
+    Object.defineProperty(this, 'name', NAME);
     this.code = 'ERR_ASSERTION';
     this.actual = actual;
     this.expected = expected;

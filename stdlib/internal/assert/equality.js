@@ -24,6 +24,15 @@ function comparedKindOf(value) {
 const bytesOf = (value) =>
   ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : new Uint8Array(value);
 
+/** @type {(collection: object, kind: number) => number} Whatever its prototype. */
+const sizeOf = (collection, kind) => Reflect.get((kind === Kind.MAP ? Map : Set).prototype, 'size', collection);
+
+/** @param {string} key */
+const isIndex = (key) => `${+key >>> 0}` === key;
+
+/** @type {(array: unknown[]) => unknown[]} */
+const withoutHoles = (array) => Object.keys(array).flatMap((key) => (isIndex(key) ? [array[key]] : []));
+
 class Comparison {
   #depth = 0;
   /** The objects being compared on each side, with their depths. @type {Array<Map<object, number>> | undefined} */
@@ -69,7 +78,7 @@ class Comparison {
         return this.#sizeFits(a.length, b.length);
       case Kind.MAP:
       case Kind.SET:
-        return this.#sizeFits(a.size, b.size);
+        return this.#sizeFits(sizeOf(a, kind), sizeOf(b, kind));
       case Kind.DATE:
         return Object.is(Date.prototype.getTime.call(a), Date.prototype.getTime.call(b));
       case Kind.REGEXP:
@@ -125,7 +134,7 @@ class Comparison {
     if (kind === Kind.ARRAY || kind === Kind.TYPED_ARRAY) {
       const keys =
         kindOf(value) === Kind.PROXY
-          ? Object.keys(value).filter((key) => `${+key >>> 0}` !== key)
+          ? Object.keys(value).filter((key) => !isIndex(key))
           : native.namedKeys(value, false);
       return this.loose ? keys.filter((key) => typeof key === 'string') : keys;
     }
@@ -178,7 +187,7 @@ class Comparison {
 
   /** @type {(a: any, b: any) => boolean} Holes are passed over. */
   #isSubsequence(a, b) {
-    const [items, wanted] = Array.isArray(a) ? [a.flat(0), b.flat(0)] : [a, b];
+    const [items, wanted] = Array.isArray(a) ? [withoutHoles(a), withoutHoles(b)] : [a, b];
     let found = 0;
     for (let i = 0; i < items.length && found < wanted.length; i++) if (this.equal(items[i], wanted[found])) found++;
     return found === wanted.length;
@@ -186,12 +195,12 @@ class Comparison {
 
   /** @type {(a: any, b: any, isMap: boolean) => boolean} Members that are not the very same are paired up by search. */
   #sameMembers(a, b, isMap) {
-    const { entries } = (isMap ? Map : Set).prototype;
+    const { entries, has } = (isMap ? Map : Set).prototype;
     const paired = new Set();
     const wanted = [];
     for (const entry of entries.call(b)) {
       const [key, value] = entry;
-      if (a.has(key) && (!isMap || this.equal(a.get(key), value))) paired.add(key);
+      if (has.call(a, key) && (!isMap || this.equal(Map.prototype.get.call(a, key), value))) paired.add(key);
       else if (isObject(key) || this.loose) wanted.push(entry);
       else return false;
     }
@@ -218,6 +227,7 @@ function sameClass(a, b) {
 function sameHiddenState(a, b, comparison) {
   const { isCryptoKey, isKeyObject } = require('util/types');
   if (a[Symbol.toStringTag] === 'URL') return a.href === b.href;
+  if (a[Symbol.toStringTag] === 'Blob') return a.size === b.size && a.type === b.type;
   if (isKeyObject(a)) return isKeyObject(b) && a.equals(b);
   if (!isCryptoKey(a)) return true;
   const { keyObjectOf } = require('internal/crypto/subtle/crypto_key');

@@ -32,7 +32,7 @@ const isPromiseLike = (value) =>
 async function attemptAsync(action) {
   const promise = typeof action === 'function' ? action() : action;
   if (!isPromiseLike(promise)) {
-    if (promise !== action) throw ERR_INVALID_RETURN_VALUE('instance of Promise', 'promiseFn', promise);
+    if (typeof action === 'function') throw ERR_INVALID_RETURN_VALUE('instance of Promise', 'promiseFn', promise);
     throw ERR_INVALID_ARG_TYPE('promiseFn', ['Function', 'Promise'], action);
   }
   try {
@@ -134,7 +134,10 @@ function expectError(check, outcome, args) {
     });
   }
   const mismatch = expected ? mismatchOf(outcome.error, expected) : undefined;
-  if (mismatch !== undefined) throw failure({ ...details, message: mismatch }, [message]);
+  if (mismatch === undefined) return;
+  const comparesProperties = typeof expected === 'object' && !isRegExp(expected);
+  const words = message ? [comparesProperties ? message : String(message)] : [];
+  throw failure({ ...details, message: mismatch }, words);
 }
 
 /** @type {(actual: unknown, expected: any) => boolean} */
@@ -155,15 +158,16 @@ function expectNoError(check, outcome, args) {
   throw new AssertionError({ actual, expected, operator: check.name, message, stackStartFn: check });
 }
 
-/** @type {(check: Function, value: any) => Error} For ifError(). The stack goes on with the value's own frames. */
-function unwantedValue(check, value) {
+/** @type {(check: Function, value: any, diff?: string) => Error} For ifError(). The stack goes on with the value's own frames. */
+function unwantedValue(check, value, diff) {
   const hasMessage = typeof value === 'object' && typeof value.message === 'string';
-  const message = `ifError got unwanted exception: ${hasMessage ? value.message || value.constructor?.name : inspect(value)}`;
+  const shown = hasMessage ? value.message || (value.constructor?.name ?? '') : inspect(value);
   const error = new AssertionError({
+    diff,
     actual: value,
     expected: null,
     operator: 'ifError',
-    message,
+    message: `ifError got unwanted exception: ${shown}`,
     stackStartFn: check,
   });
   const framesAt = typeof value.stack === 'string' ? value.stack.indexOf('\n    at') : -1;

@@ -14,6 +14,7 @@ const HEADINGS = {
 const SHOWN_IN_FULL = {
   compact: false,
   customInspect: false,
+  showProxy: false,
   depth: 1000,
   maxArrayLength: null,
   sorted: true,
@@ -39,7 +40,11 @@ const bothReferences = ({ actual, expected }) =>
 
 /** @param {any} error  The same error without its stack, which would differ in any case. */
 function withoutStack(error) {
-  const copy = Object.assign(Object.create(Object.getPrototypeOf(error)), error);
+  const copy = Object.create(Object.getPrototypeOf(error));
+  for (const key of Reflect.ownKeys(error)) {
+    if (!Object.prototype.propertyIsEnumerable.call(error, key)) continue;
+    Object.defineProperty(copy, key, { value: error[key], enumerable: true, configurable: true });
+  }
   for (const key of ['message', 'cause']) {
     if (key === 'message' || Object.hasOwn(error, key)) {
       const value = error[key] instanceof Error && error[key] !== error ? withoutStack(error[key]) : error[key];
@@ -90,10 +95,7 @@ function diffOneLine(actual, expected, failure, { green, red, end }) {
 
 /** @type {(failure: Failure, custom?: string) => string} */
 function describeDifference(failure, custom) {
-  const bothErrors = [failure.actual, failure.expected].every((value) => value instanceof Error && 'stack' in value);
-  const [actual, expected] = [failure.actual, failure.expected].map((value) =>
-    show(bothErrors ? withoutStack(value) : value),
-  );
+  const [actual, expected] = [show(failure.actual), show(failure.expected)];
   const colors = require('internal/process/stdio').stdioHasColors(2) ? COLORED : PLAIN;
   const byReference = failure.operator === 'strictEqual' && bothReferences(failure);
   const heading =
@@ -145,8 +147,10 @@ function describeLoose({ actual, expected, operator, diff }) {
 }
 
 /** @type {(failure: Failure, custom: unknown) => string} */
-function describeFailure(failure, custom) {
-  const { operator } = failure;
+function describeFailure(given, custom) {
+  const { actual, expected, operator } = given;
+  const bothErrors = [actual, expected].every((value) => value instanceof Error && 'stack' in value);
+  const failure = bothErrors ? { ...given, actual: withoutStack(actual), expected: withoutStack(expected) } : given;
   const text = custom === undefined || custom === null ? undefined : String(custom);
   const hasHeading = Object.hasOwn(HEADINGS, operator);
   if (hasHeading && !operator.startsWith('not')) return describeDifference(failure, text);

@@ -2,7 +2,7 @@
 // async_hooks.createHook(). While a hook is enabled, whatever schedules a callback reports to the observer here.
 
 const { asyncTracking } = require('internal/async_context');
-const { leave, makeToken, stack } = require('internal/async_hooks/execution');
+const { leave, makeLateToken, makeToken, stack } = require('internal/async_hooks/execution');
 const { ERR_INVALID_ARG_VALUE, defineError } = require('internal/errors');
 const { perLaunch } = require('internal/launch');
 const { validateBoolean } = require('internal/validators');
@@ -11,17 +11,20 @@ const { validateBoolean } = require('internal/validators');
 
 const ERR_ASYNC_CALLBACK = defineError('ERR_ASYNC_CALLBACK', TypeError, (name) => `${name} must be a function`);
 const EVENTS = ['init', 'before', 'after', 'destroy', 'promiseResolve'];
+const UNNAMED_JOB = 'THREADPOOLWORK';
 const kCallbacks = Symbol('callbacks');
 
 /** Replaced, never changed: a hook that is enabled or disabled during an event counts from the next. @type {AsyncHook[]} */
 let enabled = [];
 /** @type {number[]} */
 let destroyed = [];
+/** The immediate that reports them. It is not the program's, so it goes unobserved. @type {object | undefined} */
+let flusher;
 /** @type {(() => void) | undefined} */
 let stopPromiseHooks;
 let areIdsWanted = false;
-/** fs reports each of its own jobs, just before it starts. */
-let isNextJobReported = false;
+/** Null for one of fs, which reports its own jobs just before they start. @type {string | null} */
+let nextJobType = UNNAMED_JOB;
 /** @type {WeakMap<object, Token>} */
 const promiseTokens = new WeakMap();
 const collected = perLaunch(() => new FinalizationRegistry(queueDestroy));
@@ -59,9 +62,8 @@ function flushDestroyed() {
 /** @param {number} id */
 function queueDestroy(id) {
   if (!isWanted('destroy') || destroyed.push(id) > 1) return;
-  // This immediate is not the program's, so it goes unobserved.
   asyncTracking.observer = undefined;
-  require('timers').setImmediate(flushDestroyed);
+  flusher = require('timers').setImmediate(flushDestroyed);
   asyncTracking.observer = observer;
 }
 
@@ -82,10 +84,14 @@ function end(token) {
 const observer = {
   init(type, resource) {
     const token = announce(type, makeToken(resource));
-    isNextJobReported = type === 'FSREQCALLBACK';
+    nextJobType = type.startsWith('FSREQ') ? null : UNNAMED_JOB;
     return token;
   },
+  nameNextJob(type) {
+    nextJobType = type;
+  },
   before(token) {
+    if (token.resource === flusher) return;
     stack.push(token);
     emit('before', [token.id]);
   },
@@ -108,11 +114,11 @@ const tokenOf = (promise, triggerId) => promiseTokens.getOrInsertComputed(promis
 
 /** For a job on the thread pool. Returns what is told before and after its callback. */
 function onJobStart() {
-  if (isNextJobReported) {
-    isNextJobReported = false;
+  if (nextJobType === null) {
+    nextJobType = UNNAMED_JOB;
     return undefined;
   }
-  const token = observer.init('THREADPOOLWORK', {});
+  const token = observer.init(nextJobType, {});
   return (/** @type {boolean} */ hasRun) => {
     if (!hasRun) return observer.before(token);
     observer.after(token);
@@ -132,10 +138,17 @@ const promiseHooks = {
 
 const tracksPromises = () => enabled.some((hook) => hook[kCallbacks].trackPromises);
 
+function startObserving() {
+  if (asyncTracking.observer === undefined && asyncTracking.isInCallback && stack.length === 0)
+    stack.push(makeLateToken());
+  asyncTracking.observer = observer;
+}
+
 /** @param {AsyncHook[]} hooks */
 function setEnabled(hooks) {
   enabled = hooks;
-  asyncTracking.observer = hooks.length > 0 || areIdsWanted ? observer : undefined;
+  if (hooks.length > 0 || areIdsWanted) startObserving();
+  else asyncTracking.observer = undefined;
   binding('observe').watchJobs(hooks.length > 0 ? onJobStart : undefined);
   if (tracksPromises()) {
     stopPromiseHooks ??= require('internal/async_hooks/promise_hooks').createHook(promiseHooks);
@@ -152,7 +165,7 @@ function setEnabled(hooks) {
 /** Callbacks get ids of their own from the first time that a program asks for one. */
 function trackIds() {
   areIdsWanted = true;
-  asyncTracking.observer = observer;
+  startObserving();
 }
 
 class AsyncHook {

@@ -24,8 +24,20 @@ function logTimer(console, method, label, data) {
   else console.log('%s: %s', label, formatDuration(now() - start), ...data);
 }
 
-/** @type {Record<string, (output: any, ...args: any[]) => void>} */
+/** @param {unknown} action */
+function run(action) {
+  if (typeof action !== 'function') throw new Error('First argument must be a function.');
+  return action();
+}
+
+/** @type {Record<string, (output: any, ...args: any[]) => unknown>} */
 module.exports = {
+  /** A task only labels stacks for a debugger, so it needs no Output. */
+  createTask(name) {
+    if (typeof name !== 'string' || name === '') throw new Error('First argument must be a non-empty string.');
+    return { run };
+  },
+
   dir(output, value, options) {
     const { inspect } = require('internal/util/inspect');
     output.writeLine(STDOUT, inspect(value, { customInspect: false, ...output.optionsFor(STDOUT), ...options }));

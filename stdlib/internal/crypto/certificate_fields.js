@@ -53,12 +53,12 @@ function publicKeyFields(handle) {
       const [modulus, exponent] = ['n', 'e'].map((part) =>
         keys.integerPart(key, part, 0).toString('hex').toUpperCase(),
       );
-      return { modulus, bits, exponent: `0x${exponent.replace(/^0/, '')}`, pubkey: native.publicKeyDer(handle) };
+      return { modulus, exponent: `0x${exponent.replace(/^0/, '')}`, pubkey: native.publicKeyDer(handle), bits };
     }
     case 'EC': {
       const asn1Curve = keys.textPart(key, 'group');
       const nistCurve = asn1Curve && require('internal/crypto/curves').curveNamed(asn1Curve).nistName;
-      return { bits, pubkey: keys.bytesPart(key, 'pub'), asn1Curve, nistCurve };
+      return { pubkey: keys.bytesPart(key, 'pub'), bits, asn1Curve, nistCurve };
     }
     default:
       return {};

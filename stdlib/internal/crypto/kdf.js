@@ -2,6 +2,7 @@
 // Key derivation. Each function checks its arguments into a job: the name of a binding, then that binding's arguments.
 
 const { constants } = require('buffer');
+const { nameNextJob } = require('internal/async_context');
 const { isData, toArrayBuffer, toBytes } = require('internal/crypto/bytes');
 const { plainDigestId, requireDigest } = require('internal/crypto/digests');
 const { ERR_CRYPTO_INVALID_KEYLEN } = require('internal/crypto/errors');
@@ -23,9 +24,10 @@ const native = binding('crypto_kdf');
 /** @type {(job: Job) => any} */
 const runNow = ([name, ...rest]) => native[name](...rest);
 
-/** @type {(job: Job, callback: Function) => void} */
-function runLater([name, ...rest], callback) {
+/** @type {(type: string, job: Job, callback: Function) => void} */
+function runLater(type, [name, ...rest], callback) {
   validateFunction(callback, 'callback');
+  nameNextJob(type);
   native[`${name}Later`](...rest, callback);
 }
 
@@ -121,7 +123,7 @@ module.exports = {
   argon2Sync: (algorithm, parameters) => runNow(argon2Job(algorithm, parameters)),
 
   /** @type {(algorithm: string, parameters: object, callback: Function) => void} */
-  argon2: (algorithm, parameters, callback) => runLater(argon2Job(algorithm, parameters), callback),
+  argon2: (algorithm, parameters, callback) => runLater('ARGON2REQUEST', argon2Job(algorithm, parameters), callback),
 
   /** @type {(...args: Parameters<typeof pbkdf2Job>) => any} */
   pbkdf2Sync: (...args) => runNow(pbkdf2Job(...args)),
@@ -129,6 +131,7 @@ module.exports = {
   /** @type {(password: any, salt: any, iterations: number, keylen: number, digest: any, callback: Function) => void} */
   pbkdf2(password, salt, iterations, keylen, digest, callback) {
     runLater(
+      'PBKDF2REQUEST',
       pbkdf2Job(password, salt, iterations, keylen, typeof digest === 'function' ? undefined : digest),
       callback,
     );
@@ -139,8 +142,8 @@ module.exports = {
 
   /** @type {(password: any, salt: any, keylen: number, options: any, callback?: Function) => void} */
   scrypt(password, salt, keylen, options, callback) {
-    if (callback === undefined) runLater(scryptJob(password, salt, keylen), options);
-    else runLater(scryptJob(password, salt, keylen, options), callback);
+    if (callback === undefined) runLater('SCRYPTREQUEST', scryptJob(password, salt, keylen), options);
+    else runLater('SCRYPTREQUEST', scryptJob(password, salt, keylen, options), callback);
   },
 
   /** @type {(...args: Parameters<typeof hkdfJob>) => ArrayBuffer} */
@@ -150,7 +153,7 @@ module.exports = {
   hkdf(digest, ikm, salt, info, length, callback) {
     const job = hkdfJob(digest, ikm, salt, info, length);
     validateFunction(callback, 'callback');
-    runLater(job, (/** @type {Error} */ error, /** @type {Uint8Array} */ key) =>
+    runLater('DERIVEBITSREQUEST', job, (/** @type {Error} */ error, /** @type {Uint8Array} */ key) =>
       error ? callback(error) : callback(null, toArrayBuffer(key)),
     );
   },

@@ -1,5 +1,6 @@
 'use strict';
 
+const { nameNextJob } = require('internal/async_context');
 const { binaryToBytes, toBigInt } = require('internal/crypto/bytes');
 const { curveNamed } = require('internal/crypto/curves');
 const { requireDigest } = require('internal/crypto/digests');
@@ -139,6 +140,7 @@ function generateKeyPair(type, options, callback) {
   if (typeof options === 'function') return generateKeyPair(type, undefined, options);
   validateFunction(callback, 'callback');
   const { job, finish } = planKeyPair(type, options);
+  nameNextJob('KEYPAIRGENREQUEST');
   native.generateLater(...job, (/** @type {Error} */ error, /** @type {object} */ handle) => {
     if (error) return callback(error);
     let pair;

@@ -1,5 +1,6 @@
 'use strict';
 
+const { nameNextJob } = require('internal/async_context');
 const { fromBigInt, isBinary, toArrayBuffer, toBigInt } = require('internal/crypto/bytes');
 const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, defineError } = require('internal/errors');
 const { validateBoolean, validateFunction, validateInt32, validateObject } = require('internal/validators');
@@ -44,6 +45,7 @@ function generatePrime(size, options, callback) {
   if (typeof options === 'function') return generatePrime(size, {}, options);
   const { job, finish } = planPrime(size, options);
   validateFunction(callback, 'callback');
+  nameNextJob('RANDOMPRIMEREQUEST');
   native.generatePrimeLater(...job, (/** @type {Error} */ error, /** @type {Uint8Array} */ prime) =>
     error ? callback(error) : callback(undefined, finish(prime)),
   );
@@ -66,6 +68,7 @@ function checkPrime(candidate, options, callback) {
   if (typeof options === 'function') return checkPrime(candidate, {}, options);
   const job = planCheck(candidate, options);
   validateFunction(callback, 'callback');
+  nameNextJob('CHECKPRIMEREQUEST');
   native.isPrimeLater(...job, callback);
 }
 

@@ -1,6 +1,7 @@
 'use strict';
 
 const { Buffer } = require('buffer');
+const { nameNextJob } = require('internal/async_context');
 const { isBinary } = require('internal/crypto/bytes');
 const { ERR_INVALID_ARG_TYPE, ERR_OUT_OF_RANGE, domException } = require('internal/errors');
 const { beforeSnapshot } = require('internal/launch');
@@ -80,6 +81,7 @@ function randomFill(target, offset, size, callback) {
   if (typeof size === 'function') return randomFill(target, offset, undefined, size);
   const [start, length] = byteRange(target, offset, size);
   validateFunction(callback, 'callback');
+  nameNextJob('RANDOMBYTESREQUEST');
   native.fillLater(target, start, length, (/** @type {Error} */ error) =>
     error ? callback(error) : callback(null, target),
   );

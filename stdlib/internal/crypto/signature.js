@@ -1,5 +1,6 @@
 'use strict';
 
+const { nameNextJob } = require('internal/async_context');
 const { encode, inputEncoding, toBytes } = require('internal/crypto/bytes');
 const { requireDigest, startProvidedDigest } = require('internal/crypto/digests');
 const {
@@ -78,7 +79,10 @@ function checkOneShot(algorithm, callback) {
 function sign(algorithm, data, key, callback) {
   const digest = checkOneShot(algorithm, callback);
   const message = toBytes(data, 'data');
-  return (callback ? native.signLater : native.sign)(...readSigningKey(key, true), digest, message, callback);
+  const job = [...readSigningKey(key, true), digest, message];
+  if (callback === undefined) return native.sign(...job);
+  nameNextJob('SIGNREQUEST');
+  native.signLater(...job, callback);
 }
 
 /** @type {(algorithm: string | null, data: any, key: any, signature: any, callback?: Function) => any} */
@@ -86,13 +90,10 @@ function verify(algorithm, data, key, signature, callback) {
   const digest = checkOneShot(algorithm, callback);
   const message = toBytes(data, 'data');
   const claimed = toBytes(signature, 'signature');
-  return (callback ? native.verifyLater : native.verify)(
-    ...readSigningKey(key, false),
-    digest,
-    message,
-    claimed,
-    callback,
-  );
+  const job = [...readSigningKey(key, false), digest, message, claimed];
+  if (callback === undefined) return native.verify(...job);
+  nameNextJob('SIGNREQUEST');
+  native.verifyLater(...job, callback);
 }
 
 const kDigest = Symbol('digest');

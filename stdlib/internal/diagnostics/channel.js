@@ -2,10 +2,22 @@
 // Named channels. The runtime's hot paths read `hasSubscribers`, which costs one load.
 
 const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
+const { perLaunch } = require('internal/launch');
 const { validateFunction } = require('internal/validators');
+
+/** A snapshot cannot hold weak references, so only the channels past this many are collected when idle. */
+const LASTING_CHANNELS = 1024;
 
 /** @type {Map<string | symbol, Channel>} */
 const channels = new Map();
+/** @type {Map<string | symbol, WeakRef<Channel>>} */
+const fleeting = new Map();
+const collected = perLaunch(
+  () => new FinalizationRegistry((/** @type {string | symbol} */ name) => find(name) ?? fleeting.delete(name)),
+);
+
+/** @type {(name: string | symbol) => Channel | undefined} */
+const find = (name) => channels.get(name) ?? fleeting.get(name)?.deref();
 
 /** @param {unknown} error  A subscriber's fault is not the publisher's. */
 function throwLater(error) {
@@ -22,11 +34,18 @@ class Channel {
   /** @param {string | symbol} name */
   constructor(name) {
     this.name = name;
-    channels.set(name, this);
+    if (channels.size < LASTING_CHANNELS) {
+      channels.set(name, this);
+    } else {
+      fleeting.set(name, new WeakRef(this));
+      collected().register(this, name);
+    }
   }
 
   #update() {
     this.#isActive = this.#subscribers?.length > 0 || this.#stores?.size > 0;
+    if (this.#isActive) channels.set(this.name, this);
+    else if (fleeting.has(this.name)) channels.delete(this.name);
     // The console is in every program, so it does not load this module to ask.
     const method = /^console\.(log|info|debug|warn|error)$/.exec(String(this.name))?.[1];
     if (method) require('internal/console/output').channels[method] = this;
@@ -104,7 +123,7 @@ class Channel {
 function channel(name) {
   if (typeof name !== 'string' && typeof name !== 'symbol')
     throw ERR_INVALID_ARG_TYPE('channel', ['string', 'symbol'], name);
-  return channels.get(name) ?? new Channel(name);
+  return find(name) ?? new Channel(name);
 }
 
 /** @param {string | symbol} name */

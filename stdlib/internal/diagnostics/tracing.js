@@ -19,7 +19,7 @@ class ChannelGroup {
    * @param {any} source  A name, or an object that has a channel for each stage.
    */
   constructor(stages, source) {
-    if (typeof source !== 'string' && typeof source !== 'object') {
+    if (typeof source !== 'string' && (typeof source !== 'object' || source === null)) {
       throw ERR_INVALID_ARG_TYPE('nameOrChannels', ['string', 'object', new.target.name], source);
     }
     this.#stages = stages;

@@ -39,7 +39,7 @@ function addAbortListener(signal, listener) {
   validateFunction(listener, 'listener');
   if (signal.aborted) require('internal/tasks').queueMicrotask(() => listener());
   else signal.addEventListener('abort', listener, { once: true, [kUnstoppable]: true });
-  return { [Symbol.dispose]: () => signal.removeEventListener('abort', listener) };
+  return Object.setPrototypeOf({ [Symbol.dispose]: () => signal.removeEventListener('abort', listener) }, null);
 }
 
 /**

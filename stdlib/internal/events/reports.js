@@ -25,6 +25,29 @@ function unhandledError(value) {
   return Object.assign(ERR_UNHANDLED_ERROR(shown), { context: value });
 }
 
+/** Where each unheard error was emitted. @type {WeakMap<object, { emitter: string, stack?: string }>} */
+const emissions = new WeakMap();
+
+/** @type {(emitter: any, value: unknown, emit: Function) => Error} Notes the place, in case nothing catches it. */
+function unheardError(emitter, value, emit) {
+  if (!(value instanceof Error)) return unhandledError(value);
+  const emission = { emitter: emitter.constructor?.name };
+  Error.captureStackTrace(emission, emit);
+  emissions.set(value, emission);
+  return value;
+}
+
+/** @type {(error: any) => string} What follows the stack of a fatal error, if it was an 'error' event. */
+function describeEmission(error) {
+  const { emitter, stack } = emissions.get(error) ?? {};
+  if (typeof stack !== 'string') return '';
+  const source = emitter && emitter !== 'EventEmitter' ? ` on ${emitter} instance` : '';
+  let frames = stack.split('\n').slice(1);
+  const run = require('internal/inspect/errors').findSharedRun(frames, String(error.stack).split('\n'));
+  if (run) frames = frames.toSpliced(run[0] + 1, run[1] - 2, '    [... lines matching original stack trace ...]');
+  return `\nEmitted 'error' event${source} at:\n${frames.join('\n')}`;
+}
+
 /**
  * @param {object} source
  * @param {string | symbol} type
@@ -75,4 +98,4 @@ function captureRejection(emitter, result, name, args, kCapture) {
   }
 }
 
-module.exports = { captureRejection, unhandledError, warnOfLeak };
+module.exports = { captureRejection, describeEmission, unhandledError, unheardError, warnOfLeak };

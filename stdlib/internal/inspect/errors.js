@@ -20,7 +20,9 @@ function peek(error, key) {
 function stackOf(printer, error) {
   const stack = peek(error, 'stack');
   if (stack && typeof stack === 'string') return stack;
-  const heading = Error.prototype.toString.call({ name: peek(error, 'name'), message: peek(error, 'message') });
+  const [name, message] = [peek(error, 'name'), peek(error, 'message')];
+  if (typeof name === 'symbol' || typeof message === 'symbol') return 'object Error';
+  const heading = Error.prototype.toString.call({ name, message });
   if (!stack) return heading;
   printer.path.push(error);
   const shown = printer.printIndented(stack, 0, 4);
@@ -118,11 +120,11 @@ function describeError(printer, subject) {
   let stack = stackOf(printer, error);
   if (!printer.showHidden) {
     /** @param {string | symbol} key */
-    const isInStack = (key) =>
-      key === 'stack' ||
-      ((key === 'name' || key === 'message') &&
-        Object(peek(error, key)) !== peek(error, key) &&
-        stack.includes(String(peek(error, key))));
+    const isInStack = (key) => {
+      if (key !== 'name' && key !== 'message') return key === 'stack';
+      const value = peek(error, key);
+      return typeof value !== 'string' || stack.includes(value);
+    };
     subject.keys = subject.keys.filter((key) => !isInStack(key));
   }
   if ('cause' in error && !subject.keys.includes('cause')) subject.keys.push('cause');
@@ -144,4 +146,4 @@ function describeError(printer, subject) {
   subject.label = printer.reindent(`${stack.slice(0, framesAt)}\n${frames.join('\n')}`);
 }
 
-module.exports = { describeError };
+module.exports = { describeError, findSharedRun };

@@ -90,7 +90,8 @@ function concatenate(entries, separator) {
 /** @type {(printer: any, shape: any, entries: string[]) => string} The style of `compact: true`. */
 function arrangeDensely(printer, { label, open, close }, entries) {
   const start = label ? `${open} ${label}` : open;
-  if (fits(printer, entries, 0) && !label.includes('\n')) return `${start} ${entries.join(', ')} ${close}`;
+  const line = fits(printer, entries, 0) && `${start} ${entries.join(', ')} ${close}`;
+  if (line && !line.includes('\n')) return line;
   const newline = `\n${' '.repeat(printer.indent + 2)}`;
   return `${start}${start.length === 1 ? ' ' : newline}${entries.join(`,${newline}`)} ${close}`;
 }

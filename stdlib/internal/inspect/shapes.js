@@ -54,7 +54,7 @@ function describeArray(printer, subject) {
 /** @type {Describer} */
 function describeClass(_printer, subject) {
   const { value, className, tag } = subject;
-  let text = `class ${(Object.hasOwn(value, 'name') && String(value.name)) || '(anonymous)'}`;
+  let text = `class ${String((Object.hasOwn(value, 'name') && value.name) || '(anonymous)')}`;
   if (className !== 'Function' && className !== null) text += ` [${className}]`;
   if (tag !== '' && tag !== className) text += ` [${tag}]`;
   const parent = className === null ? '[null prototype]' : Object.getPrototypeOf(value).name;

@@ -113,6 +113,8 @@ class Subject {
     } catch {
       // A getter that throws gives no tag.
     }
+    // Such as "Intl.Locale".
+    if (this.tag !== '' && this.tag.endsWith(`.${this.className}`)) this.className = this.tag;
   }
 
   /**

@@ -13,7 +13,8 @@ const libraries = Object.entries({ modules: '147', napi: '10', ...binding('versi
 libraries.sort(([a], [b]) => (a < b ? -1 : 1));
 const versions = readOnly({ node: process.version.slice(1), ...Object.fromEntries(libraries) });
 
-const release = readOnly({ name: 'node' });
+const download = `https://nodejs.org/download/release/${process.version}/node-${process.version}`;
+const release = readOnly({ name: 'node', sourceUrl: `${download}.tar.gz`, headersUrl: `${download}-headers.tar.gz` });
 
 const config = Object.freeze({
   target_defaults: Object.freeze({ default_configuration: 'Release' }),

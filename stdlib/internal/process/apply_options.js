@@ -21,9 +21,8 @@ const GLOBALS_BY_FEATURE = {
 
 /** The program can run without these. */
 const UNAVAILABLE_OPTIONS =
-  '--heap-prof --heapsnapshot-near-heap-limit --inspect --inspect-brk --inspect-wait --openssl-config ' +
-  '--report-on-fatalerror --secure-heap --trace-env --trace-event-categories --trace-events-enabled ' +
-  '--trace-promises --trace-require-module --trace-sigint --trace-sync-io';
+  '--inspect --inspect-brk --inspect-wait --openssl-config --report-on-fatalerror --secure-heap --trace-env ' +
+  '--trace-promises --trace-require-module --trace-sync-io';
 
 const EXIT_BAD_OPTION = 9;
 
@@ -65,6 +64,17 @@ function adjustGlobals() {
   if (getOption('--disable-proto')) disableProto(getOption('--disable-proto'));
 }
 
+function startProfilers() {
+  if (getOption('--cpu-prof')) require('internal/v8/cpu_profile').profileUntilExit();
+  if (getOption('--heap-prof')) require('internal/v8/heap_profile').profileUntilExit();
+  const heapSnapshots = Number(getOption('--heapsnapshot-near-heap-limit'));
+  if (heapSnapshots > 0) require('internal/v8/heap_limit').setHeapSnapshotNearHeapLimit(heapSnapshots);
+  if (getOption('--trace-sigint')) require('internal/v8/sigint_trace').setTraceSigInt(true);
+  const traced = getOption('--trace-event-categories') ?? (getOption('--trace-events-enabled') && 'v8,node');
+  const categories = traced?.split(',');
+  if (categories) require('trace_events').createTracing({ categories }).enable();
+}
+
 function applyOptions() {
   for (const [option, property] of Object.entries(PROCESS_FLAGS)) {
     if (getOption(option)) process[property] = true;
@@ -86,7 +96,7 @@ function applyOptions() {
   for (const option of UNAVAILABLE_OPTIONS.split(' ')) {
     if (getOption(option)) process.emitWarning(`${option} is not available in evpack`);
   }
-  if (getOption('--cpu-prof')) require('internal/v8/cpu_profile').profileUntilExit();
+  startProfilers();
 }
 
 module.exports = { applyOptions };

@@ -22,7 +22,7 @@ function setExitCode(code) {
 
 /** @param {number} [code] */
 function exit(code) {
-  if (code !== undefined) process.exitCode = code;
+  if (arguments.length > 0) process.exitCode = code;
   if (!process._exiting) {
     process._exiting = true;
     process.emit('exit', exitCode ?? 0);

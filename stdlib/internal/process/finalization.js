@@ -1,14 +1,16 @@
 'use strict';
 // process.finalization: callbacks at exit for objects that are still alive.
 
+const { warnExperimental } = require('internal/util/experimental');
 const { validateFunction, validateObject } = require('internal/validators');
 
 /** @type {Set<{ target: WeakRef<object>, stop: () => void }>} */
 const registrations = new Set();
 const collected = new FinalizationRegistry((/** @type {() => void} */ stop) => stop());
 
-/** @type {(event: string) => (target: object, callback: (target: object, event: string) => void) => void} */
-const registerFor = (event) => (target, callback) => {
+/** @type {(name: string, event: string) => (target: object, callback: (target: object, event: string) => void) => void} */
+const registerFor = (name, event) => (target, callback) => {
+  warnExperimental(`process.finalization.${name}`);
   validateObject(target, 'obj', { function: true });
   validateFunction(callback, 'fn');
   collected.register(target, listen(event, new WeakRef(target), callback));
@@ -35,9 +37,14 @@ function listen(event, target, callback) {
 
 /** @param {object} object */
 function unregister(object) {
+  warnExperimental('process.finalization.unregister');
   for (const { target, stop } of registrations) {
     if (target.deref() === object) stop();
   }
 }
 
-exports.finalization = { register: registerFor('exit'), registerBeforeExit: registerFor('beforeExit'), unregister };
+exports.finalization = {
+  register: registerFor('register', 'exit'),
+  registerBeforeExit: registerFor('registerBeforeExit', 'beforeExit'),
+  unregister,
+};

@@ -36,6 +36,7 @@ function setDebugPort(value) {
  * @param {Record<string, string>} [env]
  */
 function execve(path, args = [], env = process.env) {
+  require('internal/util/experimental').warnExperimental('process.execve');
   requireMainThread('Calling process.execve');
   validateString(path, 'execPath');
   validateArray(args, 'args');

@@ -73,15 +73,47 @@ function describeError(error) {
 }
 
 function describeHeap() {
-  const heap = require('v8').getHeapStatistics();
+  const v8 = require('v8');
+  const heap = v8.getHeapStatistics();
+  const spaces = v8.getHeapSpaceStatistics().map((/** @type {any} */ space) => [
+    space.space_name,
+    {
+      memorySize: space.space_size,
+      committedMemory: space.physical_space_size,
+      capacity: space.space_used_size + space.space_available_size,
+      used: space.space_used_size,
+      available: space.space_available_size,
+    },
+  ]);
   return {
     totalMemory: heap.total_heap_size,
+    executableMemory: heap.total_heap_size_executable,
     totalCommittedMemory: heap.total_physical_size,
     availableMemory: heap.total_available_size,
+    totalGlobalHandlesMemory: heap.total_global_handles_size,
+    usedGlobalHandlesMemory: heap.used_global_handles_size,
     usedMemory: heap.used_heap_size,
     memoryLimit: heap.heap_size_limit,
     mallocedMemory: heap.malloced_memory,
     externalMemory: heap.external_memory,
+    peakMallocedMemory: heap.peak_malloced_memory,
+    nativeContextCount: heap.number_of_native_contexts,
+    detachedContextCount: heap.number_of_detached_contexts,
+    doesZapGarbage: heap.does_zap_garbage,
+    heapSpaces: Object.fromEntries(spaces),
+  };
+}
+
+/** @param {Record<string, number>} usage */
+function describeWork({ userCPUTime, systemCPUTime, fsRead, fsWrite }) {
+  const percent = (/** @type {number} */ microseconds) => microseconds / 1e4 / process.uptime();
+  return {
+    userCpuSeconds: userCPUTime / 1e6,
+    kernelCpuSeconds: systemCPUTime / 1e6,
+    cpuConsumptionPercent: percent(userCPUTime + systemCPUTime),
+    userCpuConsumptionPercent: percent(userCPUTime),
+    kernelCpuConsumptionPercent: percent(systemCPUTime),
+    fsActivity: { reads: fsRead, writes: fsWrite },
   };
 }
 
@@ -91,13 +123,11 @@ function describeUsage() {
     free_memory: os.freemem(),
     total_memory: os.totalmem(),
     rss: process.memoryUsage.rss(),
+    constrained_memory: process.constrainedMemory(),
     available_memory: process.availableMemory(),
-    userCpuSeconds: usage.userCPUTime / 1e6,
-    kernelCpuSeconds: usage.systemCPUTime / 1e6,
-    cpuConsumptionPercent: (usage.userCPUTime + usage.systemCPUTime) / 1e4 / process.uptime(),
+    ...describeWork(usage),
     maxRss: usage.maxRSS * 1024,
     pageFaults: { IORequired: usage.majorPageFault, IONotRequired: usage.minorPageFault },
-    fsActivity: { reads: usage.fsRead, writes: usage.fsWrite },
   };
 }
 
@@ -108,10 +138,12 @@ const compose = (occasion, error) => ({
   javascriptHeap: describeHeap(),
   nativeStack: [],
   resourceUsage: describeUsage(),
-  libuv: [],
+  uvthreadResourceUsage: describeWork(binding('process').resourceUsage(true)),
+  libuv: binding('report').handles(),
   workers: [],
   ...(!settings.excludeEnv && { environmentVariables: { ...process.env } }),
-  sharedObjects: [],
+  userLimits: binding('report').limits(),
+  sharedObjects: binding('report').sharedObjects(),
 });
 
 function nextFileName() {

@@ -17,6 +17,7 @@ let runProgram = () => require('internal/modules/main').runMain();
 function start(mode) {
   if (mode === 'worker') runProgram = require('internal/worker/main').connect();
   if (hasOptions()) require('internal/process/apply_options').applyOptions();
+  if (process.env.NODE_V8_COVERAGE) require('internal/v8/coverage').recordUntilExit();
   if (getOption('--classic')) require('classic/index').install();
   if (mode === 'worker') return runProgram();
 

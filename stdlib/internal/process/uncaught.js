@@ -37,6 +37,8 @@ function describePlace(error) {
 function describe(error) {
   if (Object(error) !== error) return String(error);
   try {
+    const emission = require('internal/events/reports').describeEmission(error);
+    if (emission !== '') Reflect.set(error, 'stack', error.stack + emission);
     const colors = require('internal/process/stdio').stdioHasColors(2);
     return require('internal/util/inspect').inspect(error, { colors, customInspect: false, depth: 5 });
   } catch {
@@ -63,6 +65,8 @@ let showFatal = (error) => {
 /** @type {((error: unknown) => void) | null} */
 let reportFatal = null;
 
+const abortsOnUncaught = () => getOption('--abort-on-uncaught-exception') && binding('core').isMainThread();
+
 /**
  * @param {unknown} error
  * @param {number} code
@@ -70,8 +74,20 @@ let reportFatal = null;
 function endWith(error, code) {
   reportFatal?.(error);
   showFatal(error);
-  if (getOption('--abort-on-uncaught-exception') && binding('core').isMainThread()) binding('exit').abort();
+  if (abortsOnUncaught()) binding('exit').abort();
   binding('exit').exit(code);
+}
+
+function exitUnhandled() {
+  if (process._exiting) return false;
+  process._exiting = true;
+  process.exitCode = EXIT_UNCAUGHT;
+  try {
+    process.emit('exit', EXIT_UNCAUGHT);
+  } catch {
+    // The first error is the one to show.
+  }
+  return false;
 }
 
 /**
@@ -84,19 +100,9 @@ function _fatalException(error, fromPromise) {
   process.emit('uncaughtExceptionMonitor', error, origin);
   if (capture !== null) {
     capture(error);
-  } else if (
-    !extraCaptures.some((extra) => extra(error) === true) &&
-    !process.emit('uncaughtException', error, origin)
-  ) {
-    if (process._exiting) return false;
-    process._exiting = true;
-    process.exitCode = EXIT_UNCAUGHT;
-    try {
-      process.emit('exit', EXIT_UNCAUGHT);
-    } catch {
-      // The first error is the one to show.
-    }
-    return false;
+  } else if (!extraCaptures.some((extra) => extra(error) === true)) {
+    if (abortsOnUncaught()) return false;
+    if (!process.emit('uncaughtException', error, origin)) return exitUnhandled();
   }
   asyncTracking.observer?.unwind?.();
   return true;

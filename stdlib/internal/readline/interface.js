@@ -28,7 +28,7 @@ function configure(editor, options) {
   validateArray(history, 'history');
   validateNumber(historySize, 'historySize', 0);
   validateUint32(tabSize, 'tabSize', true);
-  validateAbortSignal(options.signal, 'options.signal');
+  validateAbortSignal(options.signal || undefined, 'options.signal');
   Object.assign(editor, {
     input: options.input,
     output: options.output,

@@ -1,19 +1,21 @@
 'use strict';
 // The functions of `util` for abort signals.
 
-const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
-const { validateAbortSignal, validateObject } = require('internal/validators');
+const { codedError } = require('internal/errors');
+const { validateObject } = require('internal/validators');
 
 /** @type {(signal: any, resource: object) => Promise<unknown>} Stops waiting once the resource is collected. */
 async function aborted(signal, resource) {
-  if (signal === undefined) throw ERR_INVALID_ARG_TYPE('signal', 'AbortSignal', signal);
-  validateAbortSignal(signal, 'signal');
+  if (signal?.aborted === undefined)
+    throw codedError('ERR_INVALID_ARG_TYPE', TypeError, 'signal is not of type AbortSignal.');
   validateObject(resource, 'resource', { array: true, function: true });
   if (signal.aborted) return undefined;
   const { promise, resolve } = Promise.withResolvers();
   const { kUnstoppable } = require('internal/events/helpers');
   const { kWeakOwner } = require('internal/web/event_target');
-  signal.addEventListener('abort', resolve, { once: true, [kUnstoppable]: true, [kWeakOwner]: resource });
+  const owner = new WeakRef(resource);
+  const listener = (/** @type {object} */ event) => owner.deref() && resolve(event);
+  signal.addEventListener('abort', listener, { once: true, [kUnstoppable]: true, [kWeakOwner]: resource });
   return promise;
 }
 

@@ -8,6 +8,13 @@ const ERR_FALSY_VALUE_REJECTION = defineError('ERR_FALSY_VALUE_REJECTION', Error
   return 'Promise was rejected with falsy value';
 });
 
+/** @type {(callback: Function, reason: unknown) => void} */
+function fail(callback, reason) {
+  const error = reason || ERR_FALSY_VALUE_REJECTION(reason);
+  if (!reason) Error.captureStackTrace(/** @type {Error} */ (error), fail);
+  callback(error);
+}
+
 /** @param {Function} original */
 function callbackify(original) {
   validateFunction(original, 'original');
@@ -16,12 +23,10 @@ function callbackify(original) {
     const last = args.pop();
     validateFunction(last, 'last argument');
     const callback = last.bind(this);
-    /** @param {unknown} reason */
-    const fail = (reason) => callback(reason || ERR_FALSY_VALUE_REJECTION(reason));
     // The ticks keep what the callback throws out of the promise.
     Reflect.apply(original, this, args).then(
       (/** @type {unknown} */ result) => process.nextTick(callback, null, result),
-      (/** @type {unknown} */ reason) => process.nextTick(fail, reason),
+      (/** @type {unknown} */ reason) => process.nextTick(fail, callback, reason),
     );
   }
   /** @type {PropertyDescriptorMap} */

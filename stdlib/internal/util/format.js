@@ -2,7 +2,15 @@
 // printf-like formatting. Strings and numbers need no inspect, so it loads only for other values.
 
 const { defaultOptions } = require('internal/inspect/defaults');
+const { beforeSnapshot } = require('internal/launch');
 const { validateObject } = require('internal/validators');
+
+const MOST_REMEMBERED_TEMPLATES = 64;
+const LONGEST_REMEMBERED_TEMPLATE = 256;
+
+/** Most templates are literals, which come again. @type {Map<string, string[]>} */
+const templates = new Map();
+beforeSnapshot(() => templates.clear());
 
 /** @typedef {Record<string, any> | undefined} Options */
 
@@ -81,6 +89,22 @@ function convert(letter, value, options) {
   }
 }
 
+/** @type {(template: string) => string[] | undefined} Text, with each placeholder's letter at an odd index. */
+function splitTemplate(template) {
+  const isShort = template.length <= LONGEST_REMEMBERED_TEMPLATE;
+  const known = isShort ? templates.get(template) : undefined;
+  if (known !== undefined || !template.includes('%')) return known;
+  const parts = [];
+  let copied = 0;
+  for (let at = template.indexOf('%'); at >= 0 && at + 1 < template.length; at = template.indexOf('%', copied)) {
+    parts.push(template.slice(copied, at), template[at + 1]);
+    copied = at + 2;
+  }
+  parts.push(template.slice(copied));
+  if (isShort && templates.size < MOST_REMEMBERED_TEMPLATES) templates.set(template, parts);
+  return parts;
+}
+
 /** @type {(value: unknown, options: Options) => string} An argument that no placeholder took. */
 function formatExtra(value, options) {
   if (typeof value === 'string') return value;
@@ -96,23 +120,14 @@ function formatList(args, options) {
   if (args.length === 0) return '';
   const first = args[0];
   let next = 1;
-  let text = '';
-  if (typeof first !== 'string' || args.length === 1) {
-    text = formatExtra(first, options);
-  } else {
-    let copied = 0;
-    for (let at = first.indexOf('%'); at >= 0 && at + 1 < first.length; at = first.indexOf('%', at + 2)) {
-      const letter = first[at + 1];
-      let replacement = '%';
-      if (letter !== '%') {
-        replacement = next < args.length ? convert(letter, args[next], options) : undefined;
-        if (replacement === undefined) continue;
-        next++;
-      }
-      text += first.slice(copied, at) + replacement;
-      copied = at + 2;
-    }
-    text += first.slice(copied);
+  const parts = typeof first === 'string' && args.length > 1 ? splitTemplate(first) : undefined;
+  let text = parts === undefined ? formatExtra(first, options) : parts[0];
+  for (let i = 1; parts !== undefined && i < parts.length; i += 2) {
+    const letter = parts[i];
+    const replacement = next < args.length ? convert(letter, args[next], options) : undefined;
+    if (replacement !== undefined) next++;
+    text += replacement ?? (letter === '%' ? letter : `%${letter}`);
+    text += parts[i + 1];
   }
   for (; next < args.length; next++) text += ` ${formatExtra(args[next], options)}`;
   return text;

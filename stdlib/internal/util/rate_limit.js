@@ -40,8 +40,8 @@ class Gate {
     for (const call of this.waiting.splice(0)) call.reject(error);
   }
 
-  /** @type {(admit: (call: Call) => void, signal: any) => any} Makes the function that programs get. */
-  expose(admit, signal) {
+  /** @type {(action: Function, signal: any, admit: (call: Call) => void) => any} Makes the function that programs get. */
+  expose(action, signal, admit) {
     /** @param {unknown[]} args */
     const limited = (...args) => {
       const call = { ...Promise.withResolvers(), args };
@@ -63,6 +63,8 @@ class Gate {
     if (signal) addAbortListener(signal, () => cancel(signal.reason));
     Object.assign(limited, { cancel, ref: () => setRef(true), unref: () => setRef(false) });
     return Object.defineProperties(limited, {
+      name: { value: action.name },
+      length: { value: action.length },
       pending: { get: () => this.waiting.at(-1)?.promise ?? null },
       pendingCount: { get: () => this.waiting.length },
     });
@@ -87,13 +89,13 @@ function debounce(action, wait, options = {}) {
     for (const call of calls) call.resolve(result);
   }
 
-  const debounced = gate.expose((call) => {
+  const debounced = gate.expose(action, signal, (call) => {
     const isFirst = gate.timer === undefined;
     if (rejectOnCancel) gate.rejectWaiting(new AbortError('The debounced call was superseded'));
     gate.waiting.push(call);
     gate.startTimer(wait, run);
     if (leading && isFirst) run();
-  }, signal);
+  });
   debounced.flush = () => {
     gate.stopTimer();
     run();
@@ -140,11 +142,11 @@ function throttle(action, limit, interval, options = {}) {
   }
 
   const hasImmediateCapacity = () => gate.waiting.length === 0 && hasCapacity();
-  const throttled = gate.expose((call) => {
+  const throttled = gate.expose(action, signal, (call) => {
     if (hasImmediateCapacity() || (overflow === 'queue' && gate.waiting.length < maxPending)) gate.waiting.push(call);
     else call.reject(ERR_THROTTLED());
     startWaiting();
-  }, signal);
+  });
   return Object.defineProperty(Object.assign(throttled, { hasImmediateCapacity }), 'activeCount', {
     get: () => active,
   });

@@ -30,7 +30,7 @@ function codesOf(format) {
 /** @param {any} stream  Undefined for stdout, which then need not be made. */
 function acceptsColors(stream) {
   if (stream === undefined) return require('internal/process/stdio').stdioHasColors(1);
-  if (!['write', 'pipe', 'getReader', 'getWriter'].some((method) => typeof stream?.[method] === 'function')) {
+  if (!['on', 'getReader', 'getWriter'].some((method) => typeof stream?.[method] === 'function')) {
     throw ERR_INVALID_ARG_TYPE('stream', ['ReadableStream', 'WritableStream', 'Stream'], stream);
   }
   return require('internal/util/colors').shouldColorize(stream);
@@ -40,9 +40,9 @@ function acceptsColors(stream) {
 function styleText(format, text, options = {}) {
   validateString(text, 'text');
   validateObject(options, 'options');
-  const { validateStream = true, stream } = options;
+  const validateStream = options.validateStream ?? true;
   validateBoolean(validateStream, 'options.validateStream');
-  const isColored = !validateStream || acceptsColors(stream);
+  const isColored = !validateStream || acceptsColors(options.stream ?? undefined);
   const styles = (Array.isArray(format) ? format : [format]).filter((name) => name !== 'none').map(codesOf);
   if (!isColored) return text;
 

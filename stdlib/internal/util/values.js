@@ -3,7 +3,6 @@
 
 const { ERR_INVALID_ARG_TYPE } = require('internal/errors');
 const { deprecate } = require('internal/util/deprecate');
-const { unavailable } = require('internal/util/unavailable');
 const { validateString, validateStringArray } = require('internal/validators');
 
 /** @type {(actual: any, expected: any) => Array<[number, string]>} */
@@ -40,8 +39,6 @@ module.exports = {
     // A handler, because the promise may have been reported as rejected already.
     Promise.prototype.then.call(promise, undefined, () => {});
   },
-
-  ...unavailable('util.', 'setTraceSigInt'),
 
   /** @param {string} text */
   stripVTControlCharacters(text) {

@@ -24,7 +24,7 @@ class Event {
    */
   constructor(type, options = undefined) {
     if (arguments.length === 0) throw ERR_MISSING_ARGS('type');
-    if (options !== undefined) validateObject(options, 'options', { nullable: true, array: true, function: true });
+    if (options !== undefined) validateObject(options, 'options', { nullable: true, function: true });
     this[kEvent] = {
       type: `${type}`,
       bubbles: Boolean(options?.bubbles),
@@ -45,8 +45,15 @@ class Event {
   initEvent(type, bubbles = false, cancelable = false) {
     if (arguments.length === 0) throw ERR_MISSING_ARGS('type');
     const state = stateOf(this);
-    if (!state.isDispatching)
-      Object.assign(state, { type: `${type}`, bubbles: Boolean(bubbles), cancelable: Boolean(cancelable) });
+    if (state.isDispatching) return;
+    Object.assign(state, { type: `${type}`, bubbles: Boolean(bubbles), cancelable: Boolean(cancelable) });
+    Object.assign(state, {
+      target: null,
+      isTrusted: false,
+      isCancelled: false,
+      isStopped: false,
+      isStoppedAtOnce: false,
+    });
   }
 
   stopImmediatePropagation() {

@@ -2,7 +2,7 @@
 // https://dom.spec.whatwg.org/#interface-eventtarget
 
 const EventEmitter = require('events');
-const { ERR_INVALID_ARG_TYPE, ERR_MISSING_ARGS, defineError } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, ERR_MISSING_ARGS, defineError } = require('internal/errors');
 const { kUnstoppable } = require('internal/events/helpers');
 const { defineLazy, perLaunch } = require('internal/launch');
 const { validateAbortSignal, validateObject } = require('internal/validators');
@@ -40,6 +40,8 @@ const kCreateEvent = Symbol('kCreateEvent');
 /** @type {(target: any) => { listeners?: Map<string, Listener[]>, handlers?: object, limit: number, warned: boolean }} */
 const stateOf = stateReader(kTarget, 'EventTarget');
 const weakOwners = perLaunch(() => new FinalizationRegistry((/** @type {Function} */ forget) => forget()));
+/** @type {Listener[]} */
+const NO_LISTENERS = [];
 const NO_OPTIONS = Object.freeze({ __proto__: null });
 
 /** @type {(target: unknown, type: string) => Listener[]} */
@@ -97,7 +99,7 @@ function invoke(target, callback, argument) {
  */
 function dispatch(target, type, value, event = undefined) {
   let state = event?.[kEvent];
-  const records = recordsOf(target, type);
+  const records = target[kTarget].listeners?.get(type) ?? NO_LISTENERS;
   // Listeners may come and go meanwhile. One alone needs no copy.
   const count = records.length;
   const listeners = count > 1 ? records.slice() : records;
@@ -183,7 +185,7 @@ class EventTarget {
 
   /** @param {any} event */
   dispatchEvent(event) {
-    stateOf(this);
+    if (this?.[kTarget] === undefined) throw ERR_INVALID_THIS('EventTarget');
     if (arguments.length === 0) throw ERR_MISSING_ARGS('event');
     const state = event?.[kEvent];
     if (state === undefined) throw ERR_INVALID_ARG_TYPE('event', 'Event', event);

@@ -1,7 +1,8 @@
 'use strict';
 // navigator.locks. The queues, which all threads share, are in runtime/worker/locks.cc.
 
-const { getAsyncContext, setAsyncContext } = require('internal/async_context');
+const { AsyncLocalStorage } = require('internal/async_hooks/storage');
+const { channel } = require('internal/diagnostics/channel');
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('internal/errors');
 const { perLaunch } = require('internal/launch');
 const { validateAbortSignal, validateFunction, validateObject, validateOneOf } = require('internal/validators');
@@ -47,6 +48,9 @@ class Lock {
 }
 defineInterface(Lock, ['name', 'mode']);
 
+/** @type {(event: string, message: object) => void} */
+const publish = (event, message) => channel(`locks.request.${event}`).publish(message);
+
 /** @typedef {{ mode?: string, ifAvailable?: boolean, steal?: boolean, signal?: any }} Options */
 
 /** @type {(name: string, options: Options) => void} */
@@ -66,7 +70,7 @@ function checkRequest(name, { mode, ifAvailable, steal, signal }) {
 function acquire(name, { mode, ifAvailable, steal, signal }, callback) {
   const { promise, resolve, reject } = Promise.withResolvers();
   const id = ++lastId;
-  const context = getAsyncContext();
+  const inContext = AsyncLocalStorage.bind(callback);
   const withdraw = () => {
     listeners.delete(id);
     native.withdraw(client(), name, id);
@@ -79,12 +83,13 @@ function acquire(name, { mode, ifAvailable, steal, signal }, callback) {
 
   /** @param {Lock | null} lock */
   async function hold(lock) {
-    await undefined;
+    // A signal that is aborted right after the request still stops it.
+    if (signal) await undefined;
     if (!listeners.has(id)) return;
+    publish(lock ? 'grant' : 'miss', { name, mode });
     signal?.removeEventListener('abort', onAbort);
-    setAsyncContext(context);
     try {
-      resolve(await callback(lock));
+      resolve(await inContext(lock));
     } catch (error) {
       reject(error);
     }
@@ -95,6 +100,9 @@ function acquire(name, { mode, ifAvailable, steal, signal }, callback) {
     if (notice === STOLEN) reject(new DOMException('The operation was aborted', 'AbortError'));
     else hold(notice === GRANTED ? Object.create(Lock.prototype, { [kState]: { value: { name, mode } } }) : null);
   });
+  const end = (/** @type {unknown} */ error) => publish('end', { name, mode, ifAvailable, steal, error });
+  promise.then(() => end(undefined), end);
+  publish('start', { name, mode });
   signal?.addEventListener('abort', onAbort, { once: true });
   native.request(client(), name, id, mode === 'shared', steal ? STEAL : ifAvailable ? IF_AVAILABLE : WAIT);
   deliver();
@@ -113,7 +121,7 @@ class LockManager {
     validateFunction(callback, 'callback');
     validateObject(options ?? {}, 'options', { function: true });
     const { mode = 'exclusive', ifAvailable, steal, signal } = options ?? {};
-    const settings = { mode: `${mode}`, ifAvailable, steal, signal };
+    const settings = { mode: `${mode}`, ifAvailable: Boolean(ifAvailable), steal: Boolean(steal), signal };
     checkRequest(`${name}`, settings);
     return acquire(`${name}`, settings, callback);
   }

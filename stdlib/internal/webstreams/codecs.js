@@ -1,7 +1,7 @@
 'use strict';
 // The streams that encode and decode text, and that compress and decompress.
 
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, codedError } = require('internal/errors');
 const { isArrayBuffer } = require('internal/buffer/kinds');
 const { TextDecoder, TextEncoder } = require('internal/text/encoding');
 const { stateReader } = require('internal/web/interface');
@@ -42,13 +42,22 @@ function bytesOf(chunk) {
   if (isArrayBuffer(chunk)) return new Uint8Array(chunk);
   if (typeof chunk === 'string' || (ArrayBuffer.isView(chunk) && isArrayBuffer(chunk.buffer)))
     return /** @type {any} */ (chunk);
-  throw ERR_INVALID_ARG_TYPE('chunk', ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'], chunk);
+  if (chunk === null) throw codedError('ERR_STREAM_NULL_VALUES', TypeError, 'May not write null values to stream');
+  throw ERR_INVALID_ARG_TYPE(
+    'chunk',
+    [ArrayBuffer.isView(chunk) ? 'ArrayBuffer' : 'string', 'Buffer', 'TypedArray', 'DataView'],
+    chunk,
+  );
 }
 
 /** @type {(format: unknown, direction: 0 | 1) => any} */
 function zlibPair(format, direction) {
   const name = `${format}`;
-  if (!Object.hasOwn(ZLIB_KINDS, name)) throw ERR_INVALID_ARG_VALUE('format', name);
+  if (!Object.hasOwn(ZLIB_KINDS, name)) {
+    const place = `Failed to construct '${direction === 0 ? 'Compression' : 'Decompression'}Stream'`;
+    const message = `${place}: 1st argument '${name}' is not a valid enum value of type CompressionFormat.`;
+    throw codedError('ERR_INVALID_ARG_VALUE', TypeError, message);
+  }
   const stream = new (require('internal/zlib/streams')[ZLIB_KINDS[name][direction]])({ rejectGarbageAfterEnd: true });
   /** @type {(error: any) => unknown} The standard asks for a TypeError where the data is bad. */
   const mapError = (error) =>

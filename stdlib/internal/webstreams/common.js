@@ -43,7 +43,7 @@ function validateDictionary(value, name) {
 /** @type {(owner: any, name: string, label: string) => ((...args: any[]) => any) | undefined} */
 function methodOf(owner, name, label) {
   const method = owner?.[name];
-  if (method === undefined) return undefined;
+  if (method === undefined || method === null) return undefined;
   validateFunction(method, `${label}.${name}`);
   return Function.prototype.bind.call(method, owner);
 }
@@ -181,7 +181,7 @@ class ChunkQueue {
   /** @type {(chunk: unknown, size: any) => void} */
   push(chunk, size) {
     const amount = +size;
-    if (!(amount >= 0 && amount < Infinity)) throw ERR_INVALID_ARG_VALUE_RANGE('size', amount);
+    if (!(amount >= 0 && amount < Infinity)) throw ERR_INVALID_ARG_VALUE_RANGE('size', size);
     this.#entries.push(chunk);
     this.#entries.push(amount);
     this.totalSize += amount;

@@ -3,6 +3,7 @@
 
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE_TYPE, ERR_INVALID_THIS, ERR_OUT_OF_RANGE } =
   require('internal/errors');
+const { isArrayBuffer } = require('internal/buffer/kinds');
 const { validateBuffer, validateNumber } = require('internal/validators');
 const { attempt, describe, kState, settled, validateDictionary } = require('internal/webstreams/common');
 const { ReadableCore, ReaderCore } = require('internal/webstreams/readable_core');
@@ -131,6 +132,8 @@ class ReadableStreamBYOBReader {
       const reader = readerOf(this, true);
       validateBuffer(view, 'view');
       validateDictionary(options, 'options');
+      if (!isArrayBuffer(view.buffer))
+        throw ERR_INVALID_ARG_VALUE('view', view, 'must not be backed by a SharedArrayBuffer');
       if (view.buffer.byteLength === 0 || view.byteLength === 0) {
         throw ERR_INVALID_STATE_TYPE('View or Viewed ArrayBuffer is zero-length or detached');
       }

@@ -121,8 +121,15 @@ function duplexToWeb(duplex, options = {}) {
     throw ERR_INVALID_ARG_TYPE('duplex', 'stream.Duplex', duplex);
   }
   validateObject(options, 'options');
-  const writable = writableToWeb(duplex);
-  return { readable: readableToWeb(duplex, { type: options.readableType ?? options.type }), writable };
+  if (options.readableType === undefined && options.type !== undefined) {
+    const message =
+      "Passing 'options.type' to Duplex.toWeb() is deprecated. To specify the ReadableStream type, use 'options.readableType'.";
+    require('internal/util/deprecate').warnDeprecated(message, 'DEP0201');
+  }
+  return {
+    writable: writableToWeb(duplex),
+    readable: readableToWeb(duplex, { type: options.readableType ?? options.type }),
+  };
 }
 
 module.exports = { duplexToWeb, readableToWeb, writableToWeb };

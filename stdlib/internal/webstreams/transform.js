@@ -29,8 +29,8 @@ class TransformCore {
     for (const name of ['readableType', 'writableType']) {
       if (given[name] !== undefined) throw ERR_INVALID_ARG_VALUE_RANGE(`transformer.${name}`, given[name]);
     }
-    const outputLimits = strategyOf(readableStrategy, 0, 'readableStrategy');
     const inputLimits = strategyOf(writableStrategy, 1, 'writableStrategy');
+    const outputLimits = strategyOf(readableStrategy, 0, 'readableStrategy');
     this.transformer = {
       cancel,
       flush,

@@ -56,3 +56,15 @@ test('an option for another mode is refused, not ignored', () => {
     });
   }
 });
+
+test('GCM-SIV takes only a nonce of 12 bytes', () => {
+  assert.throws(() => crypto.createCipheriv('aes-256-gcm-siv', key, Buffer.alloc(16)), {
+    code: 'ERR_CRYPTO_INVALID_IV',
+  });
+});
+
+test('a mode that takes one message refuses a second part', () => {
+  const cipher = crypto.createCipheriv('aes256-wrap', key, Buffer.alloc(8));
+  cipher.update(Buffer.alloc(16));
+  assert.throws(() => cipher.update(Buffer.alloc(16)), { message: 'Trying to add data in unsupported state' });
+});

@@ -77,17 +77,18 @@ const octetKeys = {
 const agreement = {
   usages: { public: [], private: ['deriveKey', 'deriveBits'] },
 
-  /** @type {(params: any, length: number | null) => void} */
-  check({ name, public: peer }, length) {
+  /** @type {(params: any, length: number | null, key?: any) => void} */
+  check({ name, public: peer }, length, key) {
     if (peer.keyObject.type !== 'public') throw accessError('algorithm.public must be a public key');
     if (peer.algorithm.name !== name) throw accessError('key algorithm mismatch');
+    const isOtherCurve = key?.algorithm.name === name && key.algorithm.namedCurve !== peer.algorithm.namedCurve;
+    if (isOtherCurve) throw accessError('Named curve mismatch');
     const size = SECRET_SIZES[name] ?? curveNamed(peer.algorithm.namedCurve).fieldBytes;
     demand(length <= 8 * size, 'derived bit length is too small');
   },
 
   /** @type {(params: any, key: any, length: number | null) => Promise<Uint8Array>} */
   async derive({ public: peer }, key, length) {
-    if (peer.algorithm.namedCurve !== key.algorithm.namedCurve) throw accessError('Named curve mismatch');
     const { agreeLater } = binding('crypto_key_operations');
     const secret = await inPool(agreeLater, materialOf(key.keyObject), materialOf(peer.keyObject));
     return length === null ? secret : keepBits(secret, length);

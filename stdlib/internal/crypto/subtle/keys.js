@@ -28,6 +28,7 @@ function checkUsages(name, usages, allowed = []) {
 
 /** @type {(keyObject: any, params: any, extractable: boolean, usages: string[]) => object} */
 function toCryptoKey(keyObject, params, extractable, usages) {
+  /** @type {Record<string, any>} */
   const algorithm = { name: params.name, ...schemeOf(params.name).describe(params, keyObject) };
   // The length of a MAC's key may end inside a byte.
   if (algorithm.length % 8 > 0) keyObject = makeKey('secret', keepBits(keyObject.export(), algorithm.length));

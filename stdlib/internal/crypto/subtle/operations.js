@@ -41,7 +41,7 @@ function normalizeWrapping(algorithm, operation, fallback) {
 
 /** @type {(params: any, key: Slots, usage: string, length: number | null) => Promise<any>} */
 function derive(params, key, usage, length) {
-  schemeOf(params.name).check(params, length);
+  schemeOf(params.name).check(params, length, key);
   return schemeFor(params, key, usage).derive(params, key, length);
 }
 

@@ -17,7 +17,7 @@ const { notSupported } = require('internal/crypto/subtle/outcomes');
  * @property {(params: any) => number | null} [keyLength]
  * @property {(params: any) => void} [checkGenerate]  Of the parameters of a key that is to be made.
  * @property {(params: any) => void} [checkImport]  Of the parameters of a key that is to be read.
- * @property {(params: any, length?: number | null) => void} [check]  Of the parameters, before any key is used.
+ * @property {(params: any, length?: number | null, key?: any) => void} [check]  Of the parameters, before any key is used.
  */
 
 const FAMILIES = {
