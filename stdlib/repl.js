@@ -58,7 +58,10 @@ class REPLServer extends Interface {
     const options = readOptions(first, positional);
     const { completer, history, historySize, input, output, prompt = '> ', terminal } = options;
     /** @type {(line: string, callback: Function) => void} */
-    const complete = (line, callback) => callback(null, require('internal/repl/completion').completeLine(this, line));
+    const complete = (line, callback) => {
+      const found = require('internal/repl/completion').completeLine(this, line);
+      (this.editorMode ? this.completeOnEditorMode(callback) : callback)(null, found);
+    };
     super({ completer: completer ?? complete, history, historySize, input, output, prompt, terminal });
     this.#basePrompt = prompt;
     this.#onError = options.handleError;
@@ -247,6 +250,17 @@ class REPLServer extends Interface {
   /** @type {(line: string, callback: Function) => void} */
   complete(line, callback) {
     this.completer(line, callback);
+  }
+
+  /** @type {(callback: Function) => (error: unknown, found: [string[], string]) => void} An editor shows no list, only what all share. */
+  completeOnEditorMode(callback) {
+    return (error, found) => {
+      if (error) return callback(error);
+      const [first, ...others] = found[0].filter(Boolean);
+      let shared = first ?? '';
+      for (const other of others) while (!other.startsWith(shared)) shared = shared.slice(0, -1);
+      callback(null, [shared === '' ? [] : [shared], found[1] ?? '']);
+    };
   }
 
   /** @type {(keyword: string, command: any) => void} */

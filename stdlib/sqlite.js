@@ -1,5 +1,6 @@
 'use strict';
 
+const { channel } = require('diagnostics_channel');
 const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM } = require('internal/errors');
 const { expect, kInternal, optionReader, outOfRange, pathOf, wrongState, wrongType, wrongValue } =
   require('internal/sqlite/arguments');
@@ -9,6 +10,7 @@ const { SQLTagStore, StatementSync } = require('internal/sqlite/statement');
 
 const native = binding('sqlite');
 const functions = binding('sqlite_functions');
+const queryChannel = channel('sqlite.db.query');
 
 // From sqlite3.h. The limits are in the order of their numbers.
 const LIMITS =
@@ -62,6 +64,10 @@ function openEmbedded(path) {
   return handle;
 }
 
+/** @type {(database: WeakRef<DatabaseSync>) => (sql: string, duration: number) => void} */
+const queryPublisher = (database) => (sql, duration) =>
+  queryChannel.publish({ sql, database: database.deref(), duration });
+
 /** @type {(database: DatabaseSync) => object} */
 let handleOf;
 
@@ -73,6 +79,14 @@ class DatabaseSync {
   #statementDefaults;
   /** @type {object | undefined} */
   #limits;
+  #isObserved = false;
+
+  /** SQLite times its statements only while someone listens. */
+  #followSubscribers = () => {
+    if (this.#isObserved === queryChannel.hasSubscribers || !this.isOpen) return;
+    this.#isObserved = !this.#isObserved;
+    functions.observeQueries(this.#handle, this.#isObserved ? queryPublisher(new WeakRef(this)) : undefined);
+  };
 
   static {
     handleOf = (database) => database.#live;
@@ -143,6 +157,7 @@ class DatabaseSync {
   close() {
     native.close(this.#live);
     this.#handle = undefined;
+    this.#isObserved = false;
   }
 
   [Symbol.dispose]() {
@@ -151,6 +166,7 @@ class DatabaseSync {
 
   /** @param {string} sql */
   exec(sql) {
+    this.#followSubscribers();
     native.exec(this.#live, expect(sql, 'sql', 'a string'));
   }
 
@@ -158,7 +174,11 @@ class DatabaseSync {
   prepare(sql, options) {
     const handle = this.#live;
     expect(sql, 'sql', 'a string');
-    return new StatementSync(kInternal, handle, sql, statementSettings(optionReader(options), this.#statementDefaults));
+    const option = optionReader(options);
+    const settings = statementSettings(option, this.#statementDefaults);
+    settings.isPersistent = option('persistent', 'a boolean', false);
+    settings.beforeRun = this.#followSubscribers;
+    return new StatementSync(kInternal, handle, sql, settings);
   }
 
   /** @param {number} [maxSize] */
@@ -276,7 +296,7 @@ class DatabaseSync {
 }
 
 /** @type {(sourceDb: DatabaseSync, path: unknown, options?: object) => Promise<number>} The loop runs between steps. */
-function backup(sourceDb, path, options) {
+function backup(sourceDb, path, options = undefined) {
   const source = handleOf(expect(sourceDb, 'sourceDb', 'an object'));
   const targetPath = pathOf(path);
   const option = optionReader(options);

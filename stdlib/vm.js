@@ -64,6 +64,8 @@ class Script extends Slot {
     reportCache(this, options, native.compileScript(this, source, request, sandbox), native.scriptCache);
     rememberImporter(request.importerId, importModuleDynamically, this);
     /** @type {string | undefined} */
+    this.sourceURL = native.sourceUrl(this);
+    /** @type {string | undefined} */
     this.sourceMapURL = native.sourceMapUrl(this);
   }
 

@@ -49,6 +49,7 @@ class WASI {
 
   /** @param {any} [options] */
   constructor(options = {}) {
+    require('internal/util/experimental').warnExperimental('WASI');
     validateObject(options, 'options');
     const { version, returnOnExit = true } = options;
     validateString(version, 'options.version');

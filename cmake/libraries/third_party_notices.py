@@ -28,6 +28,7 @@ DEBIAN_LIBRARIES = [
     ("cli11", "libcli11-dev", "BSD-3-Clause"),
     ("glibc", "libc6-dev", "LGPL-2.1-or-later"),
     ("libc++", "libc++-22-dev", "Apache-2.0 WITH LLVM-exception"),
+    ("libffi", "libffi-dev", "MIT"),
     ("libseccomp", "libseccomp-dev", "LGPL-2.1-only"),
     ("nghttp2", "libnghttp2-dev", "MIT"),
     ("rapidjson", "rapidjson-dev", "MIT"),

@@ -30,6 +30,7 @@ void Connection::close() {
   release_dependents(false);
   sqlite3_close_v2(std::exchange(handle_, nullptr));
   authorizer.Reset();
+  query_observer.Reset();
 }
 
 void Connection::check(int status) {

@@ -62,6 +62,7 @@ class Connection {
   }
 
   v8::Global<v8::Function> authorizer;
+  v8::Global<v8::Function> query_observer;
 
  private:
   friend class Dependent;

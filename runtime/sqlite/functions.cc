@@ -134,8 +134,27 @@ void set_authorizer(Database& database, std::optional<Function> callback) {
   connection.authorizer.Reset(isolate(), callback.value_or(Function()));
 }
 
+int report_query(unsigned /*event*/, void* data, void* statement, void* nanoseconds) {
+  Connection& connection = *static_cast<Connection*>(data);
+  connection.guard([&] {
+    auto* handle = static_cast<sqlite3_stmt*>(statement);
+    const std::unique_ptr<char, void (*)(void*)> expanded(sqlite3_expanded_sql(handle), sqlite3_free);
+    call_js(connection.query_observer.Get(isolate()), expanded != nullptr ? expanded.get() : sqlite3_sql(handle),
+            *static_cast<sqlite3_int64*>(nanoseconds));
+  });
+  return 0;
+}
+
+// The callback gets each statement's text and duration when it ends.
+void observe_queries(Database& database, std::optional<Function> callback) {
+  Connection& connection = *database.connection;
+  sqlite3_trace_v2(connection.handle(), callback ? SQLITE_TRACE_PROFILE : 0, report_query, &connection);
+  connection.query_observer.Reset(isolate(), callback.value_or(Function()));
+}
+
 EVPACK_BINDINGS(sqlite_functions, effect<define_function>("defineFunction"),
-                effect<define_aggregate>("defineAggregate"), effect<set_authorizer>("setAuthorizer"));
+                effect<define_aggregate>("defineAggregate"), effect<set_authorizer>("setAuthorizer"),
+                effect<observe_queries>("observeQueries"));
 
 }  // namespace
 }  // namespace evpack::sqlite

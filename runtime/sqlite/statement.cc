@@ -25,10 +25,11 @@ class Statement final : public Native<Statement>, public Dependent {
       : Dependent(std::move(connection)), handle_(handle) {}
   ~Statement() override { let_go(); }
 
-  static std::unique_ptr<Statement> prepare(Database& database, std::string_view sql) {
+  static std::unique_ptr<Statement> prepare(Database& database, std::string_view sql, bool is_persistent) {
     sqlite3_stmt* handle = nullptr;
     const int length = static_cast<int>(sql.size());
-    const int status = sqlite3_prepare_v2(database.connection->handle(), sql.data(), length, &handle, nullptr);
+    const int status = sqlite3_prepare_v3(database.connection->handle(), sql.data(), length,
+                                          is_persistent ? SQLITE_PREPARE_PERSISTENT : 0, &handle, nullptr);
     auto statement = std::make_unique<Statement>(database.connection, handle);
     database.connection->check(status);
     if (handle == nullptr) {

@@ -80,10 +80,10 @@ std::vector<v8::Local<v8::Object>> query_objects(v8::Local<v8::Value> prototype)
 
 class CpuProfile final : public Native<CpuProfile> {
  public:
-  explicit CpuProfile(int32_t interval_microseconds) {
+  CpuProfile(int32_t interval_microseconds, uint32_t most_samples) {
     retain();
     profiler_->SetSamplingInterval(interval_microseconds);
-    id_ = profiler_->Start(v8::CpuProfilingOptions(v8::kLeafNodeLineNumbers)).id;
+    id_ = profiler_->Start(v8::CpuProfilingOptions(v8::kLeafNodeLineNumbers, most_samples)).id;
   }
 
   std::vector<OwnedBytes> finish() {
@@ -105,7 +105,9 @@ class CpuProfile final : public Native<CpuProfile> {
   v8::ProfilerId id_ = 0;
 };
 
-std::unique_ptr<CpuProfile> start_cpu_profile(int32_t interval) { return std::make_unique<CpuProfile>(interval); }
+std::unique_ptr<CpuProfile> start_cpu_profile(int32_t interval, uint32_t most_samples) {
+  return std::make_unique<CpuProfile>(interval, most_samples);
+}
 
 EVPACK_BINDINGS(profiler, effect<heap_snapshot>("heapSnapshot"), effect<query_objects>("queryObjects"),
                 effect<start_cpu_profile>("startCpuProfile"), effect<&CpuProfile::finish>("finishCpuProfile"),

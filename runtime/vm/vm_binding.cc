@@ -35,6 +35,7 @@ Value run_script(Object slot, Value sandbox, std::optional<uint32_t> timeout, bo
       });
 }
 
+Value source_url(Object slot) { return slot_value<v8::UnboundScript>(slot)->GetSourceURL(); }
 Value source_map_url(Object slot) { return slot_value<v8::UnboundScript>(slot)->GetSourceMappingURL(); }
 OwnedBytes script_cache(Object slot) {
   return take_code_cache(Compiler::CreateCodeCache(slot_value<v8::UnboundScript>(slot)));
@@ -90,7 +91,7 @@ void measure_memory(Callback done) {
 
 // A snapshot cannot hold a second context.
 EVPACK_BINDINGS(vm, effect<create_context>("createContext"), pure<is_sandbox>("isSandbox"),
-                pure<compile_script>("compileScript"), pure<run_script>("runScript"),
+                pure<compile_script>("compileScript"), pure<run_script>("runScript"), pure<source_url>("sourceUrl"),
                 pure<source_map_url>("sourceMapUrl"), pure<compile_function>("compileFunction"),
                 effect<script_cache>("scriptCache"), effect<function_cache>("functionCache"),
                 effect<measure_memory>("measureMemory"));

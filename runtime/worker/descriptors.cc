@@ -21,9 +21,10 @@ struct OwnedDescriptors {
   std::set<int> all;
 };
 
-void own(int descriptor) { Env::current().state<OwnedDescriptors>().all.insert(descriptor); }
+// Both say whether that changed anything.
+bool own(int descriptor) { return Env::current().state<OwnedDescriptors>().all.insert(descriptor).second; }
 
-void disown(int descriptor) { Env::current().state<OwnedDescriptors>().all.erase(descriptor); }
+bool disown(int descriptor) { return Env::current().state<OwnedDescriptors>().all.erase(descriptor) > 0; }
 
 EVPACK_BINDINGS(worker_descriptors, effect<own>("own"), effect<disown>("disown"));
 

@@ -139,6 +139,15 @@ class Worker final : public Native<Worker, Handle> {
     return Record().set("loopStart", loop_start_).set("idleTime", idle / kNanosecondsPerMillisecond);
   }
 
+  // Has the thread's "interrupt" hook called with the text, even in the middle of its JavaScript.
+  void interrupt(std::string text) {
+    const std::scoped_lock lock(mutex_);
+    if (env_ == nullptr) return;
+    interruptions_.push_back(std::move(text));
+    env_->isolate()->RequestInterrupt([](v8::Isolate*, void* self) { static_cast<Worker*>(self)->on_interrupt(); },
+                                      this);
+  }
+
   // Any thread may call it.
   void stop() {
     const std::scoped_lock lock(mutex_);
@@ -158,6 +167,20 @@ class Worker final : public Native<Worker, Handle> {
  private:
   void join() {
     if (std::exchange(is_joinable_, false)) uv_thread_join(&thread_);
+  }
+
+  void on_interrupt() {
+    std::unique_lock lock(mutex_);
+    const std::vector<std::string> texts = std::exchange(interruptions_, {});
+    lock.unlock();
+    if (!Env::exists() || !Env::current().can_call_js()) return;
+    const v8::TryCatch caught(isolate());
+    try {
+      for (const std::string& text : texts) call_js(Env::current().hook("interrupt"), text);
+    } catch (...) {
+      // The thread has no hook yet, or no stack left. If it is being ended, the interrupted code has to see that too.
+      if (caught.HasTerminated()) isolate()->TerminateExecution();
+    }
   }
 
   void on_ended() {
@@ -222,6 +245,7 @@ class Worker final : public Native<Worker, Handle> {
 
   std::mutex mutex_;
   Env* env_ = nullptr;
+  std::vector<std::string> interruptions_;
   double loop_start_ = 0;
   uv_async_t stop_loop_{};
   bool is_stop_requested_ = false;
@@ -244,8 +268,9 @@ std::vector<std::unique_ptr<Port>> take_ports() {
 }
 
 EVPACK_BINDINGS(worker, effect<create>("create"), launch_state<&Worker::limits>("limits"),
-                effect<&Worker::start>("start"), effect<&Worker::stop>("stop"), effect<next_thread_id>("nextThreadId"),
-                effect<take_ports>("takePorts"), launch_state<&Worker::loop_metrics>("loopMetrics"));
+                effect<&Worker::start>("start"), effect<&Worker::stop>("stop"), effect<&Worker::interrupt>("interrupt"),
+                effect<next_thread_id>("nextThreadId"), effect<take_ports>("takePorts"),
+                launch_state<&Worker::loop_metrics>("loopMetrics"));
 
 }  // namespace
 }  // namespace evpack

@@ -12,21 +12,21 @@ test('a call of a missing API is reported with its file and line', async () => {
   const main = `const { Session } = require('node:inspector');
     const session = new Session();
     exports.start = () => session.connect();
-    exports.trace = () => require('trace_events').createTracing({ categories: ['v8'] });`;
+    exports.debug = () => require('inspector').open();`;
   assert.deepEqual(await warnings({ 'main.js': main }), [
     'main.js:3 inspector.Session.prototype.connect()',
-    'main.js:4 trace_events.createTracing()',
+    'main.js:4 inspector.open()',
   ]);
 });
 
 test('each form of import is followed', async () => {
-  const main = `import v8 from 'v8'; import * as ffi from 'node:ffi'; import { open as debug } from 'inspector';
-    export const a = () => v8.takeCoverage();
-    export const b = () => ffi.dlopen('libm.so');
+  const main = `import whole from 'inspector'; import * as promises from 'node:inspector/promises'; import { open as debug } from 'inspector';
+    export const a = () => whole.Network.dataSent();
+    export const b = () => promises.open();
     export const c = () => debug();`;
   assert.deepEqual(await warnings({ 'main.mjs': main }), [
-    'main.mjs:2 v8.takeCoverage()',
-    'main.mjs:3 ffi.dlopen()',
+    'main.mjs:2 inspector.Network.dataSent()',
+    'main.mjs:3 inspector/promises.open()',
     'main.mjs:4 inspector.open()',
   ]);
 });
@@ -35,9 +35,8 @@ test('a probe, a try block, a namesake and a package are not reported', async ()
   const main = `const inspector = require('inspector');
     console.log(typeof inspector.open, inspector.url());
     try { inspector.open(); } catch {}
-    const v8 = { takeCoverage() {} };
-    v8.takeCoverage();
-    require('ffi').dlopen();`;
-  const files = { 'main.js': main, 'node_modules/ffi/index.js': "exports.dlopen = () => require('inspector').open();" };
+    ((inspector) => inspector.open())({ open() {} });
+    require('probe').open();`;
+  const files = { 'main.js': main, 'node_modules/probe/index.js': "exports.open = () => require('inspector').open();" };
   assert.deepEqual(await warnings(files), []);
 });

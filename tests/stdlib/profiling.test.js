@@ -68,3 +68,13 @@ test('a traced SIGINT prints where the program was', () => {
   assert.equal(signal, 'SIGINT');
   assert.match(stderr, /^KEYBOARD_INTERRUPT.*at spin \(.*main\.js:2:/s);
 });
+
+test('a worker that never yields is still profiled', async () => {
+  const source = `require('worker_threads').parentPort.postMessage('spinning'); for (;;);`;
+  const worker = new Worker(source, { eval: true });
+  await new Promise((resolve) => worker.once('message', resolve));
+  const profile = await worker.startCpuProfile();
+  assert.ok((await worker.getHeapStatistics()).used_heap_size > 0);
+  assert.ok(JSON.parse(await profile.stop()).nodes.length > 0);
+  assert.equal(await worker.terminate(), 1);
+});

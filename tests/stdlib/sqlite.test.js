@@ -123,3 +123,16 @@ test('rows of one statement take values of any type, under any names', () => {
   const wide = Array.from({ length: 300 }, (_, i) => `${i} AS c${i}`);
   assert.equal(database.prepare(`SELECT ${wide}`).get().c299, 299);
 });
+
+test('each query is published while its channel has a subscriber', () => {
+  const queries = require('node:diagnostics_channel').channel('sqlite.db.query');
+  const database = new DatabaseSync(':memory:');
+  const statement = database.prepare('SELECT ?', { persistent: true });
+  const seen = [];
+  const note = (message) => seen.push([message.sql, message.database === database]);
+  queries.subscribe(note);
+  statement.get('a');
+  queries.unsubscribe(note);
+  statement.get('b');
+  assert.deepEqual(seen, [["SELECT 'a'", true]]);
+});

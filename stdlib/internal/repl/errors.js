@@ -47,6 +47,21 @@ function readStackOfInput(error) {
   }
 }
 
+/** @type {(stack: string) => string} What to write in place of the import statement that the stack quotes. */
+function dynamicImportFor(stack) {
+  const [, clause = '', specifier] = /^\s*import\s*(?:(.+?)\s*\bfrom\s*)?["'](.*?)["']/m.exec(stack) ?? [];
+  if (specifier === undefined) return '';
+  const call = `await import(${JSON.stringify(specifier)});`;
+  const [, namespace] = /^\*\s*as\s+(.+)/.exec(clause) ?? [];
+  if (clause === '' || namespace) return namespace ? `: const ${namespace} = ${call}` : `: ${call}`;
+  const names = clause
+    .replace(/^[^{]/, 'default: $&')
+    .replace(/[{}]/g, '')
+    .replace(/\s+as\s+/g, ': ')
+    .split(',');
+  return `: const { ${names.map((name) => name.trim()).join(', ')} } = ${call}`;
+}
+
 /** @type {(error: Error) => void} */
 function tidyStack(error) {
   const stack = readStackOfInput(error);
@@ -54,7 +69,10 @@ function tidyStack(error) {
   const tidy = stack
     .replace(/^REPL\d+:\d+\r?\n/, '')
     .replace(/^\s+at\s.*\n?/gm, '')
-    .replace('import statement outside a module', 'import statement inside the REPL, alternatively use dynamic import');
+    .replace(
+      'outside a module',
+      () => `inside the Node.js REPL, alternatively use dynamic import${dynamicImportFor(stack)}`,
+    );
   Reflect.set(error, 'stack', tidy);
 }
 

@@ -6,7 +6,10 @@ const { expect, kInternal, refuseOutsiders, wrongState, wrongType, wrongValue } 
 
 const native = binding('sqlite_statement');
 
-/** @typedef {{ readBigInts: boolean, returnArrays: boolean, allowBare: boolean, allowUnknown: boolean }} Settings */
+/**
+ * @typedef {{ readBigInts: boolean, returnArrays: boolean, allowBare: boolean, allowUnknown: boolean }} Switches
+ * @typedef {Switches & { isPersistent: boolean, beforeRun: () => void }} Settings
+ */
 
 /** The SQLITE_STMTSTATUS values. */
 const COUNTERS = {
@@ -74,7 +77,7 @@ class StatementSync {
   constructor(...internal) {
     const [token, database, sql, settings] = internal;
     refuseOutsiders(token);
-    this.#handle = native.prepare(database, sql);
+    this.#handle = native.prepare(database, sql, settings.isPersistent);
     this.#settings = settings;
     this.#names = native.parameters(this.#handle);
     const unnamed = this.#names.flatMap((name, index) => (name === '' || name[0] === '?' ? [index] : []));
@@ -101,6 +104,7 @@ class StatementSync {
   /** @type {(args: any[]) => unknown[]} Begins a run, and puts its arguments in the order of the parameters. */
   #begin(args) {
     this.#runs++;
+    this.#settings.beforeRun();
     const hasNames = holdsNames(args[0]);
     if (!hasNames && this.#unnamed === undefined) return args;
     const values = new Array(this.#names.length).fill(null);
@@ -119,7 +123,7 @@ class StatementSync {
     return values;
   }
 
-  /** @type {(name: keyof Settings, value: unknown, label: string) => void} */
+  /** @type {(name: keyof Switches, value: unknown, label: string) => void} */
   #set(name, value, label) {
     if (!native.isOpen(this.#handle)) throw wrongState('statement has been finalized');
     this.#settings[name] = expect(value, label, 'a boolean');

@@ -3,6 +3,7 @@
 
 const { ERR_WORKER_UNSUPPORTED_OPERATION } = require('internal/errors');
 const { ownership } = require('internal/fs/ownership');
+const { setHook } = require('internal/launch');
 const { redirectStdio } = require('internal/process/stdio');
 const { setFatalErrorSink } = require('internal/process/uncaught');
 const { Link } = require('internal/worker/link');
@@ -26,14 +27,22 @@ const ANSWERS = {
   stopProfile: (id) => profiles[id].stop(),
 };
 
+/** Each question comes twice. @type {Set<number>} */
+const answered = new Set();
+
 /** @param {any[]} message */
-function onParentMessage([kind, ...details]) {
-  if (kind === 'stdin') {
-    if (details[0] === null) parent.setRef(false);
-    process.stdin.push(details[0]);
-    return;
-  }
-  const [id, question, argument] = details;
+function onParentMessage([kind, detail]) {
+  if (kind === 'question') return answer(detail);
+  if (detail === null) parent.setRef(false);
+  process.stdin.push(detail);
+}
+
+/** @param {string} text */
+function answer(text) {
+  const [id, question, given] = JSON.parse(text);
+  if (answered.delete(id)) return;
+  answered.add(id);
+  const argument = given ?? undefined;
   try {
     parent.post(['answer', id, ANSWERS[question](argument)]);
   } catch (error) {
@@ -106,6 +115,7 @@ function connect() {
   redirectStdio({ write: writeToParent, create: (/** @type {number} */ fd) => createStdio(fd, hasInput) });
   restrictProcess(hasChannel);
   serveMailbox(mailbox);
+  setHook('interrupt', answer);
   return () => runProgram(program);
 }
 

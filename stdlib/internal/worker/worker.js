@@ -165,13 +165,15 @@ class Worker extends EventEmitter {
     return this.#stdio[fd];
   }
 
-  /** @type {(question: string, argument?: unknown) => Promise<any>} The worker answers from its event loop. */
+  /** @type {(question: string, argument?: unknown) => Promise<any>} A message reaches a worker that waits, and an interrupt one that is busy. */
   #ask(question, argument) {
     if (this.#handle === undefined) return Promise.reject(ERR_WORKER_NOT_RUNNING());
     const answer = Promise.withResolvers();
     this.#questions.set(++this.#lastQuestion, answer);
     this.#link.setRef(true);
-    this.#link.post(['question', this.#lastQuestion, question, argument]);
+    const text = JSON.stringify([this.#lastQuestion, question, argument]);
+    this.#link.post(['question', text]);
+    native.interrupt(this.#handle, text);
     return answer.promise;
   }
 
