@@ -32,6 +32,41 @@ OwnedBytes from_p1363(std::string_view signature, size_t width) {
   return der_of(pair.get(), i2d_ECDSA_SIG);
 }
 
+BigNumber from_hex(const std::string& digits) {
+  BIGNUM* number = nullptr;
+  ensure(BN_hex2bn(&number, digits.c_str()));
+  return BigNumber(number);
+}
+
+// Whether an encoded point of an Edwards curve has an order of 8 or less, which its y coordinate shows.
+bool has_small_order(std::string_view point) {
+  constexpr size_t kEd25519Size = 32;
+  const bool is_25519 = point.size() == kEd25519Size;
+  std::string y(point.rbegin(), point.rend());
+  y[0] &= 0x7f;  // The sign of x.
+  // 2^255 - 19, or 2^448 - 2^224 - 1.
+  const BigNumber prime = from_hex(is_25519 ? absl::StrCat("7", std::string(61, 'f'), "ed")
+                                            : absl::StrCat(std::string(55, 'f'), "e", std::string(56, 'f')));
+  const Pointer<BN_CTX, BN_CTX_free> scratch(ensure(BN_CTX_new()));
+  const auto squared = [&](BigNumber number) {
+    ensure(BN_mod_sqr(number.get(), number.get(), prime.get(), scratch.get()));
+    return number;
+  };
+  const BigNumber square = squared(big_number(y));
+  if (BN_is_zero(square.get()) == 1 || BN_is_one(square.get()) == 1) return true;
+  constexpr const char* kOrderEight = "05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826";
+  return is_25519 && BN_cmp(square.get(), squared(from_hex(kOrderEight)).get()) == 0;
+}
+
+// OpenSSL accepts such a key, for which anyone can sign. Web Crypto and Node refuse it, and such a commitment too.
+bool is_forgeable(const Key& key, std::string_view signature) {
+  const int type = EVP_PKEY_get_base_id(key.get());
+  if (type != EVP_PKEY_ED25519 && type != EVP_PKEY_ED448) return false;
+  const OwnedBytes point =
+      sized_output([&](uint8_t* out, size_t* size) { return EVP_PKEY_get_raw_public_key(key.get(), out, size); });
+  return has_small_order(as_text(point.bytes())) || has_small_order(signature.substr(0, point.size()));
+}
+
 // An empty name leaves the digest to the key's algorithm.
 DigestContext start_message(decltype(EVP_DigestSignInit_ex) prepare, const Key& key, std::string_view digest,
                             const Params& params) {
@@ -58,7 +93,8 @@ bool verify(const Key& key, const Params& params, int width, std::string_view di
   const DigestContext context = start_message(EVP_DigestVerifyInit_ex, key, digest, params);
   const OwnedBytes der = from_p1363(signature, width);
   return der.size() > 0 &&
-         EVP_DigestVerify(context.get(), der.data(), der.size(), as_bytes(message).data(), message.size()) == 1;
+         EVP_DigestVerify(context.get(), der.data(), der.size(), as_bytes(message).data(), message.size()) == 1 &&
+         !is_forgeable(key, signature);
 }
 
 KeyContext start_digest(int (*prepare)(EVP_PKEY_CTX*), const Key& key, const Digest& digest, const Params& params) {

@@ -18,6 +18,8 @@ for (const [file, names] of Object.entries(CLASSES)) defineLazyFrom(exports, `in
 
 /** @type {(stream: unknown, cloneForBranch2?: boolean) => unknown[]} */
 exports.ReadableStreamTee = function ReadableStreamTee(stream, cloneForBranch2 = false) {
-  const { coreOf } = require('internal/webstreams/readable');
+  const { coreOf, isReadableStream } = require('internal/webstreams/readable');
+  if (!isReadableStream(stream))
+    throw require('internal/errors').ERR_INVALID_ARG_TYPE('stream', 'ReadableStream', stream);
   return require('internal/webstreams/tee').tee(coreOf(stream), cloneForBranch2);
 };

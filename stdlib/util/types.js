@@ -1,6 +1,6 @@
 'use strict';
 
-const { Kind, kindOf, typedArrayName } = require('internal/util/kinds');
+const { Kind, brands, kindOf, typedArrayName } = require('internal/util/kinds');
 
 const native = binding('util');
 
@@ -50,9 +50,6 @@ module.exports = {
   isFloat64Array: (value) => typedArrayName(value) === 'Float64Array',
   isBigInt64Array: (value) => typedArrayName(value) === 'BigInt64Array',
   isBigUint64Array: (value) => typedArrayName(value) === 'BigUint64Array',
-  // The tag is checked first so that other values do not load crypto.
-  isKeyObject: (value) =>
-    value?.[Symbol.toStringTag] === 'KeyObject' && value instanceof require('internal/crypto/key_object').KeyObject,
-  isCryptoKey: (value) =>
-    value?.[Symbol.toStringTag] === 'CryptoKey' && value instanceof require('internal/crypto/webcrypto').CryptoKey,
+  isKeyObject: (value) => brands.isKeyObject(value),
+  isCryptoKey: (value) => brands.isCryptoKey(value),
 };

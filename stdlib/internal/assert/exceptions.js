@@ -4,13 +4,11 @@
 const { AssertionError } = require('internal/assert/assertion_error');
 const { ERR_AMBIGUOUS_ARGUMENT, failure, isError } = require('internal/assert/failure');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_RETURN_VALUE } = require('internal/errors');
+const { inspect } = require('internal/errors/describe');
 const { validateFunction } = require('internal/validators');
 const { isPromise, isRegExp } = require('util/types');
 
 /** @typedef {{ error: any } | undefined} Outcome  Undefined if nothing was thrown. */
-
-/** @type {(value: unknown, options?: object) => string} */
-const inspect = (value, options) => require('internal/util/inspect').inspect(value, options);
 
 /** @type {(action: Function) => Outcome} */
 function attempt(action) {

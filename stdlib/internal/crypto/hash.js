@@ -128,7 +128,7 @@ extendLazyTransform(Hmac, [kDigest, kLength, kStreamed], {
 
   /** @param {string} [encoding] */
   digest(encoding) {
-    if (this[kDigest] !== undefined || this[kStreamed] !== undefined) return takeResult(this, encoding);
+    if (this[kDigest] !== undefined) return takeResult(this, encoding);
     return outputEncoding(encoding) === BUFFER ? Buffer.alloc(0) : '';
   },
 });

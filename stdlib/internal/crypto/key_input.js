@@ -2,9 +2,10 @@
 // The many forms in which the API takes a key.
 
 const { BINARY_TYPES, binaryToBytes, copy, isData, toBytes } = require('internal/crypto/bytes');
-const { isKeyObject, makeKey, materialOf } = require('internal/crypto/key_object');
+const { genuine, isKeyObject, makeKey, materialOf } = require('internal/crypto/key_object');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { perLaunch } = require('internal/launch');
+const { brands } = require('internal/util/kinds');
 const { validateObject, validateString } = require('internal/validators');
 
 const KEY_TYPES = ['string', ...BINARY_TYPES, 'KeyObject', 'CryptoKey'];
@@ -16,12 +17,11 @@ const wrongKeyType = (key, expected) =>
 
 /** @type {(value: any) => any} The KeyObject that it is or holds, if any. */
 function asKeyObject(value) {
-  if (isKeyObject(value)) return value;
-  if (value?.[Symbol.toStringTag] !== 'CryptoKey') return undefined;
-  const keyObject = require('internal/crypto/subtle/crypto_key').keyObjectOf(value);
+  if (isKeyObject(value)) return genuine(value);
+  if (!brands.isCryptoKey(value)) return undefined;
   const message = 'Passing a CryptoKey to node:crypto functions is deprecated.';
-  if (keyObject !== undefined) require('internal/util/deprecate').warnDeprecated(message, 'DEP0203');
-  return keyObject;
+  require('internal/util/deprecate').warnDeprecated(message, 'DEP0203');
+  return require('internal/crypto/subtle/crypto_key').keyObjectOf(value);
 }
 
 /** @type {(key: any, encoding?: string) => any} */
@@ -63,13 +63,16 @@ function parse(data, isPrivate, structure, passphrase) {
 
 /** @type {KeyReader} */
 function readRawKey({ key, format, asymmetricKeyType, namedCurve }, isPrivate, name) {
-  const { fromRawKey, isSeeded, unsuitableEncoding } = require('internal/crypto/key_parts');
+  const { fromRawKey, invalidKeyData, isSeeded, unsuitableEncoding } = require('internal/crypto/key_parts');
   if (isPrivate && format === 'raw-public') throw ERR_INVALID_ARG_VALUE(`${name}.format`, format);
   const bytes = binaryToBytes(key, `${name}.key`);
   validateString(asymmetricKeyType, `${name}.asymmetricKeyType`);
   if (asymmetricKeyType === 'ec') validateString(namedCurve, `${name}.namedCurve`);
   if (format !== 'raw-public' && (format === 'raw-seed') !== isSeeded(asymmetricKeyType)) throw unsuitableEncoding();
-  return fromRawKey(asymmetricKeyType, namedCurve, bytes, format !== 'raw-public');
+  const handle = fromRawKey(asymmetricKeyType, namedCurve, bytes, format !== 'raw-public');
+  const isScalar = asymmetricKeyType === 'ec' && format === 'raw-private';
+  if (isScalar && bytes.length !== Math.ceil(binding('crypto_key').bits(handle) / 8)) throw invalidKeyData();
+  return handle;
 }
 
 /** @type {(options: any, name: string) => Uint8Array | undefined} */

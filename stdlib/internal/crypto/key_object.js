@@ -2,6 +2,7 @@
 
 const { copy, toBigInt } = require('internal/crypto/bytes');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } = require('internal/errors');
+const { brands } = require('internal/util/kinds');
 const { validateObject, validateOneOf } = require('internal/validators');
 
 const native = binding('crypto_key');
@@ -15,6 +16,8 @@ const TRUSTED = Symbol('trusted');
 let isKeyObject;
 /** @type {(key: any) => any} The bytes of a secret key, or the native handle of another. */
 let materialOf;
+/** @type {(key: any) => any} A twin with no own properties. A public key that claimed to be private could sign. */
+let genuine;
 
 class KeyObject {
   #type;
@@ -38,6 +41,11 @@ class KeyObject {
       if (!isKeyObject(key)) throw ERR_INVALID_THIS('KeyObject');
       return key.#material;
     };
+    genuine = (key) => {
+      const material = materialOf(key);
+      return makeKey(key.#type, material);
+    };
+    brands.isKeyObject = isKeyObject;
   }
 
   /** @param {unknown} key */
@@ -48,7 +56,7 @@ class KeyObject {
       const message = 'Passing a non-extractable CryptoKey to KeyObject.from() is deprecated.';
       require('internal/util/deprecate').warnDeprecated(message, 'DEP0204');
     }
-    return keyObject;
+    return genuine(keyObject);
   }
 
   get type() {
@@ -58,7 +66,7 @@ class KeyObject {
 
   /** @type {(algorithm: unknown, extractable: boolean, usages: string[]) => object} */
   toCryptoKey(algorithm, extractable, usages) {
-    return require('internal/crypto/subtle/keys').fromKeyObject(this, algorithm, extractable, usages);
+    return require('internal/crypto/subtle/keys').fromKeyObject(genuine(this), algorithm, extractable, usages);
   }
 
   /** @type {(other: KeyObject) => boolean} */
@@ -72,7 +80,7 @@ class KeyObject {
   [Symbol.for('evpack.clone')]() {
     const type = this.#type;
     const options = type === 'secret' ? undefined : { format: 'der', type: type === 'public' ? 'spki' : 'pkcs8' };
-    const bytes = /** @type {any} */ (this).export(options);
+    const bytes = genuine(this).export(options);
     return { module: 'internal/crypto/key_object', data: { type, options, bytes } };
   }
 }
@@ -85,11 +93,11 @@ class SecretKeyObject extends KeyObject {
 
   /** @param {{ format?: string }} [options] */
   export(options) {
+    const bytes = materialOf(this);
     if (options !== undefined) {
       validateObject(options, 'options');
       validateOneOf(options.format, 'options.format', [undefined, 'buffer', 'jwk']);
     }
-    const bytes = materialOf(this);
     return options?.format === 'jwk' ? { kty: 'oct', k: bytes.toString('base64url') } : copy(bytes);
   }
 }
@@ -170,14 +178,14 @@ function exportAsymmetric(key, options) {
 class PublicKeyObject extends AsymmetricKeyObject {
   /** @param {object} options */
   export(options) {
-    return exportAsymmetric(this, options);
+    return exportAsymmetric(genuine(this), options);
   }
 }
 
 class PrivateKeyObject extends AsymmetricKeyObject {
   /** @param {object} options */
   export(options) {
-    return exportAsymmetric(this, options);
+    return exportAsymmetric(genuine(this), options);
   }
 }
 
@@ -193,4 +201,4 @@ function fromClone({ type, options, bytes }) {
   return makeKey(type, (type === 'public' ? readPublic : readPrivate)(bytes, options.type, undefined));
 }
 
-module.exports = { KeyObject, algorithmOf, fromClone, isKeyObject, makeKey, materialOf };
+module.exports = { KeyObject, algorithmOf, fromClone, genuine, isKeyObject, makeKey, materialOf };

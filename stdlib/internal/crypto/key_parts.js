@@ -149,16 +149,16 @@ function ecPoint(jwk) {
   return Buffer.from(`04${x}${y}`, 'hex');
 }
 
-/** @type {(jwk: any, isPrivate: boolean) => object} Gives a handle. */
-function fromJwk(jwk, isPrivate) {
+/** @type {(jwk: any, needsPrivate: boolean) => object} Gives a handle. A private part is checked even if not needed. */
+function fromJwk(jwk, needsPrivate) {
   const { kty, crv } = jwk;
+  const isPrivate = secretOf(jwk) !== undefined;
   if (kty === 'AKP' && !POST_QUANTUM.includes(jwk.alg)) throw ERR_CRYPTO_INVALID_JWK('Unsupported JWK AKP "alg"');
   if (typeof kty !== 'string') throw ERR_CRYPTO_INVALID_JWK('Invalid JWK format');
   if (!['RSA', 'EC', 'OKP', 'AKP'].includes(kty))
     throw ERR_CRYPTO_INVALID_JWK(`${kty} is not a supported JWK key type`);
   if (kty === 'EC' && typeof crv === 'string') curveNamed(crv);
-  if (isPrivate && secretOf(jwk) === undefined)
-    throw ERR_CRYPTO_INVALID_JWK('JWK does not contain private key material');
+  if (needsPrivate && !isPrivate) throw ERR_CRYPTO_INVALID_JWK('JWK does not contain private key material');
   try {
     if (kty === 'RSA') return fromRsaJwk(jwk, isPrivate);
     if (kty === 'EC') return fromOctetJwk('ec', jwk, ecPoint(jwk), isPrivate);
@@ -174,6 +174,7 @@ module.exports = {
   OCTET_TYPES,
   fromJwk,
   fromRawKey,
+  invalidKeyData,
   isSeeded,
   rawPrivateKey,
   rawPublicKey,

@@ -2,8 +2,8 @@
 
 const { binaryToBytes, toBytes } = require('internal/crypto/bytes');
 const { fingerprint, legacyObject, subjectAltName } = require('internal/crypto/certificate_fields');
-const { isKeyObject, makeKey, materialOf } = require('internal/crypto/key_object');
-const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { genuine, isKeyObject, makeKey, materialOf } = require('internal/crypto/key_object');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_THIS } = require('internal/errors');
 const { validateBoolean, validateObject, validateString } = require('internal/validators');
 
 const native = binding('crypto_certificate');
@@ -37,7 +37,7 @@ function matchFlags(options = {}) {
 /** @type {(key: any, type: string) => object} */
 function handleOfKey(key, type) {
   if (!isKeyObject(key)) throw ERR_INVALID_ARG_TYPE('pkey', 'KeyObject', key);
-  if (key.type !== type) throw ERR_INVALID_ARG_VALUE('pkey', key);
+  if (genuine(key).type !== type) throw ERR_INVALID_ARG_VALUE('pkey', key);
   return materialOf(key);
 }
 
@@ -56,6 +56,9 @@ class Parsed {
     this.issuer = issuer;
   }
 }
+
+/** @type {(certificate: any) => object} */
+let handleOf;
 
 class X509Certificate {
   #handle;
@@ -76,32 +79,40 @@ class X509Certificate {
     }
   }
 
+  static {
+    handleOf = (certificate) => {
+      if (!(#handle in Object(certificate))) throw ERR_INVALID_THIS('X509Certificate');
+      return certificate.#handle;
+    };
+  }
+
   get subject() {
-    return text.name(this.#handle, false) || undefined;
+    return text.name(handleOf(this), false) || undefined;
   }
 
   get subjectAltName() {
-    return subjectAltName(this.#handle);
+    return subjectAltName(handleOf(this));
   }
 
   get issuer() {
-    return text.name(this.#handle, true) || undefined;
+    return text.name(handleOf(this), true) || undefined;
   }
 
   get issuerCertificate() {
+    handleOf(this);
     return this.#issuer;
   }
 
   get infoAccess() {
-    return text.infoAccess(this.#handle)?.join('\n');
+    return text.infoAccess(handleOf(this))?.join('\n');
   }
 
   get validFrom() {
-    return text.validity(this.#handle, false);
+    return text.validity(handleOf(this), false);
   }
 
   get validTo() {
-    return text.validity(this.#handle, true);
+    return text.validity(handleOf(this), true);
   }
 
   get validFromDate() {
@@ -125,35 +136,36 @@ class X509Certificate {
   }
 
   get keyUsage() {
-    return text.keyUsages(this.#handle);
+    return text.keyUsages(handleOf(this));
   }
 
   get serialNumber() {
-    return text.serialNumber(this.#handle);
+    return text.serialNumber(handleOf(this));
   }
 
   get signatureAlgorithm() {
-    return text.signatureAlgorithm(this.#handle).name;
+    return text.signatureAlgorithm(handleOf(this)).name;
   }
 
   get signatureAlgorithmOid() {
-    return text.signatureAlgorithm(this.#handle).oid;
+    return text.signatureAlgorithm(handleOf(this)).oid;
   }
 
   get raw() {
-    return native.der(this.#handle);
+    return native.der(handleOf(this));
   }
 
   get publicKey() {
-    return (this.#publicKey ??= makeKey('public', native.publicKey(this.#handle)));
+    const handle = handleOf(this);
+    return (this.#publicKey ??= makeKey('public', native.publicKey(handle)));
   }
 
   get ca() {
-    return native.isAuthority(this.#handle);
+    return native.isAuthority(handleOf(this));
   }
 
   toString() {
-    return native.pem(this.#handle);
+    return native.pem(handleOf(this));
   }
 
   toJSON() {
@@ -161,41 +173,41 @@ class X509Certificate {
   }
 
   toLegacyObject() {
-    return legacyObject(this.#handle);
+    return legacyObject(handleOf(this));
   }
 
   /** @type {(name: string, options?: object) => string | undefined} */
   checkHost(name, options) {
     validateString(name, 'name');
-    return native.matchHost(this.#handle, name, matchFlags(options));
+    return native.matchHost(handleOf(this), name, matchFlags(options));
   }
 
   /** @type {(email: string, options?: object) => string | undefined} */
   checkEmail(email, options) {
     validateString(email, 'email');
-    return native.matchesEmail(this.#handle, email, matchFlags(options)) ? email : undefined;
+    return native.matchesEmail(handleOf(this), email, matchFlags(options)) ? email : undefined;
   }
 
   /** @type {(ip: string, options?: object) => string | undefined} */
   checkIP(ip, options) {
     validateString(ip, 'ip');
-    return native.matchesIp(this.#handle, ip, matchFlags(options)) ? ip : undefined;
+    return native.matchesIp(handleOf(this), ip, matchFlags(options)) ? ip : undefined;
   }
 
   /** @type {(other: any) => boolean} */
   checkIssued(other) {
     if (!(#handle in Object(other))) throw ERR_INVALID_ARG_TYPE('otherCert', 'X509Certificate', other);
-    return native.isIssuedBy(this.#handle, other.#handle);
+    return native.isIssuedBy(handleOf(this), other.#handle);
   }
 
   /** @type {(key: object) => boolean} */
   checkPrivateKey(key) {
-    return native.hasPrivateKey(this.#handle, handleOfKey(key, 'private'));
+    return native.hasPrivateKey(handleOf(this), handleOfKey(key, 'private'));
   }
 
   /** @type {(key: object) => boolean} */
   verify(key) {
-    return native.isSignedBy(this.#handle, handleOfKey(key, 'public'));
+    return native.isSignedBy(handleOf(this), handleOfKey(key, 'public'));
   }
 
   /** @type {(depth: number, options: any, inspect: Function) => unknown} */

@@ -3,35 +3,10 @@
 
 const { AbortError, ERR_INVALID_ARG_TYPE } = require('internal/errors');
 const { addAbortListener, listen, liveSignalOf } = require('internal/events/helpers');
+const { Queue } = require('internal/util/queue');
 const { validateInteger } = require('internal/validators');
 
 const AsyncIteratorPrototype = Object.getPrototypeOf(Object.getPrototypeOf(async function* () {}).prototype);
-
-/** First in, first out, in constant time. */
-class Queue {
-  /** @type {any[]} */
-  #items = [];
-  #head = 0;
-
-  get size() {
-    return this.#items.length - this.#head;
-  }
-
-  /** @param {unknown} item */
-  push(item) {
-    this.#items.push(item);
-  }
-
-  shift() {
-    const item = this.#items[this.#head];
-    this.#items[this.#head++] = undefined;
-    if (this.#head >= 1024 && this.#head * 2 >= this.#items.length) {
-      this.#items = this.#items.slice(this.#head);
-      this.#head = 0;
-    }
-    return item;
-  }
-}
 
 /**
  * @param {any} source
@@ -56,12 +31,12 @@ function on(source, name, options = {}, firstArgumentOnly = false) {
 
   /** @param {unknown} value */
   function deliver(value) {
-    if (readers.size > 0) {
+    if (readers.length > 0) {
       readers.shift().resolve({ value, done: false });
       return;
     }
     values.push(value);
-    if (!paused && values.size > high) {
+    if (!paused && values.length > high) {
       paused = true;
       source.pause();
     }
@@ -72,13 +47,13 @@ function on(source, name, options = {}, firstArgumentOnly = false) {
     ended = true;
     paused = false;
     const result = { value: undefined, done: true };
-    while (readers.size > 0) readers.shift().resolve(result);
+    while (readers.length > 0) readers.shift().resolve(result);
     return Promise.resolve(result);
   }
 
   /** @param {unknown} error */
   function fail(error) {
-    if (readers.size > 0) readers.shift().reject(error);
+    if (readers.length > 0) readers.shift().reject(error);
     else failure = { error };
     end();
   }
@@ -94,9 +69,9 @@ function on(source, name, options = {}, firstArgumentOnly = false) {
   const iterator = {
     __proto__: AsyncIteratorPrototype,
     next() {
-      if (values.size > 0) {
+      if (values.length > 0) {
         const value = values.shift();
-        if (paused && values.size < low) {
+        if (paused && values.length < low) {
           paused = false;
           source.resume();
         }
@@ -122,7 +97,7 @@ function on(source, name, options = {}, firstArgumentOnly = false) {
       low,
       high,
       get size() {
-        return values.size;
+        return values.length;
       },
       get isPaused() {
         return paused;

@@ -2,13 +2,11 @@
 // What an emitter does when something is wrong: an unheard error, a likely leak, a rejected listener.
 
 const { defineErrors } = require('internal/errors');
+const { inspect } = require('internal/errors/describe');
 
 const { ERR_UNHANDLED_ERROR } = defineErrors({
   ERR_UNHANDLED_ERROR: [Error, (shown) => `Unhandled error. (${shown})`],
 });
-
-/** @type {(value: unknown, options?: object) => string} */
-const inspect = (value, options) => require('internal/util/inspect').inspect(value, options);
 
 /**
  * What to throw for an 'error' event without a listener.

@@ -52,4 +52,10 @@ const boxClassOf = (kind) => BOXES[kind - Kind.NUMBER];
 /** @type {(value: unknown, kind: number) => any} */
 const unbox = (value, kind) => boxClassOf(kind).prototype.valueOf.call(value);
 
-module.exports = { Kind, Plain, TypedArrayPrototype, boxClassOf, kindOf, plainness, typedArrayName, unbox };
+/**
+ * The module that defines each of these classes puts its own test here. Until it has loaded, there is no instance.
+ * @type {Record<'isKeyObject' | 'isCryptoKey', (value: unknown) => boolean>}
+ */
+const brands = { isKeyObject: () => false, isCryptoKey: () => false };
+
+module.exports = { Kind, Plain, TypedArrayPrototype, boxClassOf, brands, kindOf, plainness, typedArrayName, unbox };

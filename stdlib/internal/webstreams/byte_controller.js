@@ -4,22 +4,9 @@
 const { ERR_INVALID_ARG_VALUE_RANGE, ERR_INVALID_STATE_TYPE } = require('internal/errors');
 const { validateBuffer } = require('internal/validators');
 const { typedArrayName } = require('internal/buffer/kinds');
-const { Queue, adoptState, describe, kInternal, kState, stateReader } = require('internal/webstreams/common');
+const { Queue } = require('internal/util/queue');
+const { adoptState, describe, kInternal, kState, refuseShared, stateReader } = require('internal/webstreams/common');
 const { Puller } = require('internal/webstreams/readable_core');
-
-const KINDS = {
-  Int8Array,
-  Uint8Array,
-  Uint8ClampedArray,
-  Int16Array,
-  Uint16Array,
-  Int32Array,
-  Uint32Array,
-  Float32Array,
-  Float64Array,
-  BigInt64Array,
-  BigUint64Array,
-};
 
 /** @type {(buffer: any) => ArrayBuffer} Takes the memory from its present owner. */
 const transfer = (buffer) => ArrayBuffer.prototype.transferToFixedLength.call(buffer);
@@ -37,7 +24,7 @@ class Target {
   constructor(view, min) {
     const name = typedArrayName(view);
     /** @type {any} */
-    this.Kind = name === undefined ? DataView : (KINDS[name] ?? globalThis[name]);
+    this.Kind = name === undefined ? DataView : globalThis[name];
     this.unit = this.Kind.BYTES_PER_ELEMENT ?? 1;
     this.offset = view.byteOffset;
     this.size = view.byteLength;
@@ -335,6 +322,7 @@ class ReadableByteStreamController {
   enqueue(chunk) {
     const controller = controllerOf(this);
     validateBuffer(chunk);
+    refuseShared(chunk, 'chunk');
     if (chunk.buffer.byteLength === 0 || chunk.byteLength === 0) {
       throw ERR_INVALID_STATE_TYPE('chunk ArrayBuffer is zero-length or detached');
     }

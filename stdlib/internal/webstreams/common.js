@@ -2,7 +2,14 @@
 // What the web streams share. They follow https://streams.spec.whatwg.org/, with Node's error codes.
 // Each public object keeps its state, an instance of an internal class, under kState.
 
-const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_ARG_VALUE_RANGE, ERR_INVALID_THIS } = require('internal/errors');
+const { isArrayBuffer } = require('internal/buffer/kinds');
+const {
+  ERR_ILLEGAL_CONSTRUCTOR,
+  ERR_INVALID_ARG_VALUE,
+  ERR_INVALID_ARG_VALUE_RANGE,
+  ERR_INVALID_THIS,
+} = require('internal/errors');
+const { Queue } = require('internal/util/queue');
 const { validateFunction, validateObject } = require('internal/validators');
 
 const kState = Symbol('state');
@@ -38,6 +45,11 @@ function attempt(action) {
 /** @type {(value: unknown, name: string) => void} */
 function validateDictionary(value, name) {
   if (value !== undefined) validateObject(value, name, { nullable: true, array: true, function: true });
+}
+
+/** @type {(view: ArrayBufferView, name: string) => void} A byte stream takes the memory away from its owner. */
+function refuseShared(view, name) {
+  if (!isArrayBuffer(view.buffer)) throw ERR_INVALID_ARG_VALUE(name, view, 'must not be backed by a SharedArrayBuffer');
 }
 
 /** @type {(owner: any, name: string, label: string) => ((...args: any[]) => any) | undefined} */
@@ -112,61 +124,9 @@ class Outcome {
   }
 }
 
-/** @type {any[]} Many queues are never used. */
-const NO_SLOTS = [];
-
-/**
- * First in, first out, in constant time.
- * @template T
- */
-class Queue {
-  /** @type {T[]} A ring. Its size is a power of two. */
-  #slots = NO_SLOTS;
-  #head = 0;
-  length = 0;
-
-  get first() {
-    return this.length > 0 ? this.#slots[this.#head] : undefined;
-  }
-
-  /** @param {T} item */
-  push(item) {
-    if (this.length === this.#slots.length) this.#grow();
-    this.#slots[(this.#head + this.length++) & (this.#slots.length - 1)] = item;
-  }
-
-  /** A full ring, written twice, has its items in order from the head on. */
-  #grow() {
-    const { length } = this;
-    if (length === 0) {
-      this.#slots = [undefined, undefined];
-    } else {
-      this.#slots = this.#slots
-        .concat(this.#slots)
-        .fill(undefined, 0, this.#head)
-        .fill(undefined, this.#head + length);
-    }
-  }
-
-  shift() {
-    if (this.length === 0) return undefined;
-    const item = this.#slots[this.#head];
-    this.#slots[this.#head] = undefined;
-    this.#head = (this.#head + 1) & (this.#slots.length - 1);
-    this.length--;
-    return item;
-  }
-
-  takeAll() {
-    const items = [];
-    while (this.length > 0) items.push(this.shift());
-    return items;
-  }
-}
-
 /** Chunks, with the total of their sizes. */
 class ChunkQueue {
-  /** @type {Queue<any>} A chunk, its size, and so on. */
+  /** @type {InstanceType<typeof Queue<any>>} A chunk, its size, and so on. */
   #entries = new Queue();
   totalSize = 0;
 
@@ -209,7 +169,6 @@ function describe(Class, fieldsOf) {
 module.exports = {
   ChunkQueue,
   Outcome,
-  Queue,
   adoptState,
   attempt,
   countOne,
@@ -219,6 +178,7 @@ module.exports = {
   kInternal,
   kState,
   methodOf,
+  refuseShared,
   settled,
   stateReader,
   strategyOf,

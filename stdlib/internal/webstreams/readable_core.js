@@ -2,7 +2,8 @@
 // The state behind a ReadableStream, its reader, and what its two kinds of controller share.
 
 const { ERR_INVALID_STATE_TYPE } = require('internal/errors');
-const { Outcome, Queue, ignore, invoke, settled, whenStarted } = require('internal/webstreams/common');
+const { Queue } = require('internal/util/queue');
+const { Outcome, ignore, invoke, settled, whenStarted } = require('internal/webstreams/common');
 
 /** @typedef {{ chunk(value: any): void, close(value?: any): void, error(reason: unknown): void }} ReadRequest */
 /** @typedef {{ start?: Function, pull?: Function, cancel?: Function }} Source */

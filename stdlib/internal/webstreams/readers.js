@@ -3,9 +3,8 @@
 
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE_TYPE, ERR_INVALID_THIS, ERR_OUT_OF_RANGE } =
   require('internal/errors');
-const { isArrayBuffer } = require('internal/buffer/kinds');
 const { validateBuffer, validateNumber } = require('internal/validators');
-const { attempt, describe, kState, settled, validateDictionary } = require('internal/webstreams/common');
+const { attempt, describe, kState, refuseShared, settled, validateDictionary } = require('internal/webstreams/common');
 const { ReadableCore, ReaderCore } = require('internal/webstreams/readable_core');
 
 /** @typedef {InstanceType<typeof ReadableCore>} ReadableCoreType */
@@ -132,8 +131,7 @@ class ReadableStreamBYOBReader {
       const reader = readerOf(this, true);
       validateBuffer(view, 'view');
       validateDictionary(options, 'options');
-      if (!isArrayBuffer(view.buffer))
-        throw ERR_INVALID_ARG_VALUE('view', view, 'must not be backed by a SharedArrayBuffer');
+      refuseShared(view, 'view');
       if (view.buffer.byteLength === 0 || view.byteLength === 0) {
         throw ERR_INVALID_STATE_TYPE('View or Viewed ArrayBuffer is zero-length or detached');
       }

@@ -2,7 +2,8 @@
 // The state behind a WritableStream and its controller, and behind its writer.
 
 const { ERR_INVALID_STATE_TYPE } = require('internal/errors');
-const { ChunkQueue, Outcome, Queue, invoke, whenStarted } = require('internal/webstreams/common');
+const { Queue } = require('internal/util/queue');
+const { ChunkQueue, Outcome, invoke, whenStarted } = require('internal/webstreams/common');
 
 /** @typedef {{ resolve(value?: any): void, reject(reason: unknown): void }} Request */
 /** @typedef {{ start?: Function, write?: Function, close?: Function, abort?: Function }} Sink */

@@ -105,3 +105,24 @@ test('a private key is loaded from a file URL, as PEM or DER', (t) => {
     assert.ok(crypto.createPrivateKey(require('node:url').pathToFileURL(`${folder}/key`)).equals(privateKey));
   }
 });
+
+test('an Edwards key of small order verifies nothing', () => {
+  const orderEight = '26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05';
+  for (const [asymmetricKeyType, size, point] of [
+    ['ed25519', 32, '01'],
+    ['ed25519', 32, orderEight],
+    ['ed448', 57, '01'],
+  ]) {
+    const padded = (hex, length) => Buffer.concat([Buffer.from(hex, 'hex')], length);
+    const key = crypto.createPublicKey({ key: padded(point, size), format: 'raw-public', asymmetricKeyType });
+    for (let i = 0; i < 32; i++) assert.equal(crypto.verify(null, Buffer.of(i), key, padded('01', 2 * size)), false);
+  }
+});
+
+test('a public key cannot pass for its private key', () => {
+  const { publicKey } = crypto.generateKeyPairSync('ed25519');
+  Object.defineProperty(publicKey, 'type', { value: 'private' });
+  assert.equal(publicKey.export({ format: 'jwk' }).d, undefined);
+  assert.throws(() => crypto.sign(null, Buffer.of(1), publicKey), { code: 'ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE' });
+  assert.equal(require('node:util').types.isKeyObject(Object.create(crypto.KeyObject.prototype)), false);
+});

@@ -1,6 +1,7 @@
 'use strict';
 
 const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('internal/errors');
+const { brands } = require('internal/util/kinds');
 const { defineInterface } = require('internal/web/interface');
 
 /**
@@ -40,6 +41,7 @@ class CryptoKey {
 
   static {
     slotsOf = (value) => (typeof value === 'object' && value !== null && #slots in value ? value.#slots : undefined);
+    brands.isCryptoKey = (value) => slotsOf(value) !== undefined;
   }
 
   get type() {
@@ -67,8 +69,8 @@ class CryptoKey {
   /** @type {(depth: number, options: any, inspect: Function) => unknown} */
   [Symbol.for('nodejs.util.inspect.custom')](depth, options, inspect) {
     if (depth < 0) return this;
-    const { type, extractable, algorithm, usages } = this;
-    return `CryptoKey ${inspect({ type, extractable, algorithm, usages }, { ...options, depth })}`;
+    const { keyObject, extractable, algorithm, usages } = ownSlots(this);
+    return `CryptoKey ${inspect({ type: keyObject.type, extractable, algorithm, usages }, { ...options, depth })}`;
   }
 
   [Symbol.for('evpack.clone')]() {

@@ -119,6 +119,7 @@ const usageList = sequence(enumeration('KeyUsage', USAGES));
 const unsignedLong = unsigned(32);
 
 module.exports = {
+  USAGES,
   /** @type {Converter} */
   algorithm: (value, label) => (isObject(value) ? value : string(value, label)),
   /** @type {Converter} */

@@ -72,7 +72,8 @@ function checkJwk(jwk, params, extractable, usages) {
   if (usages.length > 0 && jwk.use !== undefined && jwk.use !== expected.use)
     throw dataError('Invalid JWK "use" Parameter');
   if (jwk.key_ops !== undefined) {
-    if (new Set(jwk.key_ops).size < jwk.key_ops.length) throw dataError('Duplicate key operation');
+    const known = jwk.key_ops.filter((/** @type {string} */ usage) => idl.USAGES.includes(usage));
+    if (new Set(known).size < known.length) throw dataError('Duplicate key operation');
     if (!usages.every((usage) => jwk.key_ops.includes(usage))) throw dataError('Key operations and usage mismatch');
   }
   if (jwk.ext === false && extractable) throw dataError('JWK "ext" Parameter and extractable mismatch');

@@ -45,6 +45,9 @@ function derive(params, key, usage, length) {
   return schemeFor(params, key, usage).derive(params, key, length);
 }
 
+/** @type {(jwk: any) => string} Past any toJSON() that a program has put on a prototype. */
+const toJson = (jwk) => JSON.stringify({ __proto__: null, ...jwk, key_ops: Object.setPrototypeOf(jwk.key_ops, null) });
+
 /** @type {(format: string, data: unknown, label: string) => any} */
 const readKeyData = (format, data, label) => (format === 'jwk' ? idl.jwk : idl.bytes)(data, label);
 
@@ -98,7 +101,7 @@ const operations = {
     const params = normalizeWrapping(algorithm, 'wrapKey', 'encrypt');
     schemeFor(params, wrappingKey, 'wrapKey');
     const exported = exportKey(format, key);
-    let bytes = Buffer.from(format === 'jwk' ? JSON.stringify(exported) : exported);
+    let bytes = Buffer.from(format === 'jwk' ? toJson(exported) : exported);
     // AES-KW takes whole blocks of 8 bytes.
     if (format === 'jwk' && params.name === 'AES-KW')
       bytes = Buffer.concat([bytes, Buffer.alloc(-bytes.length & 7, ' ')]);
