@@ -72,8 +72,10 @@ class Connection final : public Native<Connection>, public StreamListener {
   }
 
   // Sends Latin-1 text, a body and more Latin-1 text in one system call. Returns what Stream::write() does.
-  int write(v8::Local<v8::String> before, v8::Local<v8::Value> body, Encoding encoding, v8::Local<v8::String> after) {
+  int write(v8::Local<v8::String> before, v8::Local<v8::Value> body, Encoding encoding, v8::Local<v8::String> after,
+            bool is_last) {
     if (stream_ == nullptr) return UV_EPIPE;
+    if (is_last && is_between_messages()) stream_->expect_shutdown();
     const InputBytes middle(body, encoding);
     const Chunk content(middle.bytes(), body->IsString() ? v8::Local<v8::Value>() : body);
     if (before->Length() + after->Length() == 0) return stream_->write(content);

@@ -22,7 +22,7 @@ class DuplexStream final : public Native<DuplexStream, LayeredStream> {
   }
 
   // Listeners may change the bytes and run JavaScript, so they get a copy.
-  void push(Bytes bytes) { emit_read(OwnedBytes(bytes).bytes()); }
+  void push(Bytes bytes) { emit_read(OwnedBytes(bytes)); }
   void finish_input(int status) { emit_end(status); }
   void finish_shutdown(int status) { emit_shutdown(status); }
 

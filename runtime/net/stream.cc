@@ -55,10 +55,10 @@ int Stream::write(std::span<const Chunk> chunks) {
   return send(chunks);
 }
 
-void Stream::pass_read_to_js(std::span<const uint8_t> bytes) {
+void Stream::pass_read_to_js(OwnedBytes bytes) {
   if (!js_callback_ || !Env::current().can_call_js()) return;
   const CallbackScope scope;
-  js_callback_.call(Event::kRead, OwnedBytes(bytes).into_array_buffer());
+  js_callback_.call(Event::kRead, std::move(bytes).into_array_buffer());
 }
 
 void Stream::pass_end_to_js(int status) {
@@ -68,7 +68,13 @@ void Stream::pass_end_to_js(int status) {
 void Stream::emit_read(Bytes bytes) {
   bytes_read_ += bytes.size();
   if (listener_ != nullptr) return listener_->on_read(bytes);
-  pass_read_to_js(bytes);
+  pass_read_to_js(OwnedBytes(bytes));
+}
+
+void Stream::emit_read(OwnedBytes bytes) {
+  if (listener_ != nullptr) return emit_read(bytes.bytes());
+  bytes_read_ += bytes.size();
+  pass_read_to_js(std::move(bytes));
 }
 
 void Stream::emit_end(int status) {

@@ -80,6 +80,8 @@ class Stream {
   // Sends what it can at once, in one system call, and queues the rest. Writes leave in order.
   int write(std::span<const Chunk> chunks);
   int write(const Chunk& chunk) { return write({&chunk, 1}); }
+  // Says that shutdown() follows the next write within this turn of the loop, so that both may leave in one packet.
+  virtual void expect_shutdown() {}
   virtual size_t queued_size() const = 0;
 
   // Ends the output after the queued writes. Returns kWritten, kQueued (on_shutdown() follows) or an error.
@@ -93,7 +95,7 @@ class Stream {
   StreamListener* listener() const { return listener_; }
 
   // For a listener that wants the JavaScript socket to see some input too.
-  void pass_read_to_js(std::span<const uint8_t> bytes);
+  void pass_read_to_js(OwnedBytes bytes);
   void pass_end_to_js(int status);
 
   // For the bindings.
@@ -108,6 +110,7 @@ class Stream {
 
   // An implementation reports through these.
   void emit_read(Bytes bytes);
+  void emit_read(OwnedBytes bytes);
   void emit_end(int status);
   void emit_drain(int status);
   void emit_shutdown(int status);

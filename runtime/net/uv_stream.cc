@@ -12,9 +12,11 @@
 namespace evpack {
 namespace {
 
+// Bulk transfers cost the kernel half as much in large reads. Only the pages that a read fills take up memory.
+constexpr size_t kReadSize = size_t{256} * 1024;
+
 struct ReadBuffer {
-  // Bulk transfers cost the kernel half as much in large reads. Only the pages that a read fills take up memory.
-  OwnedBytes memory{size_t{256} * 1024};
+  OwnedBytes memory{kReadSize};
 };
 
 struct WriteRequest {
@@ -31,18 +33,18 @@ absl::InlinedVector<uv_buf_t, 16> to_uv_buffers(std::span<const Chunk> chunks) {
 }
 
 // libuv writes through the kernel's file layer, which costs a small reply about a twentieth of its time.
-ssize_t try_write(uv_stream_t* stream, std::span<uv_buf_t> buffers) {
+ssize_t try_write(uv_stream_t* stream, std::span<uv_buf_t> buffers, bool more_follows) {
   uv_os_fd_t fd = -1;
   const bool is_idle_socket = stream->type == UV_TCP && stream->write_queue_size == 0 && stream->connect_req == nullptr;
   if (!is_idle_socket || uv_fileno(reinterpret_cast<uv_handle_t*>(stream), &fd) < 0) {
     return uv_try_write(stream, buffers.data(), buffers.size());
   }
-  constexpr int kFlags = MSG_NOSIGNAL | MSG_DONTWAIT;
+  const int flags = MSG_NOSIGNAL | MSG_DONTWAIT | (more_follows ? MSG_MORE : 0);
   // libuv lays its buffers out as iovec.
   const msghdr message = {.msg_iov = reinterpret_cast<iovec*>(buffers.data()),
                           .msg_iovlen = std::min<size_t>(buffers.size(), IOV_MAX)};
   const ssize_t sent =
-      buffers.size() == 1 ? send(fd, buffers[0].base, buffers[0].len, kFlags) : sendmsg(fd, &message, kFlags);
+      buffers.size() == 1 ? send(fd, buffers[0].base, buffers[0].len, flags) : sendmsg(fd, &message, flags);
   if (sent >= 0) return sent;
   return errno == EINTR || errno == ENOBUFS ? UV_EAGAIN : -errno;
 }
@@ -57,7 +59,12 @@ int UvStream::start_reading() {
   const int status =
       uv_read_start(as<uv_stream_t>(), lend_read_buffer, [](uv_stream_t* handle, ssize_t size, const uv_buf_t* buffer) {
         auto& self = owner_of<UvStream>(handle);
-        if (size > 0) self.emit_read({reinterpret_cast<uint8_t*>(buffer->base), static_cast<size_t>(size)});
+        if (std::cmp_equal(size, kReadSize) && self.listener() == nullptr) {
+          // JavaScript gets a full buffer rather than a copy of it.
+          self.emit_read(std::exchange(Env::current().state<ReadBuffer>().memory, OwnedBytes(kReadSize)));
+        } else if (size > 0) {
+          self.emit_read(Bytes(reinterpret_cast<uint8_t*>(buffer->base), size));
+        }
         if (size < 0) self.emit_end(static_cast<int>(size));
       });
   return status == UV_EALREADY ? 0 : status;
@@ -75,7 +82,7 @@ int UvStream::send(std::span<const Chunk> chunks) {
   size_t size = 0;
   for (const uv_buf_t& buffer : buffers) size += buffer.len;
 
-  const ssize_t sent = try_write(as<uv_stream_t>(), buffers);
+  const ssize_t sent = try_write(as<uv_stream_t>(), buffers, std::exchange(expects_shutdown_, false));
   if (sent < 0 && sent != UV_EAGAIN) return static_cast<int>(sent);
   if (std::cmp_equal(sent, size)) return kWritten;
   return queue(HeldChunks(chunks, std::max<ssize_t>(sent, 0)), nullptr);

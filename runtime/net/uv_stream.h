@@ -24,6 +24,7 @@ class UvStream : public Native<UvStream, Handle>, public Stream {
   int stop_reading() override;
   size_t queued_size() const override;
   int shutdown() override;
+  void expect_shutdown() override { expects_shutdown_ = true; }
 
   int listen(int backlog);
   // Sends a descriptor with the bytes, on an IPC pipe.
@@ -58,6 +59,7 @@ class UvStream : public Native<UvStream, Handle>, public Stream {
 
   uint32_t queued_writes_ = 0;
   bool is_shut_down_ = false;
+  bool expects_shutdown_ = false;
 };
 
 }  // namespace evpack

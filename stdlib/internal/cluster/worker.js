@@ -77,8 +77,10 @@ function getServer(server, place, done) {
       const handle = shared ?? new RemoteListener(reply.sockname);
       register(reply.key, handle, server);
       server.once('listening', () => {
+        // An earlier listener may have closed it again.
+        if (open.get(reply.key)?.handle !== handle) return;
         cluster.worker.state = 'listening';
-        link.send({ ...place, act: 'listening', port: server.address()?.port || place.port });
+        link.send({ ...place, address, act: 'listening', port: server.address()?.port || place.port });
       });
       done(0, handle);
     },

@@ -202,7 +202,7 @@ class ServerConnection extends Parser {
     const id = encoding ? encodingId(encoding) : UTF8;
     if (!this.isNative || id === undefined || body.length > MAX_DIRECT_LENGTH || !output.ownsSocket()) return false;
     if (socket.write !== plainWrite || socket.writableLength > 0 || socket.writableCorked > 0) return false;
-    const status = native.write(this.native, before, body, id, after);
+    const status = native.write(this.native, before, body, id, after, output.isLast);
     if (status === 0) {
       nextTick(reportFlushed, output);
     } else if (status === QUEUED) {

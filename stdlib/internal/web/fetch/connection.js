@@ -5,15 +5,15 @@ const { Buffer } = require('buffer');
 const { listedFields } = require('internal/http/fields');
 const { Head, Parser, Verdict } = require('internal/http/parser');
 const { nextTick } = require('internal/tasks');
+const {
+  CONNECT_TIMEOUT,
+  KEEP_ALIVE_MARGIN,
+  KEEP_ALIVE_TIMEOUT,
+  MAX_KEEP_ALIVE_TIMEOUT,
+  SILENCE_TIMEOUT,
+} = require('internal/web/fetch/limits');
 const { channels } = /** @type {any} */ (require('vendor/undici/lib/core/diagnostics.js'));
 const errors = require('vendor/undici/lib/core/errors.js');
-
-// undici's defaults, in milliseconds.
-const CONNECT_TIMEOUT = 10_000;
-const SILENCE_TIMEOUT = 300_000;
-const KEEP_ALIVE_TIMEOUT = 4000;
-const MAX_KEEP_ALIVE_TIMEOUT = 600_000;
-const KEEP_ALIVE_MARGIN = 2000;
 
 const PARSER_OPTIONS = { maxHeadersCount: 0, insecureHTTPParser: false };
 const METHODS_WITH_BODY = /^(?:POST|PUT|PATCH|QUERY|PROPFIND|PROPPATCH)$/;
@@ -64,9 +64,7 @@ class Connection extends Parser {
     if (!this.accept(request)) return;
     this.announce(channels.beforeConnect);
     try {
-      origin.openSocket(this.servername, (/** @type {any} */ error, /** @type {any} */ socket) =>
-        this.connect(error, socket),
-      );
+      origin.openSocket(request, (/** @type {any} */ error, /** @type {any} */ socket) => this.connect(error, socket));
     } catch (error) {
       this.close(error);
     }
@@ -76,7 +74,8 @@ class Connection extends Parser {
   announce(channel, details) {
     if (!channel.hasSubscribers) return;
     const { host, hostname, protocol, port } = this.origin.url;
-    const connectParams = { host, hostname, protocol, port, version: 'h1', servername: this.servername };
+    const version = this.socket?.alpnProtocol === 'h2' ? 'h2' : 'h1';
+    const connectParams = { host, hostname, protocol, port, version, servername: this.servername };
     channel.publish({ connectParams, ...details });
   }
 
@@ -91,8 +90,22 @@ class Connection extends Parser {
     socket.once(socket.encrypted ? 'secureConnect' : 'connect', () => {
       this.isConnected = true;
       this.announce(channels.connected, { socket });
-      if (this.request !== null) this.writeRequest(this.request);
+      const { request } = this;
+      if (request === null) return;
+      if (socket.alpnProtocol === 'h2') this.origin.multiplex(this.releaseSocket(), request);
+      else this.writeRequest(request);
     });
+  }
+
+  /** @returns {any} The socket, for another protocol to go on with. */
+  releaseSocket() {
+    const { socket } = this;
+    for (const name in this.listeners) socket.removeListener(name, this.listeners[name]);
+    socket.setTimeout(0);
+    socket.readableFlowing = null;
+    this.request = null;
+    this.isClosed = true;
+    return socket;
   }
 
   /** @type {(request: any) => boolean} False if it had been aborted already. */
@@ -230,15 +243,11 @@ class Connection extends Parser {
 
   /** @param {Uint8Array} rest */
   onUpgrade(rest) {
-    const { request, socket } = this;
+    const { request } = this;
     if (request === null) return;
     const { status, headers, statusText } = this.upgradeHead;
-    for (const name in this.listeners) socket.removeListener(name, this.listeners[name]);
-    socket.setTimeout(0);
-    socket.readableFlowing = null;
+    const socket = this.releaseSocket();
     if (rest.length > 0) socket.unshift(rest);
-    this.request = null;
-    this.isClosed = true;
     this.origin.forget(this);
     request.onRequestUpgrade(status, headers, socket, statusText);
   }

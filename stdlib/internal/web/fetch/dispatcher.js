@@ -3,6 +3,7 @@
 
 const { URL } = require('internal/url');
 const { Connection } = require('internal/web/fetch/connection');
+const { CONNECT_TIMEOUT } = require('internal/web/fetch/limits');
 const net = require('net');
 const Request = require('vendor/undici/lib/core/request.js');
 
@@ -22,13 +23,15 @@ class Origin {
     this.onUnused = onUnused;
     /** @type {any[]} */
     this.idle = [];
+    /** @type {any[]} Those that speak HTTP/2, which are never too busy. */
+    this.multiplexed = [];
     this.connectionCount = 0;
     /** @type {Map<string, Uint8Array>} For TLS to resume, by server name. */
     this.sessions = new Map();
   }
 
-  /** @type {(servername: string | null, callback: (error: Error | null, socket?: any) => void) => void} */
-  openSocket(servername, callback) {
+  /** @type {(request: any, callback: (error: Error | null, socket?: any) => void) => void} */
+  openSocket({ servername, upgrade }, callback) {
     const { host, port, proxy } = this;
     const options = { host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 60_000 };
     /** @param {any} [socket] */
@@ -36,30 +39,51 @@ class Origin {
       const name = servername ?? (net.isIP(host) ? '' : host);
       const session = this.sessions.get(name);
       return require('tls')
-        .connect({ ...options, socket, servername: name, session, ALPNProtocols: ['http/1.1'] })
+        .connect({
+          ...options,
+          socket,
+          servername: name,
+          session,
+          ALPNProtocols: upgrade ? ['http/1.1'] : ['http/1.1', 'h2'],
+        })
         .on('session', (/** @type {Uint8Array} */ ticket) => this.sessions.set(name, ticket));
     };
     if (!proxy) return callback(null, this.isSecure ? secure() : net.connect(options));
     const proxies = require('internal/http/proxy');
     if (!this.isSecure) return callback(null, proxies.connectToProxy(proxy, options));
-    proxies.openTunnel(proxy, { host, port, timeout: 10_000 }, (/** @type {any} */ error, /** @type {any} */ tunnel) =>
-      error ? callback(error) : callback(null, secure(tunnel)),
+    proxies.openTunnel(
+      proxy,
+      { host, port, timeout: CONNECT_TIMEOUT },
+      (/** @type {any} */ error, /** @type {any} */ tunnel) =>
+        error ? callback(error) : callback(null, secure(tunnel)),
     );
   }
 
   /** @param {any} request */
   send(request) {
     // A certificate was checked against one server name only.
+    const shared =
+      !request.upgrade && this.multiplexed.find((each) => each.servername === request.servername && each.isOpen);
+    if (shared) return shared.send(request);
     const index = this.idle.findLastIndex((each) => each.servername === request.servername && each.socket.writable);
     if (index >= 0) return this.idle.splice(index, 1)[0].send(request);
     this.connectionCount++;
     new Connection(this, request);
   }
 
+  /** @type {(socket: any, request: any) => void} It takes the place of the Connection that opened the socket. */
+  multiplex(socket, request) {
+    const { MultiplexedConnection } = require('internal/web/fetch/multiplexed');
+    const connection = new MultiplexedConnection(this, socket, request.servername);
+    this.multiplexed.push(connection);
+    connection.send(request);
+  }
+
   /** @param {any} connection  It has closed, or has been handed over. */
   forget(connection) {
-    const index = this.idle.indexOf(connection);
-    if (index >= 0) this.idle.splice(index, 1);
+    const list = connection instanceof Connection ? this.idle : this.multiplexed;
+    const index = list.indexOf(connection);
+    if (index >= 0) list.splice(index, 1);
     if (--this.connectionCount === 0) this.onUnused();
   }
 }
