@@ -3,6 +3,7 @@
 #include <absl/container/fixed_array.h>
 #include <absl/strings/str_cat.h>
 
+#include <array>
 #include <vector>
 
 #include "runtime/binding/binding.h"
@@ -49,13 +50,17 @@ class Statement final : public Native<Statement>, public Dependent {
     }
   }
 
-  // Undefined after the last row.
-  v8::Local<v8::Value> next(uint32_t format) { return step() ? row(format) : v8::Local<v8::Value>(); }
+  // An iterator's { done, value }, which has no prototype and so is slow to make in JavaScript. Undefined at the end.
+  v8::Local<v8::Value> next(uint32_t format) {
+    if (!step()) return {};
+    if (result_model_.IsEmpty()) result_model_.Reset(isolate(), model_row(std::array<std::string, 2>{"done", "value"}));
+    return row_like(result_model_.Get(isolate()), std::array{to_js(false), row(format)});
+  }
 
   v8::Local<v8::Value> get(v8::Local<v8::Array> values, uint32_t format) {
     bind(values);
-    const absl::Cleanup rewind = [this] { sqlite3_reset(handle_); };
-    const v8::Local<v8::Value> result = next(format);
+    const absl::Cleanup finish = [this] { rewind(); };
+    const v8::Local<v8::Value> result = step() ? row(format) : v8::Local<v8::Value>();
     // A write that returns rows is committed here, and that can fail.
     reset();
     return result;
@@ -63,7 +68,7 @@ class Statement final : public Native<Statement>, public Dependent {
 
   v8::Local<v8::Array> all(v8::Local<v8::Array> values, uint32_t format) {
     bind(values);
-    const absl::Cleanup rewind = [this] { sqlite3_reset(handle_); };
+    const absl::Cleanup finish = [this] { rewind(); };
     v8::LocalVector<v8::Value> rows(isolate());
     while (step()) rows.push_back(row(format));
     return v8::Array::New(isolate(), rows.data(), rows.size());
@@ -82,7 +87,7 @@ class Statement final : public Native<Statement>, public Dependent {
 
   void reset() {
     const bool was_running = sqlite3_stmt_busy(idle()) != 0;
-    const int status = sqlite3_reset(handle_);
+    const int status = rewind();
     connection().check(was_running ? status : SQLITE_OK);
   }
 
@@ -138,13 +143,21 @@ class Statement final : public Native<Statement>, public Dependent {
     return live();
   }
 
+  // Ending a run may call JavaScript too: an aggregate's result, or an observer of queries.
+  int rewind() {
+    is_stepping_ = true;
+    const int status = sqlite3_reset(handle_);
+    is_stepping_ = false;
+    return status;
+  }
+
   bool step() {
     idle();
     is_stepping_ = true;
     const int status = sqlite3_step(handle_);
     is_stepping_ = false;
     // A statement that found the database busy would otherwise keep its locks.
-    if (status != SQLITE_ROW) sqlite3_reset(handle_);
+    if (status != SQLITE_ROW) rewind();
     connection().check(status);
     return status == SQLITE_ROW;
   }
@@ -198,6 +211,7 @@ class Statement final : public Native<Statement>, public Dependent {
   sqlite3_stmt* handle_;
   std::vector<std::string> names_;
   v8::Global<v8::Object> model_;
+  v8::Global<v8::Object> result_model_;
   int named_at_ = -1;
   bool is_stepping_ = false;
 };

@@ -56,11 +56,9 @@ class BrotliEncoder final : public Codec {
   void reset() override {
     state_.reset(BrotliEncoderCreateInstance(nullptr, nullptr, nullptr));
     check_setup(state_ != nullptr);
-    const auto& parameters = settings_.parameters;
-    for (size_t i = 0; i + 1 < parameters.size(); i += 2) {
-      const auto key = static_cast<BrotliEncoderParameter>(parameters[i]);
-      check_setup(BrotliEncoderSetParameter(state_.get(), key, parameters[i + 1]) == BROTLI_TRUE);
-    }
+    settings_.for_each_parameter<BrotliEncoderParameter>([this](auto key, int32_t value) {
+      check_setup(BrotliEncoderSetParameter(state_.get(), key, value) == BROTLI_TRUE);
+    });
     if (dictionary_ == nullptr) return;
     check_setup(BrotliEncoderAttachPreparedDictionary(state_.get(), dictionary_.get()) == BROTLI_TRUE);
   }
@@ -92,11 +90,9 @@ class BrotliDecoder final : public Codec {
   void reset() override {
     state_.reset(BrotliDecoderCreateInstance(nullptr, nullptr, nullptr));
     check_setup(state_ != nullptr);
-    const auto& parameters = settings_.parameters;
-    for (size_t i = 0; i + 1 < parameters.size(); i += 2) {
-      const auto key = static_cast<BrotliDecoderParameter>(parameters[i]);
-      check_setup(BrotliDecoderSetParameter(state_.get(), key, parameters[i + 1]) == BROTLI_TRUE);
-    }
+    settings_.for_each_parameter<BrotliDecoderParameter>([this](auto key, int32_t value) {
+      check_setup(BrotliDecoderSetParameter(state_.get(), key, value) == BROTLI_TRUE);
+    });
     if (settings_.dictionary.empty()) return;
     check_setup(BrotliDecoderAttachDictionary(state_.get(), BROTLI_SHARED_DICTIONARY_RAW, settings_.dictionary.size(),
                                               data_of(settings_.dictionary)) == BROTLI_TRUE);

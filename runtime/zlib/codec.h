@@ -38,6 +38,12 @@ struct CodecSettings {
   std::optional<uint64_t> pledged_size;
   bool single_member = false;  // Stop after the first gzip member or zstd frame.
 
+  // Calls `use` with each key and its value.
+  template <class Key>
+  void for_each_parameter(auto use) const {
+    for (size_t i = 0; i + 1 < parameters.size(); i += 2) use(static_cast<Key>(parameters[i]), parameters[i + 1]);
+  }
+
   bool operator==(const CodecSettings&) const = default;
 };
 

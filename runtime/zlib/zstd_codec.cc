@@ -30,11 +30,8 @@ class ZstdCompressor final : public Codec {
  public:
   explicit ZstdCompressor(const CodecSettings& settings) : pledged_size_(settings.pledged_size) {
     check_setup(context_ != nullptr);
-    const auto& parameters = settings.parameters;
-    for (size_t i = 0; i + 1 < parameters.size(); i += 2) {
-      const auto key = static_cast<ZSTD_cParameter>(parameters[i]);
-      check_parameter(ZSTD_CCtx_setParameter(context_.get(), key, parameters[i + 1]));
-    }
+    settings.for_each_parameter<ZSTD_cParameter>(
+        [this](auto key, int32_t value) { check_parameter(ZSTD_CCtx_setParameter(context_.get(), key, value)); });
     checked(ZSTD_CCtx_loadDictionary(context_.get(), settings.dictionary.data(), settings.dictionary.size()));
     reset();
   }
@@ -88,11 +85,8 @@ class ZstdDecompressor final : public Codec {
  public:
   explicit ZstdDecompressor(const CodecSettings& settings) : single_frame_(settings.single_member) {
     check_setup(context_ != nullptr);
-    const auto& parameters = settings.parameters;
-    for (size_t i = 0; i + 1 < parameters.size(); i += 2) {
-      const auto key = static_cast<ZSTD_dParameter>(parameters[i]);
-      check_parameter(ZSTD_DCtx_setParameter(context_.get(), key, parameters[i + 1]));
-    }
+    settings.for_each_parameter<ZSTD_dParameter>(
+        [this](auto key, int32_t value) { check_parameter(ZSTD_DCtx_setParameter(context_.get(), key, value)); });
     checked(ZSTD_DCtx_loadDictionary(context_.get(), settings.dictionary.data(), settings.dictionary.size()));
   }
 

@@ -50,3 +50,14 @@ test('mocked timers fire when the test moves the clock', (t) => {
   t.mock.timers.tick(1);
   assert.deepEqual(fired, [5100]);
 });
+
+test('a test waits for the subtests that it does not await', () => {
+  assert.equal(run('test((t) => { t.test(() => new Promise(setImmediate)); t.test(() => {}); })').status, 0);
+});
+
+test("a store that is bound to the tracing channel reaches the test's code", () => {
+  const source = `const store = new (require('async_hooks').AsyncLocalStorage)();
+    require('diagnostics_channel').tracingChannel('node.test').start.bindStore(store, ({ name }) => name);
+    test('traced', () => console.error(store.getStore()));`;
+  assert.equal(run(source).stderr, 'traced\n');
+});

@@ -92,3 +92,15 @@ test('descriptors close with their worker, unless it gave them away or does not 
     if (trackUnmanagedFds === false) fs.closeSync(bare);
   }
 });
+
+test("a worker's output waits for its reader, and none is lost at an exit", async () => {
+  const fill = `let count = 1; while (process.stdout.write(Buffer.alloc(1000))) count++; parentPort.postMessage(count);`;
+  for (const then of [
+    `process.stdout.once('drain', () => process.stdout.write('!'))`,
+    `process.stdout.write('!'); process.exit()`,
+  ]) {
+    const worker = start(fill + then, { stdout: true });
+    const [count] = await once(worker, 'message');
+    assert.equal((await text(worker.stdout)).length, count * 1000 + 1);
+  }
+});

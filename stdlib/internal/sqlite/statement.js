@@ -31,15 +31,14 @@ const totals = new BigInt64Array(2);
 const holdsNames = (value) =>
   typeof value === 'object' && value !== null && !ArrayBuffer.isView(value) && !isAnyArrayBuffer(value);
 
-/** @type {(done: boolean, value: unknown) => any} */
-const iterationResult = (done, value) => ({ __proto__: null, done, value });
+const finished = () => ({ __proto__: null, done: true, value: null });
 
 class StatementSyncIterator extends /** @type {any} */ (Iterator) {
   #next;
   #end;
 
   /**
-   * @param {() => unknown} next  Gives undefined after the last row.
+   * @param {() => object} next  Gives a row's result, or undefined after the last row.
    * @param {() => void} end
    */
   constructor(next, end) {
@@ -49,15 +48,15 @@ class StatementSyncIterator extends /** @type {any} */ (Iterator) {
   }
 
   next() {
-    const row = this.#next?.();
-    if (row === undefined) this.#next = undefined;
-    return iterationResult(row === undefined, row ?? null);
+    const result = this.#next?.();
+    if (result === undefined) this.#next = undefined;
+    return result ?? finished();
   }
 
   return() {
     if (this.#next !== undefined) this.#end();
     this.#next = undefined;
-    return iterationResult(true, null);
+    return finished();
   }
 }
 

@@ -85,7 +85,7 @@ function concurrencyOf({ concurrency, isolation }) {
   return concurrency === true ? Math.max(require('os').availableParallelism() - 1, 1) : concurrency || 1;
 }
 
-/** @type {(settings: Settings, send: (event: import('./journal').TestEvent) => void, prepare?: () => unknown) => Promise<void>} */
+/** @type {(settings: Settings, send: (event: import('./journal').TestEvent) => void, prepare?: (session: Run) => unknown) => Promise<void>} */
 async function runFiles(settings, send, prepare) {
   const isHere = settings.isolation === 'none';
   const session = new Session(settings, send, {
@@ -93,7 +93,7 @@ async function runFiles(settings, send, prepare) {
     timeout: isHere ? settings.timeout : undefined,
   });
   const names = findFiles(settings);
-  await prepare?.();
+  await prepare?.(session);
   await (isHere ? declareHere : declareProcesses)(session, settings, names);
   session.onDrained = () => session.finish();
   session.root.open();
@@ -134,7 +134,9 @@ function runFromCommandLine() {
     require('internal/process/stdio').writeStdio(2, `Could not find '${globPatterns.join(', ')}'\n`);
     process.exit(1);
   }
-  runFiles(settings, require('internal/test/reporters').openReporters(settings));
+  runFiles(settings, require('internal/test/reporters').openReporters(settings), (session) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => session.interrupt());
+  });
 }
 
 module.exports = { TEST_FILES, run, runFromCommandLine };

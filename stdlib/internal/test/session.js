@@ -4,11 +4,10 @@
 const { causeOf, failure } = require('internal/test/failure');
 const { running, setImmediate } = require('internal/test/invoke');
 const { Journal } = require('internal/test/journal');
+const { placeOf } = require('internal/test/reporters/text');
 const { Selection } = require('internal/test/selection');
 const { Test } = require('internal/test/test');
-
-/** @type {(location: any) => string} */
-const placeOf = ({ file, line, column }) => `${require('path').relative(process.cwd(), file)}:${line}:${column}`;
+const { traced } = require('internal/test/tracing');
 
 /** @type {(test: any, error: unknown, event: string) => string} */
 function describeStray(test, error, event) {
@@ -60,9 +59,16 @@ class Session {
   /** More tests may be declared by the code that waits for the last one, so this looks again later. */
   onIdle() {
     setImmediate(async () => {
-      if (this.root.isIdle) await this.root.runAfterHooks();
+      if (this.root.isIdle) await traced(this.root, () => this.root.runAfterHooks());
       if (this.root.isIdle) this.onDrained();
     });
+  }
+
+  /** For Ctrl-C. */
+  interrupt() {
+    this.journal.interrupted(this.root.runningLeaves());
+    for (const test of this.root.children)
+      if (!test.isDone) test.interrupt(failure('cancelledByParent', 'the run was interrupted'));
   }
 
   finish() {
@@ -104,4 +110,4 @@ class Session {
   }
 }
 
-module.exports = { Session, placeOf };
+module.exports = { Session };

@@ -5,6 +5,7 @@ const { SuiteContext, TestContext } = require('internal/test/context');
 const { validateLimits } = require('internal/test/declaration');
 const { asFailure, causeOf, failure, isCancellation } = require('internal/test/failure');
 const { invoke, runHook, running, watchLimits } = require('internal/test/invoke');
+const { traced } = require('internal/test/tracing');
 
 const { now } = binding('core');
 
@@ -274,7 +275,7 @@ class Test {
       if (this.options.signal?.aborted) this.interrupt(failure('testAborted', this.options.signal.reason));
       if (parent.error?.failureType === 'hookFailed') this.error ??= parent.error;
       const start = this.error === undefined ? now() : undefined;
-      if (start !== undefined && !this.skip) await this.#perform();
+      if (start !== undefined && !this.skip) await traced(this, () => this.#perform());
       if (!this.isIdle) await this.#cancelChildren();
       this.#judge();
       if (start !== undefined) this.duration = now() - start;

@@ -4,17 +4,9 @@
 const { validateObject, validateOneOf } = require('internal/validators');
 const { clearInterval, setInterval } = require('timers');
 
-let hasWarned = false;
-
 /** @type {(options?: { mode?: string, execution?: string }) => Promise<object>} */
 function measureMemory(options = {}) {
-  if (!hasWarned) {
-    hasWarned = true;
-    process.emitWarning(
-      'vm.measureMemory is an experimental feature and might change at any time',
-      'ExperimentalWarning',
-    );
-  }
+  require('internal/util/experimental').warnExperimental('vm.measureMemory');
   validateObject(options, 'options');
   const { mode = 'summary', execution = 'default' } = options;
   validateOneOf(mode, 'options.mode', ['summary', 'detailed']);

@@ -1,6 +1,6 @@
 'use strict';
 
-const { ERR_MISSING_ARGS } = require('internal/errors');
+const { ERR_MISSING_ARGS, domException } = require('internal/errors');
 const { EventTarget, defineEventHandler } = require('internal/web/event_target');
 const { defineInterface, stateReader } = require('internal/web/interface');
 const { kLink } = require('internal/worker/clone');
@@ -39,11 +39,7 @@ class BroadcastChannel extends EventTarget {
   postMessage(message) {
     const link = linkOf(this);
     if (arguments.length === 0) throw ERR_MISSING_ARGS('message');
-    if (!link.isOpen)
-      throw new (require('internal/web/dom_exception').DOMException)(
-        'BroadcastChannel is closed.',
-        'InvalidStateError',
-      );
+    if (!link.isOpen) throw domException('BroadcastChannel is closed.', 'InvalidStateError');
     link.post(message);
   }
 

@@ -8,12 +8,15 @@ const { redirectStdio } = require('internal/process/stdio');
 const { setFatalErrorSink } = require('internal/process/uncaught');
 const { Link } = require('internal/worker/link');
 const { serveMailbox } = require('internal/worker/mailbox');
+const { ParentStdio } = require('internal/worker/stdio');
 const { thread } = require('internal/worker/thread');
 
 const PROCESS_WIDE = ['abort', 'chdir', 'initgroups', 'setgroups', 'setegid', 'seteuid', 'setgid', 'setuid'];
 
 /** @type {InstanceType<typeof Link>} */
 let parent;
+/** @type {InstanceType<typeof ParentStdio>} */
+let stdio;
 /** @type {Array<{ stop: () => string }>} */
 const profiles = [];
 
@@ -33,8 +36,8 @@ const answered = new Set();
 /** @param {any[]} message */
 function onParentMessage([kind, detail]) {
   if (kind === 'question') return answer(detail);
-  if (detail === null) parent.setRef(false);
-  process.stdin.push(detail);
+  if (kind === 'stdin') stdio.receive(detail);
+  else stdio.resume(detail);
 }
 
 /** @param {string} text */
@@ -48,30 +51,6 @@ function answer(text) {
   } catch (error) {
     parent.post(['refusal', id, require('internal/worker/errors').packThrown(error)]);
   }
-}
-
-/** @type {(fd: number, chunk: string | Uint8Array) => void} A view may be of far more memory, so it is copied. */
-const writeToParent = (fd, chunk) =>
-  parent.post(['output', fd, typeof chunk === 'string' ? chunk : new Uint8Array(chunk)]);
-
-/** @type {(fd: number, hasInput: boolean) => object} */
-function createStdio(fd, hasInput) {
-  const { Readable } = require('internal/streams/readable');
-  const { Writable } = require('internal/streams/writable');
-  if (fd === 0) {
-    return new Readable({
-      read() {
-        if (hasInput) parent.setRef(true);
-        else this.push(null);
-      },
-    });
-  }
-  return new Writable({
-    write(/** @type {Uint8Array} */ chunk, /** @type {string} */ _encoding, /** @type {Function} */ done) {
-      writeToParent(fd, chunk);
-      done();
-    },
-  });
 }
 
 /** @type {(name: string) => Function} */
@@ -109,10 +88,11 @@ function connect() {
   setFatalErrorSink((/** @type {unknown} */ error) =>
     parent.post(['error', require('internal/worker/errors').packThrown(error)]),
   );
-  const { identity, program, hasInput, hasChannel, tracksFds } = parent.receive().message;
+  const { identity, program, isCaptured, hasChannel, tracksFds } = parent.receive().message;
   Object.assign(thread, identity);
   ownership.coversBareDescriptors = Boolean(tracksFds);
-  redirectStdio({ write: writeToParent, create: (/** @type {number} */ fd) => createStdio(fd, hasInput) });
+  stdio = new ParentStdio(parent, isCaptured);
+  redirectStdio(stdio);
   restrictProcess(hasChannel);
   serveMailbox(mailbox);
   setHook('interrupt', answer);

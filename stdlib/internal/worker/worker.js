@@ -33,6 +33,8 @@ class Worker extends EventEmitter {
   #isCaptured;
   /** By descriptor, made when first read. @type {any[]} */
   #stdio = [];
+  /** The output streams that wait in the worker until they are read here. @type {Set<number>} */
+  #stalled = new Set();
   /** @type {Map<number, PromiseWithResolvers<any>>} */
   #questions = new Map();
   #lastQuestion = 0;
@@ -95,7 +97,7 @@ class Worker extends EventEmitter {
     };
     const hasChannel = process.send !== undefined;
     this.#link.post(
-      { identity, program, hasInput: this.#isCaptured[0], hasChannel, tracksFds: trackUnmanagedFds ?? true },
+      { identity, program, isCaptured: this.#isCaptured, hasChannel, tracksFds: trackUnmanagedFds ?? true },
       [parentPort, ...(transferList ?? [])],
     );
   }
@@ -130,6 +132,9 @@ class Worker extends EventEmitter {
       else reject(require('internal/worker/errors').unpackThrown(second));
       this.#questions.delete(first);
       this.#link.setRef(this.#questions.size > 0);
+    } else if (kind === 'full') {
+      this.#stalled.add(first);
+      if (this.#stdio[first].readableLength < this.#stdio[first].readableHighWaterMark) this.#resume(first);
     } else if (this.#isCaptured[first] || this.#stdio[first] !== undefined) {
       this.#output(first).push(second);
     } else {
@@ -155,9 +160,14 @@ class Worker extends EventEmitter {
   }
 
   /** @param {number} fd */
+  #resume(fd) {
+    if (this.#stalled.delete(fd)) this.#link.post(['resume', fd]);
+  }
+
+  /** @param {number} fd */
   #output(fd) {
     if (this.#stdio[fd] === undefined) {
-      const stream = new (require('stream').Readable)({ read() {} });
+      const stream = new (require('stream').Readable)({ read: () => this.#resume(fd) });
       if (!this.#isCaptured[fd]) stream.pipe(fd === 1 ? process.stdout : process.stderr);
       if (this.#handle === undefined) stream.push(null);
       this.#stdio[fd] = stream;

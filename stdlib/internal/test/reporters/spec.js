@@ -1,7 +1,7 @@
 'use strict';
 // A line for each test, indented under its suites, and the failures at the end.
 
-const { Painter, coverageTable } = require('internal/test/reporters/text');
+const { Painter, coverageTable, placeOf } = require('internal/test/reporters/text');
 
 const LEVEL_COLORS = { info: 'blue', warn: 'yellow', error: 'red' };
 
@@ -24,8 +24,11 @@ function create(stream) {
   }
 
   /** @param {any} result */
-  const failureText = (result) =>
-    (result.file ? `test at ${require('internal/test/session').placeOf(result)}\n` : '') + painter.failureText(result);
+  const failureText = (result) => (result.file ? `test at ${placeOf(result)}\n` : '') + painter.failureText(result);
+
+  /** @param {any} test */
+  const interruptedText = (test) =>
+    `${painter.paint('yellow', `⚠ ${test.name}`)}${test.file ? ` (${placeOf(test)})` : ''}\n`;
 
   return {
     write({ type, data }) {
@@ -41,6 +44,8 @@ function create(stream) {
         case 'test:diagnostic':
         case 'test:log':
           return `${indentOf(data)}${painter.paint(LEVEL_COLORS[data.level ?? 'info'], `ℹ ${data.message}`)}\n`;
+        case 'test:interrupted':
+          return `\nInterrupted while running:\n\n${data.tests.map(interruptedText).join('')}`;
         case 'test:coverage':
           return coverageTable(data.summary, 'ℹ ');
       }

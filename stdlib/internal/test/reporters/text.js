@@ -8,6 +8,9 @@ const COLORS = { red: 31, green: 32, yellow: 33, blue: 34, gray: 90 };
 /** @type {(text: string, indent: string) => string} */
 const indented = (text, indent) => indent + text.replaceAll('\n', `\n${indent}`);
 
+/** @type {(location: any) => string} */
+const placeOf = ({ file, line, column }) => `${require('path').relative(process.cwd(), file)}:${line}:${column}`;
+
 /** @type {(result: any) => string} */
 function noteOf({ skip, todo, expectFailure }) {
   if (skip) return ` # ${skip === true ? 'SKIP' : skip}`;
@@ -66,11 +69,17 @@ function coverageTable({ files, totals, workingDirectory }, prefix) {
   const head = ['file', 'line %', 'branch %', 'funcs %', 'uncovered lines'];
   const foot = ['all files', ...shares(totals), ''];
   /** @type {string[][]} */
-  const rows = files.map((/** @type {any} */ file) => [
-    require('path').relative(workingDirectory, file.path),
-    ...shares(file),
-    uncoveredRanges(file.lines),
-  ]);
+  const rows = [];
+  const folders = new Set();
+  for (const file of files) {
+    const parts = require('path').relative(workingDirectory, file.path).split('/');
+    for (const [depth, name] of parts.entries()) {
+      const folder = parts.slice(0, depth + 1).join('/');
+      const cells = depth === parts.length - 1 ? [...shares(file), uncoveredRanges(file.lines)] : ['', '', '', ''];
+      if (!folders.has(folder)) rows.push([' '.repeat(depth) + name, ...cells]);
+      folders.add(folder);
+    }
+  }
   const width = [foot, ...rows].reduce((widest, [name]) => Math.max(widest, name.length), 0);
   /** @param {string[]} row */
   const line = (row) =>
@@ -80,4 +89,4 @@ function coverageTable({ files, totals, workingDirectory }, prefix) {
   return [...lines, 'end of coverage report'].map((text) => `${prefix}${text}\n`).join('');
 }
 
-module.exports = { Painter, coverageTable, indented };
+module.exports = { Painter, coverageTable, indented, placeOf };

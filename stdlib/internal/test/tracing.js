@@ -1,0 +1,26 @@
+'use strict';
+// Publishes each test's span on the "node.test" tracing channel.
+
+const { tracingChannel } = /** @type {any} */ (require('diagnostics_channel'));
+const { causeOf } = require('internal/test/failure');
+
+const channel = tracingChannel('node.test');
+
+/** @type {(test: any, perform: () => Promise<void>) => Promise<void>} The stores that are bound to `start` reach the test. */
+function traced(test, perform) {
+  if (!channel.hasSubscribers) return perform();
+  const { name, lineage, location, filePath, isSuite } = test;
+  const span = {
+    name,
+    nesting: Math.max(lineage.length - 1, 0),
+    file: location?.file ?? filePath,
+    type: isSuite ? 'suite' : 'test',
+  };
+  return channel.start.runStores(span, async () => {
+    await perform();
+    if (test.error !== undefined) channel.error.publish({ ...span, error: causeOf(test.error) });
+    channel.end.publish(span);
+  });
+}
+
+module.exports = { traced };
