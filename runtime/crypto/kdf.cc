@@ -8,9 +8,14 @@
 namespace evpack::crypto {
 namespace {
 
+void refuse_empty(std::string_view algorithm, size_t length) {
+  if (length == 0) throw Error("", absl::StrCat(algorithm, " derivation failed"));
+}
+
 OwnedBytes derive(const std::string& algorithm, const Params& params, size_t length) {
   OwnedBytes key(length);
-  if (length == 0) return key;
+  if (length == 0 && algorithm == "SCRYPT") return key;
+  refuse_empty(algorithm, length);
   enter_openssl();
   const Pointer<EVP_KDF, EVP_KDF_free> method(ensure(EVP_KDF_fetch(nullptr, algorithm.c_str(), nullptr)));
   const Pointer<EVP_KDF_CTX, EVP_KDF_CTX_free> derivation(ensure(EVP_KDF_CTX_new(method.get())));
@@ -21,6 +26,7 @@ OwnedBytes derive(const std::string& algorithm, const Params& params, size_t len
 // RFC 8018, 5.2. OpenSSL's own allocates in each round.
 OwnedBytes plain_pbkdf2(PlainAlgorithm algorithm, const std::string& password, const std::string& salt, uint32_t rounds,
                         size_t length) {
+  refuse_empty("PBKDF2", length);
   const PlainHmac keyed(algorithm, as_bytes(password));
   OwnedBytes key(length);
   for (uint32_t block = 1; length > 0; block++) {

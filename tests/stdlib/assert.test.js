@@ -65,3 +65,8 @@ test('no message about two errors shows their stacks', () => {
     message: 'Expected "actual" not to be strictly deep-equal to:\n\n[Error: m]',
   });
 });
+
+test('a module namespace equals an object with its tag and exports', async () => {
+  const twin = Object.defineProperty({ __proto__: null, a: 1 }, Symbol.toStringTag, { value: 'Module' });
+  assert.deepStrictEqual(await import('data:text/javascript,export const a = 1'), twin);
+});

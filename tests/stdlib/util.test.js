@@ -98,3 +98,11 @@ test('a debounced function has the name and length of its original', () => {
 test('inspect shows what an iterator of a collection has left', () => {
   assert.equal(inspect(new Map([[1, 2]]).entries()), '[Map Entries] { [ 1, 2 ] }');
 });
+
+test('a throttled function may drop a call that nobody awaits, and cancel() starts a new window', async () => {
+  const limited = util.throttle((value) => value, 1, 60_000, { overflow: 'drop' });
+  limited(1);
+  limited(2);
+  limited.cancel();
+  assert.equal(await limited(3), 3);
+});

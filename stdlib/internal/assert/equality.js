@@ -16,6 +16,8 @@ const isObject = (value) => typeof value === 'object' && value !== null;
 function comparedKindOf(value) {
   if (Array.isArray(value)) return Kind.ARRAY;
   const kind = kindOf(value);
+  // Iterators, arguments and module namespaces have only their tags and properties to compare.
+  if (kind >= Kind.MAP_ITERATOR && kind <= Kind.MODULE_NAMESPACE) return Kind.OTHER;
   if (kind !== Kind.OTHER && kind !== Kind.PROXY) return kind;
   return value instanceof Error ? Kind.ERROR : Kind.OTHER;
 }

@@ -103,6 +103,12 @@ function debounce(action, wait, options = {}) {
   return debounced;
 }
 
+/** @param {Call} call  Dropping is routine, so a caller that ignores the result has no unhandled rejection. */
+function drop(call) {
+  call.promise.catch(() => {});
+  call.reject(ERR_THROTTLED());
+}
+
 /** @type {(action: Function, limit: number, interval: number, options?: Record<string, any>) => Function} */
 function throttle(action, limit, interval, options = {}) {
   validateFunction(action, 'fn');
@@ -144,10 +150,16 @@ function throttle(action, limit, interval, options = {}) {
   const hasImmediateCapacity = () => gate.waiting.length === 0 && hasCapacity();
   const throttled = gate.expose(action, signal, (call) => {
     if (hasImmediateCapacity() || (overflow === 'queue' && gate.waiting.length < maxPending)) gate.waiting.push(call);
-    else call.reject(ERR_THROTTLED());
+    else drop(call);
     startWaiting();
   });
-  return Object.defineProperty(Object.assign(throttled, { hasImmediateCapacity }), 'activeCount', {
+  const cancelWaiting = throttled.cancel;
+  /** @param {unknown} [reason] */
+  const cancel = (reason) => {
+    expiries.length = 0;
+    cancelWaiting(reason);
+  };
+  return Object.defineProperty(Object.assign(throttled, { cancel, hasImmediateCapacity }), 'activeCount', {
     get: () => active,
   });
 }

@@ -134,7 +134,7 @@ class Event {
     return stateOf(this).isTrusted;
   }
 }
-defineInterface(Event, ['type', 'defaultPrevented', 'cancelable', 'timeStamp']);
+defineInterface(Event, ['type', 'defaultPrevented', 'cancelable', 'timeStamp'], { isBareWhenDeep: true });
 defineConstants(Event, PHASES);
 
 class CustomEvent extends Event {

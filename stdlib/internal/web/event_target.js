@@ -196,7 +196,7 @@ class EventTarget {
     return !state.isCancelled;
   }
 }
-defineInterface(EventTarget, []);
+defineInterface(EventTarget, [], { isBareWhenDeep: true });
 // How other code, such as undici, tells an EventTarget.
 EventTarget[Symbol.for('nodejs.event_target')] = true;
 

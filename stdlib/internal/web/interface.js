@@ -12,11 +12,17 @@ function exposeMembers(Class, tag = Class.name) {
   Object.defineProperty(prototype, Symbol.toStringTag, { value: tag, configurable: true });
 }
 
-/** @type {(Class: Function, fieldsOf: (instance: any) => object, name?: string) => void} Unnamed, a subclass shows its own name. */
-function defineInspector(Class, fieldsOf, name) {
+/**
+ * @param {Function} Class
+ * @param {(instance: any) => object} fieldsOf
+ * @param {{ name?: string, isBareWhenDeep?: boolean }} [style]  Unnamed, a subclass shows its own name.
+ */
+function defineInspector(Class, fieldsOf, { name, isBareWhenDeep } = {}) {
   /** @type {(this: object, depth: number, options: object) => string} */
   function value(depth, options) {
-    return require('internal/util/inspect').inspectAs(name ?? this.constructor.name, fieldsOf(this), depth, options);
+    const title = name ?? this.constructor.name;
+    if (depth < 0 && isBareWhenDeep) return title;
+    return require('internal/util/inspect').inspectAs(title, fieldsOf(this), depth, options);
   }
   Object.defineProperty(Class.prototype, Symbol.for('nodejs.util.inspect.custom'), {
     value,
@@ -28,10 +34,11 @@ function defineInspector(Class, fieldsOf, name) {
 /**
  * @param {Function} Class
  * @param {string[]} [shown]  The properties that inspect() lists.
+ * @param {{ isBareWhenDeep?: boolean }} [style]
  */
-function defineInterface(Class, shown) {
+function defineInterface(Class, shown, style) {
   exposeMembers(Class);
-  if (shown) defineInspector(Class, (instance) => Object.fromEntries(shown.map((key) => [key, instance[key]])));
+  if (shown) defineInspector(Class, (instance) => Object.fromEntries(shown.map((key) => [key, instance[key]])), style);
 }
 
 /** @type {(Class: Function, constants: Record<string, number>) => void} */

@@ -163,7 +163,7 @@ class ChunkQueue {
 function describe(Class, fieldsOf) {
   const { defineInspector, exposeMembers } = require('internal/web/interface');
   exposeMembers(Class);
-  defineInspector(Class, fieldsOf, Class.name);
+  defineInspector(Class, fieldsOf, { name: Class.name });
 }
 
 module.exports = {

@@ -81,3 +81,10 @@ test('randomFillSync touches only the range that it is given', () => {
     assert.ok(bytes.subarray(size - 12, size + 4).some(Boolean));
   }
 });
+
+test('a key of no bytes can be derived only through Web Crypto', async () => {
+  assert.throws(() => crypto.pbkdf2Sync('a', 'b', 1, 0, 'sha1'), { message: 'PBKDF2 derivation failed' });
+  const key = await crypto.subtle.importKey('raw', Buffer.of(1), 'PBKDF2', false, ['deriveBits']);
+  const params = { name: 'PBKDF2', hash: 'SHA-1', salt: Buffer.of(1), iterations: 1 };
+  assert.equal((await crypto.subtle.deriveBits(params, key, 0)).byteLength, 0);
+});

@@ -28,7 +28,8 @@ const derivation = (params, checkParams, derive) => ({
   },
 
   /** @type {(params: any, key: any, length: number) => Promise<Uint8Array>} */
-  derive: (params, { keyObject }, length) => derive(params, materialOf(keyObject), length / 8).then(view),
+  derive: async (params, { keyObject }, length) =>
+    view(length === 0 ? new ArrayBuffer(0) : await derive(params, materialOf(keyObject), length / 8)),
 });
 
 const ARGON2_VERSION = 0x13;
