@@ -64,7 +64,9 @@ class Finder {
                                    .position = import.position});
     }
     for (const Syntax::Node& node : syntax_.nodes) {
-      if (is_own_ && keeps_argument(node)) argument_keepers_.insert(syntax_.text_of(node));
+      if (is_own_ && node.kind == Kind::kProperty && is_exclusion(syntax_.text_of(node))) {
+        exclusions_.insert({&node, &syntax_[syntax_.operands_of(node).front()]});
+      }
     }
     for (const Syntax::Node& node : syntax_.nodes) visit(node);
     for (const Syntax::Node& node : syntax_.nodes) {
@@ -80,16 +82,6 @@ class Finder {
   }
 
  private:
-  // As in this.root = root, where another module gives the value.
-  bool keeps_argument(const Syntax::Node& node) {
-    if (node.kind != Kind::kProperty) return false;
-    const NodeId value = syntax_.operands_of(node).front();
-    return syntax_[value].kind == Kind::kVariable &&
-           std::ranges::any_of(evaluator_.evaluate(value), [](const Value& it) {
-             return it.is_plain() && without_blanks(it.text) == Value::kAnything;
-           });
-  }
-
   void visit(const Syntax::Node& node) {
     const auto operands = syntax_.operands_of(node);
     switch (node.kind) {
@@ -98,6 +90,7 @@ class Finder {
       case Kind::kImportCall:
         return load(Use::kImport, node, operands.front(), {}, std::max(node.certainty, Certainty::kSometimes));
       case Kind::kArray:
+        if (exclusions_.contains(&node)) return;
         for (const NodeId element : operands) use_paths(Use::kPass, node, evaluator_.evaluate(element));
         return;
       case Kind::kString:
@@ -120,6 +113,7 @@ class Finder {
   }
 
   void visit_property(const Syntax::Node& node) {
+    if (exclusions_.contains(&node)) return;
     const std::string_view name = syntax_.text_of(node);
     Values values = evaluator_.evaluate(syntax_.operands_of(node).front());
     if (joined_options_.contains(&node)) return use_paths(Use::kPass, node, values);
@@ -175,7 +169,7 @@ class Finder {
     // What a list does with a path shows where the list is used.
     if (is_own_ && syntax_[operands.front()].kind == Kind::kMember &&
         is_one_of(evaluator_.name_of(operands.front()), {"concat", "reduce"})) {
-      return pass_arguments(Use::kPass, call, operands.subspan(1));
+      return pass_arguments(Use::kPass, "", call);
     }
 
     const auto is_loader = [](const Value& callee) { return load_by(callee).has_value(); };
@@ -183,6 +177,10 @@ class Finder {
       for (const Value& loader : callees | std::views::filter(is_loader))
         call_loader(loader, call, callees.size() == 1);
       return;
+    }
+    if (evaluator_.name_of(operands.front()) == "getBuiltinModule" && syntax_[operands[1]].kind == Kind::kString) {
+      const std::string name = absl::StrCat("node:", absl::StripPrefix(syntax_.text_of(syntax_[operands[1]]), "node:"));
+      add({.use = Use::kRequire, .certainty = Certainty::kTried}, Value::of(name), call);
     }
     if (is_require_alias(evaluator_.name_of(operands.front()))) {
       for (const Value& specifier : evaluator_.evaluate(operands[1])) {
@@ -209,7 +207,15 @@ class Finder {
       const std::optional<Use> its_use = is_local ? Use::kPass : use_by(callee.is_name() ? callee.base : "");
       if (!use || (its_use && *its_use < *use)) use = its_use;
     }
-    if (use) pass_arguments(*use, call, operands.subspan(1));
+    const std::string_view function = callees.begin()->is_name() ? callees.begin()->base : "";
+    if (function.starts_with("open") && operands.size() > 2 && is_write_flag(operands[2])) use = Use::kWrite;
+    facts_.changes_resolution |=
+        function == "register" && operands.size() > 2 && evaluator_.evaluate(operands[2]).has_anchored();
+    if (use) pass_arguments(*use, function, call);
+  }
+
+  bool is_write_flag(NodeId id) const {
+    return syntax_[id].kind == Kind::kString && is_one_of(syntax_.text_of(syntax_[id]), {"w", "wx", "w+", "a", "ax"});
   }
 
   void call_loader(const Value& loader, const Syntax::Node& call, bool is_only_callee) {
@@ -236,10 +242,12 @@ class Finder {
     }
   }
 
-  void pass_arguments(Use use, const Syntax::Node& call, std::span<const NodeId> arguments) {
+  void pass_arguments(Use use, std::string_view function, const Syntax::Node& call) {
+    const auto arguments = syntax_.operands_of(call).subspan(1);
     if (use == Use::kEscape || use == Use::kRun) join_settings(call, arguments);
     for (const NodeId& argument : arguments) {
-      const bool is_first = &argument == arguments.data();
+      const size_t index = &argument - arguments.data();
+      const bool is_first = index == 0;
       const Values values = evaluator_.evaluate(argument);
       for (const Value& value : is_own_&& use == Use::kEscape ? with_items(values) : values) {
         facts_.hands_out_require |= value.kind == Value::Kind::kRequire && use != Use::kPass;
@@ -249,7 +257,10 @@ class Finder {
         if (is_own_ && (use == Use::kRead || use == Use::kEscape)) note_loose_path(use, call, value);
         if (!is_first) join_to_options(value, call, arguments.front());
         if (use == Use::kEscape) join_to_arguments(value, call, arguments);
-        use_paths(is_first || use == Use::kPass ? use : Use::kEscape, call, value);
+        const Use its_use = use_of_argument(use, function, index);
+        use_paths(its_use, call, value);
+        if (is_own_ && its_use == Use::kEscape)
+          use_paths(Use::kPass, call, value, blank_name(parameter_name(function, index)));
       }
     }
   }
@@ -261,17 +272,18 @@ class Finder {
 
   void note_launch_path(Use use, const Value& path) {
     const bool is_opened = use == Use::kRead || use == Use::kProbe || use == Use::kWrite;
-    if (path.root != Root::kElsewhere && !(is_opened && path.is_plain() && !first_blank(path.text))) return;
+    const bool is_relative = is_opened && path.is_plain() && !first_blank(path.text);
+    if (path.root != Root::kElsewhere && !is_relative && use != Use::kWrite) return;
     for (const std::string_view name : absl::StrSplit(path.text, '/')) facts_.launch_names.emplace(name);
   }
 
   // A path that has no known start may still lead into the app's folder.
   void note_loose_path(Use use, const Syntax::Node& call, Value path) {
-    if (first_blank(path.text)) path.text = evaluator_.paths().keep(without_blanks(path.text));
-    if (path.root == Root::kElsewhere && path.text.starts_with("/*/")) path = Value::of(path.text.substr(1));
-    if (path.root == Root::kName && !path.text.empty() && argument_keepers_.contains(path.base)) {
-      path = *evaluator_.paths().concat(Value::unknown(), Value::of(path.text)).begin();
+    if (const auto start = first_blank(path.text); start && path.is_plain() && start->before.empty()) {
+      if (start->after.starts_with('/'))
+        add({.use = use}, {.root = Root::kName, .base = start->name, .text = start->after}, call);
     }
+    if (first_blank(path.text)) path.text = evaluator_.paths().keep(without_blanks(path.text));
     if (!path.is_plain()) return;
     if (path.text.starts_with("*/") && !path.text.starts_with("*/*") && !path.text.starts_with("*/..")) {
       add({.use = use}, {.root = Root::kName, .base = kSomeFolder, .text = path.text.substr(1)}, call);
@@ -292,7 +304,8 @@ class Finder {
     const Value folder = {.root = Root::kFolder, .text = is_module ? "" : place.text};
     if (is_module && names.empty()) use_paths(Use::kPass, call, folder);
     for (const Value& name : names) {
-      if (!could_name_file(name.text)) continue;
+      if (!could_name_file(name.text) || (is_own_ && speaks_of_secrets(name.text) && !name.text.starts_with("./")))
+        continue;
       use_paths(Use::kPass, call, evaluator_.paths().join({{folder, name}}));
       for (const Use use : {Use::kRequireResolve, Use::kImportResolve}) {
         add({.use = use, .certainty = Certainty::kGuessed}, name, call);
@@ -342,7 +355,7 @@ class Finder {
     for (const Value& value : with_items(evaluator_.evaluate(text))) {
       if (!value.is_text() || value.is_anchored()) continue;
       if (value.is_plain() && (is_literal || value.is_constant()) && !value.text.starts_with('/')) {
-        join(value.text);
+        if (!is_own_ || !speaks_of_secrets(value.text)) join(value.text);
         if (value.text.contains('*') || is_one_of(extension_of(value.text), {".js", ".cjs", ".mjs"}))
           joined_options_.insert(&syntax_[option]);
       }
@@ -377,7 +390,7 @@ class Finder {
   bool is_own_;
   Evaluator evaluator_;
   ModuleFacts facts_;
-  std::set<std::string_view> argument_keepers_;
+  std::set<const Syntax::Node*> exclusions_;      // Options that list what is not wanted, and their lists.
   std::set<const Syntax::Node*> joined_options_;  // Folders whose call says what it takes from them.
   std::vector<bool> is_word_ = std::vector<bool>(syntax_.strings.size());
   std::set<std::tuple<Use, Place, std::string, uint32_t>> seen_;

@@ -49,8 +49,9 @@ struct NamedText {
 struct ModuleFacts {
   std::vector<Reference> references;
   std::set<NamedText> named_texts;
-  std::set<std::string, std::less<>> launch_names;  // Of the files and folders that it uses where it is launched.
-  std::vector<std::string> words;                   // The strings that could name a file or a package.
+  std::set<std::string, std::less<>>
+      launch_names;                // Of the files and folders that it writes, or uses where it is launched.
+  std::vector<std::string> words;  // The strings that could name a file or a package.
   ClassicFacts classic;
   std::vector<MissingApiCall> missing_api_calls;
   bool hands_out_require = false;
@@ -59,7 +60,7 @@ struct ModuleFacts {
   bool uses_path_of_caller = false;  // Through module.parent.
 };
 
-// `is_own` tells the app's code from an installed package's.
+// `path` is absolute. `is_own` tells the app's code from an installed package's.
 ModuleFacts find_references(Syntax syntax, std::string_view path, bool is_own);
 
 bool could_name_file(std::string_view text);

@@ -47,6 +47,11 @@ void warn_of_missing_apis(ModuleGraph& graph, Diagnostics& diagnostics) {
   }
 }
 
+bool loads_ffi(const Module* module) {
+  const auto names_ffi = [](const Reference& it) { return is_load(it.use) && it.target.text == "node:ffi"; };
+  return module->certainty != Certainty::kGuessed && std::ranges::any_of(module->scan.facts.references, names_ffi);
+}
+
 App describe(ModuleGraph& graph, const Carrier& carrier) {
   App app;
   app.classic_use = find_classic_use(graph);
@@ -69,6 +74,7 @@ App describe(ModuleGraph& graph, const Carrier& carrier) {
   }
   app.startup_builtins.assign_range(builtins);
   for (const std::string& addon : carrier.addons()) app.addons.push_back(layout.name_of(addon));
+  app.needs_glibc = !app.addons.empty() || std::ranges::any_of(graph.scanned_modules(), loads_ffi);
   app.system_libraries.assign_range(carrier.system_libraries());
   for (const std::string& folder : package_folders) {
     const PackageInfo info = read_package_info(graph.disk(), folder);

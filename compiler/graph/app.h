@@ -45,6 +45,7 @@ struct App {
   std::vector<std::string> startup_modules;     // Those that every launch loads.
   std::vector<std::string> startup_builtins;
   std::vector<std::string> addons;
+  bool needs_glibc = false;                      // To load addons, or libraries through node:ffi.
   std::vector<std::string> system_libraries;     // The names of those that the addons need from the machine.
   std::vector<std::string> private_key_sources;  // Paths on this machine.
   std::vector<AppPackage> packages;

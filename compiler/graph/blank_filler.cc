@@ -15,14 +15,16 @@ namespace {
 constexpr size_t kLargestList = 1 << 20;
 constexpr size_t kDeepestName = 8;
 constexpr size_t kLongestChain = 4;  // Of names that stand for each other.
+constexpr size_t kMostAliases = 32;
 constexpr size_t kMostSteps = 20'000;
 
 }  // namespace
 
 void BlankFiller::fill() {
   const auto& paths = follower_.loose_ends().blank_paths;
+  if (paths.empty()) return;
   // What is found may be a list of more files.
-  while (!paths.empty() && (learn() || filled_paths_ < paths.size())) {
+  for (learn_files(); filled_paths_ < paths.size(); learn_files()) {
     for (; filled_paths_ < paths.size(); filled_paths_++) {
       const LooseEnds::BlankPath path = paths[filled_paths_];
       Texts results;
@@ -39,15 +41,32 @@ BlankFiller::Outcome BlankFiller::outcome_at(const Site& site) const {
   return found == outcomes_.end() ? Outcome::kNoClue : found->second;
 }
 
-// True if there is news, for which all paths are filled again.
-bool BlankFiller::learn() {
-  const auto& modules = graph_.own_unit().modules;
-  const size_t known = learned_modules_ + learned_files_.size();
-  for (; learned_modules_ < modules.size(); learned_modules_++) {
-    for (const auto& [name, text] : modules[learned_modules_]->scan.facts.named_texts) {
-      texts_[name][text] = Source::kCode;
+std::set<std::string> BlankFiller::aliases_of(const std::string& name) const {
+  std::set<std::string> names = {name};
+  for (std::vector<std::string> pending = {blank_name(name)}; !pending.empty();) {
+    const auto [first, last] = aliases_.equal_range(pending.back());
+    pending.pop_back();
+    for (const auto& [from, alias] : std::ranges::subrange(first, last)) {
+      if (names.size() < kMostAliases && names.insert(alias).second) pending.push_back(alias);
     }
   }
+  return names;
+}
+
+// After any news, all paths are filled again.
+void BlankFiller::learn_modules() {
+  const auto& modules = graph_.own_unit().modules;
+  for (; learned_modules_ < modules.size(); learned_modules_++) {
+    filled_paths_ = 0;
+    for (const auto& [name, text] : modules[learned_modules_]->scan.facts.named_texts) {
+      texts_[name][text] = Source::kCode;
+      const auto blank = first_blank(text);
+      if (blank && blank->before.empty() && blank->after.empty()) aliases_.emplace(blank->name, name);
+    }
+  }
+}
+
+void BlankFiller::learn_files() {
   for (const FileSet::Item& item : graph_.files().files()) {
     const auto& [path, file] = item;
     const std::string_view extension = extension_of(path);
@@ -55,6 +74,7 @@ bool BlankFiller::learn() {
     if (!is_list || !file.is_named || file.contents.size() > kLargestList || !installed_package_of(path).empty())
       continue;
     if ((base_name(path) == "package.json" && !file.is_module) || !learned_files_.insert(&item).second) continue;
+    filled_paths_ = 0;
     if (extension == ".json") {
       std::vector names = {base_name(path)};
       learn_json(read_json(without_byte_order_mark(file.contents), kDeepestName).root, names);
@@ -62,9 +82,6 @@ bool BlankFiller::learn() {
       learn_lines(base_name(path), without_byte_order_mark(file.contents));
     }
   }
-  if (learned_modules_ + learned_files_.size() == known) return false;
-  filled_paths_ = 0;
-  return true;
 }
 
 // A string goes by the name of each object that it is in, since the code may loop over any of them.

@@ -14,8 +14,12 @@ class BlankFiller {
  public:
   BlankFiller(ModuleGraph& graph, Follower& follower) : graph_(graph), follower_(follower) {}
 
-  // It repeats nothing when it is called again.
+  // These repeat nothing when they are called again.
+  void learn_modules();
   void fill();
+
+  // The name, and those that a value goes on to from there, as from a parameter to a property.
+  std::set<std::string> aliases_of(const std::string& name) const;
 
   enum class Outcome : uint8_t {
     kNoClue,  // Nothing goes by the name, or nothing that is there.
@@ -28,7 +32,7 @@ class BlankFiller {
   enum class Source : uint8_t { kCode, kData };
   using Texts = std::map<std::string, Source>;
 
-  bool learn();
+  void learn_files();
   void learn_json(const Json& value, std::vector<std::string_view>& names);
   void learn_lines(std::string_view file_name, std::string_view text);
   void learn_data(std::string_view name, std::string_view text);
@@ -38,6 +42,7 @@ class BlankFiller {
   ModuleGraph& graph_;
   Follower& follower_;
   std::map<std::string, Texts, std::less<>> texts_;
+  std::multimap<std::string, std::string> aliases_;
   size_t learned_modules_ = 0;
   std::set<const FileSet::Item*> learned_files_;
   size_t filled_paths_ = 0;

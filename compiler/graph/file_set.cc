@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "compiler/analysis/words.h"
 #include "compiler/graph/glob.h"
 #include "compiler/graph/package_info.h"
 #include "compiler/graph/secrets.h"
@@ -118,6 +119,15 @@ void FileSet::add_links(const Symlinks& links) {
     const std::string real = disk_.real_path(path);
     if (!target.starts_with('/') && disk_.kind(real) != FileKind::kMissing)
       layout_.keep_together(parent_path(path), real);
+  }
+}
+
+void FileSet::withdraw_leavings(const std::string& folder) {
+  const bool is_scratch = folder != project_ && is_within(folder, project_) &&
+                          is_one_of(base_name(folder), {"uploads", "logs", "tmp", "temp", "sessions"});
+  for (auto item = files_.lower_bound(folder + "/"); item != files_.end() && is_within(item->first, folder); ++item) {
+    const bool is_log = item->first.ends_with(".log") || stem_of(item->first).ends_with(".log");
+    item->second.is_withdrawn |= (is_scratch || is_log) && !item->second.is_named && !item->second.is_module;
   }
 }
 

@@ -50,6 +50,9 @@ class FileSet {
   OrRefusal<std::string> add_folder(const std::string& path, Naming naming);
   void add_links(const Symlinks& links);
 
+  // The logs and uploads that were swept up in a folder that the app writes to come from runs on the build machine.
+  void withdraw_leavings(const std::string& folder);
+
   const Files& files() const { return files_; }
   Layout& layout() { return layout_; }
 

@@ -2,8 +2,8 @@
 
 #include <absl/strings/ascii.h>
 
+#include "compiler/analysis/known_names.h"
 #include "compiler/analysis/words.h"
-#include "compiler/graph/secrets.h"
 #include "compiler/resolve/paths.h"
 #include "compiler/resolve/resolver.h"
 

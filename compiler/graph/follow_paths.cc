@@ -2,9 +2,9 @@
 #include <absl/strings/str_replace.h>
 
 #include "compiler/analysis/blanks.h"
+#include "compiler/analysis/known_names.h"
 #include "compiler/graph/follower.h"
 #include "compiler/graph/glob.h"
-#include "compiler/graph/secrets.h"
 #include "compiler/messages.h"
 #include "compiler/resolve/paths.h"
 
@@ -62,7 +62,10 @@ void Follower::use_path(const Site& site, Use use, const std::string& folder, st
   const FileKind kind = graph_.disk().kind(path);
 
   if (path == graph_.entry()) return;
-  if (use == Use::kWrite) return graph_.report(site, Problem::kUnfollowed, messages::write_beside_code(path));
+  if (use == Use::kWrite) {
+    if (site.is_own()) loose_ends_.written_folders.emplace(kind == FileKind::kDirectory ? path : parent_path(path));
+    return graph_.report(site, Problem::kUnfollowed, messages::write_beside_code(path));
+  }
   if (wildcard != std::string_view::npos) {
     if (kind != FileKind::kDirectory) return;
     for (const std::string& rest : expand_braces(with_wildcards(pattern.substr(fixed + 1)))) {
@@ -138,7 +141,8 @@ void Follower::use_folder(const Site& site, Use use, const std::string& folder, 
     return graph_.report(site, Problem::kUnfollowed, messages::unknown_files(folder));
   }
   if (package.empty() && is_home(site, real)) {
-    if (is_open) return use_own_folder(site, use, real, stored_as);
+    if (is_open || pattern.find_first_not_of("*/._- ") == std::string::npos)
+      return use_own_folder(site, use, real, stored_as);
     return sweep_matches(site, use, folder, pattern, true);
   }
   if (is_open && !package.empty() && is_within(site.module->path, real)) {

@@ -63,6 +63,7 @@ struct LooseEnds {
   std::vector<OpenHome> open_homes;
   std::vector<BlankPath> blank_paths;
   std::vector<Unresolved> unresolved;
+  std::set<std::string> written_folders;
   std::map<Name, std::vector<std::pair<Site, const Reference*>>> uses_of_names;
 };
 

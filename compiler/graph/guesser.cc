@@ -28,6 +28,7 @@ void Guesser::guess() {
   for (const LooseEnds::OpenFolder& folder : ends.open_folders) {
     if (swept.emplace(folder.path, folder.wanted).second) sweep_open_folder(folder);
   }
+  blanks_.learn_modules();
   follow_stored_folders();
   blanks_.fill();
   load_by_name();
@@ -118,7 +119,8 @@ void Guesser::follow_stored_folders() {
   const LooseEnds& ends = follower_.loose_ends();
   for (size_t i = 0; i < ends.stored_folders.size(); i++) {  // NOLINT(modernize-loop-convert)
     const LooseEnds::StoredFolder folder = ends.stored_folders[i];
-    follow_name({folder.site.module->unit, folder.name}, folder.path);
+    for (const std::string& name : blanks_.aliases_of(folder.name))
+      follow_name({folder.site.module->unit, name}, folder.path);
   }
   // A search upwards ends at a package.json, or at the folder that the packages are installed in.
   const Unit& app = graph_.own_unit();
@@ -138,6 +140,9 @@ void Guesser::follow_name(const LooseEnds::Name& name, const std::string& folder
   used_names_.insert(name);
   for (size_t& next = followed_uses_[{name, folder}]; next < uses->second.size(); next++) {
     const auto [site, reference] = uses->second[next];
+    // It may as well be some other folder, and the app's settings are no thing to pack by chance.
+    const std::string& text = reference->target.text;
+    if (name.second == kSomeFolder && !extension_of(text).empty() && !is_content_path(text)) continue;
     follower_.use_path(site.no_surer_than(Certainty::kTried), *reference, folder);
   }
 }
@@ -206,8 +211,8 @@ void Guesser::load_folders_named_by(Module& module) {
     const bool takes_folder = function.ends_with("Dir") || function.ends_with("Directory") ||
                               (loads_for_callers_ && is_relative_specifier(argument));
     if (!takes_folder || argument.starts_with('/')) continue;
-    follower_.use_path({&module}, Use::kPass, std::string(module.folder()),
-                       absl::StrCat("/", argument, "/*.{js,cjs,mjs}"));
+    const char* inside = loads_for_callers_ && is_content_path(argument) ? "" : "/*.{js,cjs,mjs}";
+    follower_.use_path({&module}, Use::kPass, std::string(module.folder()), absl::StrCat("/", argument, inside));
   }
 }
 
@@ -255,6 +260,7 @@ void Guesser::finish() {
     graph_.report(site, ModuleGraph::Problem::kUnfollowed, std::move(diagnostic));
   };
   hooks_.finish(ends);
+  for (const std::string& folder : ends.written_folders) graph_.files().withdraw_leavings(folder);
   for (const LooseEnds::OpenHome& home : ends.open_homes) {
     // A path that a function returns is used where the analysis cannot see it.
     const bool is_used = home.use != Use::kPass ||

@@ -4,8 +4,8 @@
 #include <absl/strings/strip.h>
 
 #include "compiler/analysis/blanks.h"
+#include "compiler/analysis/known_names.h"
 #include "compiler/analysis/words.h"
-#include "compiler/graph/secrets.h"
 #include "compiler/resolve/paths.h"
 
 namespace evpack {
@@ -71,17 +71,21 @@ bool HomeGuesser::is_used_at_launch(std::string_view word) const {
   return is_used;
 }
 
-// As in readdirSync(__dirname).filter((name) => name.endsWith(".md")). Schemas are looked for at any depth.
+// As in readdirSync(__dirname).filter((name) => name.endsWith(".md")). Schemas, and files such as "users.route.js", are
+// looked for at any depth.
 void HomeGuesser::follow_extension(Module& module, const std::string& home, const std::string& extension) {
   const std::string sample = "file" + extension;
-  if (!extension.starts_with('.') || extension.contains('/') || !is_content_path(sample) || is_code_path(sample))
+  if (!extension.starts_with('.') || extension.contains('/') || !is_content_path(sample)) return;
+  const bool names_a_role = extension.rfind('.') > 0;
+  if (is_code_path(sample) && (!names_a_role || is_one_of(stem_of(extension), {".test", ".spec", ".config", ".min"})))
     return;
   // A table of media types has such words too.
   if (!module.text.contains("readdir") && !is_schema_extension(extension) &&
       !std::ranges::contains(template_extensions(), extension))
     return;
   carrier_.sweep({&module}, home, Naming::kSwept, [&](std::string_view path, FileKind kind) {
-    if (kind == FileKind::kDirectory) return is_schema_extension(extension) && !is_for_developers(base_name(path));
+    if (kind == FileKind::kDirectory)
+      return (names_a_role || is_schema_extension(extension)) && !is_for_developers(base_name(path));
     return path.ends_with(extension) && is_content_path(path);
   });
 }

@@ -39,13 +39,6 @@ bool is_secret_name(std::string_view name) {
 
 bool is_secret_type(std::string_view name) { return name.ends_with(".env") || name.contains(".tfstate"); }
 
-bool speaks_of_secrets(std::string_view name) {
-  const std::string lower = absl::AsciiStrToLower(name);
-  return std::ranges::any_of(std::array{"secret", "credential", "creds", "password", "passwd", "apikey", "api-key",
-                                        "api_key", "private", "service-account", "serviceaccount", "backup", "dump"},
-                             [&](const char* word) { return lower.contains(word); });
-}
-
 bool is_private_key(std::string_view name, std::string_view contents) {
   constexpr size_t kLargestKeyFile = 256 << 10;
   constexpr size_t kLongestHeaders = 300;

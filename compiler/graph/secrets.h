@@ -11,9 +11,6 @@ bool is_secret_name(std::string_view name);
 // A file such as production.env, which goes in only if it is named.
 bool is_secret_type(std::string_view name);
 
-// A name such as credentials.json or db-dump.sql, which no guess should reach for.
-bool speaks_of_secrets(std::string_view name);
-
 bool is_private_key(std::string_view name, std::string_view contents);
 
 }  // namespace evpack

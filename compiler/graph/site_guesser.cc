@@ -1,8 +1,8 @@
 #include "compiler/graph/site_guesser.h"
 
+#include "compiler/analysis/known_names.h"
 #include "compiler/analysis/words.h"
 #include "compiler/graph/file_types.h"
-#include "compiler/graph/secrets.h"
 #include "compiler/resolve/paths.h"
 
 namespace evpack {

@@ -73,6 +73,7 @@ BuildResult count(const App& app) {
           .assets = static_cast<size_t>(std::ranges::count_if(app.files, is_asset)),
           .packages = app.packages.size(),
           .addons = app.addons,
+          .needs_glibc = app.needs_glibc,
           .system_libraries = app.system_libraries,
           .private_keys = app.private_key_sources};
 }
@@ -87,12 +88,12 @@ Snapshots snapshot_app(const App& app, std::vector<ArchiveItem>& sections, Snaps
   }
 }
 
-// Only the tool's own image, which is linked to glibc, can load addons.
+// Only the tool's own image, which is linked to glibc, can load addons and libraries.
 uint64_t write_output(OutputFile& output, OutputFormat format, const App& app, const Entry& entry,
                       std::string_view app_payload) {
-  const MappedFile tool(app.addons.empty() ? "" : executable_path());
+  const MappedFile tool(app.needs_glibc ? executable_path() : "");
   const std::string_view runtime =
-      app.addons.empty() ? payload().view(payload().at(section::kStaticRuntime)) : tool.bytes();
+      app.needs_glibc ? tool.bytes() : payload().view(payload().at(section::kStaticRuntime));
   const ExecutableImage executable = attach_payload(runtime, app_payload);
   if (format == OutputFormat::kExecutable) return output.commit(executable.pieces);
   return output.commit({{make_oci_archive(entry.program_name, executable.pieces, runtime, app.system_libraries)}});

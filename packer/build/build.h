@@ -35,6 +35,7 @@ struct BuildResult {
   size_t assets = 0;
   size_t packages = 0;
   std::vector<std::string> addons;
+  bool needs_glibc = false;
   std::vector<std::string> system_libraries;
   std::vector<std::string> private_keys;
   std::vector<std::string> guards;

@@ -11,6 +11,7 @@
 
 #include "compiler/resolve/paths.h"
 #include "packer/build/messages.h"
+#include "runtime/binding/system.h"
 
 namespace evpack {
 
@@ -66,15 +67,11 @@ bool OutputFile::link_unnamed() const {
 }
 
 void OutputFile::write_all(std::span<const std::string_view> pieces) const {
-  for (std::string_view rest : pieces) {
+  for (const std::string_view rest : pieces) {
     // A write that meets an unmapped page falls back to small folios, which make every launch's page faults slower.
     const char* first_page = __builtin_align_down(rest.data(), getpagesize());
     madvise(const_cast<char*>(first_page), rest.data() + rest.size() - first_page, MADV_POPULATE_READ);
-    while (!rest.empty()) {
-      const ssize_t written = TEMP_FAILURE_RETRY(write(fd_, rest.data(), rest.size()));
-      if (written < 0) fail(errno);
-      rest.remove_prefix(written);
-    }
+    if (const int status = write_fully(fd_, rest); status < 0) fail(-status);
   }
 }
 

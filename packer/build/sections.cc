@@ -61,7 +61,7 @@ std::vector<ArchiveItem> description_sections(const App& app, std::string_view n
   const Json manifest = Json::object({
       {"name", name},
       {"evpack", EVPACK_VERSION},
-      {"flavour", app.addons.empty() ? "static" : "glibc"},
+      {"flavour", app.needs_glibc ? "glibc" : "static"},
       {"entry", app.entry},
       {"modules", std::ranges::count_if(app.files, &AppFile::is_module)},
       {"guards", Json::array(guards)},

@@ -28,7 +28,7 @@ Json json_report(const std::optional<BuildResult>& result, const std::vector<Dia
   Json report = Json::object({{"ok", result.has_value()}, {"diagnostics", Json::array(diagnostics, to_json)}});
   if (!result) return report;
   report.set("output", result->output).set("size", result->size).set("milliseconds", time.count());
-  report.set("flavour", result->addons.empty() ? "static" : "glibc");
+  report.set("flavour", result->needs_glibc ? "glibc" : "static");
   report.set("modules", result->modules).set("assets", result->assets).set("packages", result->packages);
   report.set("addons", Json::array(result->addons)).set("systemLibraries", Json::array(result->system_libraries));
   report.set("privateKeys", Json::array(result->private_keys, display_path));
@@ -50,10 +50,11 @@ void print_summary(const Terminal& out, const BuildResult& result, milliseconds 
     out.write(absl::StrCat("  ", out.styled(Style::kYellow, label), " ", Terminal::plain(text), "\n"));
   };
   for (const std::string& addon : result.addons) line("addon:", addon);
-  if (!result.addons.empty()) {
+  if (result.needs_glibc) {
     std::vector<std::string> needs = {"glibc"};
     std::ranges::remove_copy_if(result.system_libraries, std::back_inserter(needs), is_part_of_glibc);
-    line("needs:", absl::StrCat(absl::StrJoin(needs, ", "), " where it runs, to load its addons"));
+    line("needs:", absl::StrCat(absl::StrJoin(needs, ", "), " where it runs, to load its ",
+                                result.addons.empty() ? "libraries" : "addons"));
   }
   for (const std::string& key : result.private_keys) {
     line("private key:", absl::StrCat(display_path(key), ", which anyone who has the executable can read"));

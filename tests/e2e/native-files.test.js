@@ -87,3 +87,15 @@ test('the image of an app with addons has the libraries that they need', async (
   const found = stdout.match(/(?<=^\tlib\S+ => )\S+/gm);
   assert.deepEqual(new Set(found.map((file) => path.dirname(file))), new Set([libraries]));
 });
+
+test('an app that uses node:ffi can open the libraries of the machine and its own', async () => {
+  const app = await pack({
+    'main.js': `const { dlopen } = process.getBuiltinModule('node:ffi');
+      const { pow } = dlopen('libm.so.6', { pow: { return: 'f64', arguments: ['f64', 'f64'] } }).functions;
+      const { answer } = dlopen(__dirname + '/libanswer.so', { answer: { return: 'i32', arguments: [] } }).functions;
+      console.log(pow(2, 3), answer());`,
+    'libanswer.so': ANSWER,
+  });
+  assert.match(app.build.stdout, /needs: glibc/);
+  assert.equal(await app.stdout(), '8 42\n');
+});

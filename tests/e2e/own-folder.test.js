@@ -225,3 +225,41 @@ test('a name that only the launch knows is a warning, also behind a helper of an
   });
   assert.deepEqual(stderr.match(/^\S+:\d+(?=:\d+: warning: cannot tell which files)/gm), ['at.js:3', 'main.js:2']);
 });
+
+test('what the app writes, ignores or reads from some other folder stays out', async () => {
+  await assertPacksJust(
+    {
+      'main.js': `${SHOW} const kit = require('kit'), uploads = path.join(__dirname, 'uploads');
+        kit.static(uploads);
+        kit(__dirname, { ignored: [__dirname + '/old'] });
+        exports.save = (file) => fs.copyFileSync(file, path.join(uploads, path.basename(file)));
+        exports.log = () => fs.openSync(__dirname + '/notes.txt', 'a');
+        exports.login = (folder) => show(path.join(folder, 'account.json'));`,
+      ...LIBRARY,
+    },
+    { 'uploads/passport.png': '' },
+  );
+});
+
+test("the app's folder reaches a settings file through another module's constructor", async () => {
+  await assertPacksJust({
+    'main.js': "const Store = require('./store'); new Store(__dirname, 'b.json').show();",
+    'store.js': `${SHOW} class Store {
+        constructor(top, name) { this.top = top; this.name = name; }
+        show() { show(path.join(this.top, 'a.json')); show(path.join(this.top, this.name)); }
+      }
+      module.exports = Store;`,
+    'a.json': '',
+    'b.json': '',
+  });
+});
+
+test('a search of the folder for files with a role finds them at any depth', async () => {
+  await assertPacksJust(
+    {
+      'main.js': `${SHOW} fs.readdirSync(__dirname, { recursive: true }).filter((name) => name.endsWith('.route.js'));`,
+      'shop/cart/cart.route.js': '',
+    },
+    { 'shop/cart/notes.js': '', 'test/fake.route.js': '' },
+  );
+});
