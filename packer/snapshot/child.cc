@@ -10,6 +10,8 @@
 #include <system_error>
 #include <utility>
 
+#include "runtime/binding/system.h"
+
 namespace evpack {
 namespace {
 
@@ -63,13 +65,6 @@ std::string Child::result_or_throw() {
   return *std::move(bytes);
 }
 
-void Child::finish(std::string_view result) {
-  while (!result.empty()) {
-    const ssize_t count = write(result_pipe, result.data(), result.size());
-    if (count < 0) _exit(1);
-    result.remove_prefix(count);
-  }
-  _exit(0);
-}
+void Child::finish(std::string_view result) { _exit(write_fully(result_pipe, result) < 0 ? 1 : 0); }
 
 }  // namespace evpack

@@ -8,8 +8,11 @@
 
 #include "packer/snapshot/child.h"
 #include "packer/snapshot/fields.h"
+#include "packer/snapshot/heap_surgery.h"
 #include "packer/snapshot/likely_variables.h"
+#include "packer/snapshot/module_frames.h"
 #include "packer/snapshot/script_calls.h"
+#include "packer/snapshot/unknowns.h"
 #include "runtime/binding/native_objects.h"
 
 namespace evpack {
@@ -17,6 +20,8 @@ namespace {
 
 // In units of 64 KB of bytecode run: about a second. The largest packages load within a fifth of it.
 constexpr int kWorkBudget = 6000;
+// Each takes about ten times as long as it would unwatched.
+constexpr int kMostWatchedInstructions = 3'000'000;
 constexpr int kEndOfModule = -1;
 constexpr int kReadsPerUnitOfWork = 64;
 constexpr size_t kMostGuards = 256;
@@ -34,24 +39,40 @@ std::string_view Stop::variable() const {
 }
 
 std::string Stop::encode() const {
-  return join_fields(
-      {join_numbers(steps), cause, place.file, std::to_string(place.line), std::to_string(place.position)});
+  return join_fields({join_numbers(steps), cause, place.file, std::to_string(place.line),
+                      std::to_string(place.position), std::to_string(offset)});
 }
 
 Stop Stop::decode(std::string_view encoded) {
   const std::vector<std::string> fields = split_fields(encoded);
-  return {split_numbers(fields[0]), fields[1], {fields[2], std::stoi(fields[3]), std::stoi(fields[4])}};
+  return {split_numbers(fields[0]),
+          fields[1],
+          {fields[2], std::stoi(fields[3]), std::stoi(fields[4])},
+          std::stoi(fields[5])};
 }
+
+struct Evaluation::Tools {
+  explicit Tools(Evaluation& owner) : stepper([&owner](proof::Step& step) { owner.before(step); }) {}
+
+  proof::Stepper stepper;
+  ModuleFrames frames{stepper};
+  Unknowns unknowns{stepper};
+};
+
+Evaluation::Evaluation(Assumptions assumptions) : assumptions_(std::move(assumptions)) {}
+
+Evaluation::~Evaluation() = default;
 
 void Evaluation::run() {
   sandbox = this;
+  tools_ = std::make_unique<Tools>(*this);
   const v8::TryCatch ended(isolate());
   try {
     call_evaluate("evaluate", entry_path(), !target_.has_value());
   } catch (const PendingException&) {
     if (!ended.HasTerminated()) {
       levels_ = {entry_};
-      end_child(stop_here("an exception"));
+      end_child(stop_before_step("an exception"));
     }
   }
   isolate()->CancelTerminateExecution();
@@ -60,28 +81,30 @@ void Evaluation::run() {
 void Evaluation::probe() {
   run();
   levels_ = {entry_};
-  end_child(stop_here(""));
+  end_child(stop_before_step(""));
 }
 
 std::optional<Stop> Evaluation::run_to(const Stop& stop) {
   target_ = stop;
   run();
   if (!has_arrived_) return Stop{.cause = "something that did not repeat"};
-
-  std::vector<v8::Local<v8::Array>> parked;
-  parked.reserve(parked_.size());
-  for (const Parked& level : parked_)
-    parked.push_back(array_of(level.checkpoint.rewind(), level.module.Get(isolate())));
-  call_evaluate("park", parked);
-  parked_.clear();
+  if (std::optional<Stop> earlier = leave_for_launch()) return earlier;
   return find_unsavable();
 }
 
-std::optional<Stop> Evaluation::find_unsavable() {
+std::optional<Stop> Evaluation::leave_for_launch() {
+  const v8::HandleScope handles(isolate());
+  const std::vector<v8::Local<v8::Value>> parked = tools_->frames.park();
+  call_evaluate("park");
   if (!save_for_resumption()) return Stop{.cause = "a job of the engine's that is still queued"};
   call_js(Env::current().hook("beforeSnapshot"));
-  if (unknowns_.has_guesses()) guards_.insert({Guard::Kind::kGuessesHold});
-  if (!unknowns_.save()) return Stop{.cause = "launch state in a sealed object"};
+  if (tools_->unknowns.has_guesses()) guards_.insert({Guard::Kind::kGuessesHold});
+  if (!tools_->unknowns.save(parked)) return Stop{.cause = "launch state in a sealed object"};
+  tools_.reset();
+  return std::nullopt;
+}
+
+std::optional<Stop> Evaluation::find_unsavable() {
   if (native_objects_.empty()) return std::nullopt;
   isolate()->LowMemoryNotification();
   std::optional<Stop> earliest;
@@ -91,7 +114,7 @@ std::optional<Stop> Evaluation::find_unsavable() {
   return earliest;
 }
 
-Stop Evaluation::stop_here(std::string_view cause) const {
+Stop Evaluation::stop_before_step(std::string_view cause) const {
   Stop stop{.cause = std::string(cause)};
   for (const Level& level : levels_) {
     if (!level.can_stop_inside || level.step == 0) break;
@@ -103,6 +126,41 @@ Stop Evaluation::stop_here(std::string_view cause) const {
   }
   if (!levels_.empty()) stop.place = {.file = levels_.back().filename, .position = levels_.back().position};
   return stop;
+}
+
+Stop Evaluation::stop_here(std::string_view cause) const {
+  Stop stop = stop_before_step(cause);
+  const auto can_stop = [](const Level& level) { return level.can_stop_inside && level.step != 0; };
+  const size_t depth = std::ranges::find_if_not(levels_, can_stop) - levels_.begin();
+  // A program that has done next to nothing starts as quickly without.
+  const bool is_worth_it = steps_ > 1 || work_ >= kReadsPerUnitOfWork;
+  if (depth == 0 || !is_worth_it || target_) return stop;
+  const std::optional<ModuleFrames::Point> point = tools_->frames.point(depth - 1);
+  const bool has_finished_child = levels_[depth - 1].finished_child != 0;
+  if (!point || point->offset <= 0 || (point->starts_loop && has_finished_child)) return stop;
+  stop.steps.resize(depth);
+  stop.offset = point->offset;
+  return stop;
+}
+
+void Evaluation::before(proof::Step& step) {
+  if (!tools_ || has_arrived_) return;
+  if (step.is_watched && ++watched_instructions_ > kMostWatchedInstructions)
+    needs_launch("more work than a build may do");
+  tools_->unknowns.deliver(step);
+  switch (tools_->frames.event_at(step)) {
+    case ModuleFrames::Event::kNone:
+      return tools_->unknowns.before(step);
+    case ModuleFrames::Event::kArrival:
+      note_native_objects();
+      tools_->frames.capture(step.accumulator);
+      step.terminates = has_arrived_ = true;
+      return;
+    case ModuleFrames::Event::kEnd:
+      end_child(stop_here(""));
+    case ModuleFrames::Event::kFailure:
+      end_child(stop_before_step("an exception"));
+  }
 }
 
 void Evaluation::end_child(const Stop& stop) const {
@@ -136,7 +194,7 @@ std::optional<std::string> Evaluation::variable(std::string_view name) {
   const bool is_doubtful =
       !value && is_likely_set(name, is_own_code) && !(assumptions_.is_service && describes_terminal(name));
   if (is_doubtful || guards_.size() >= kMostGuards || name.contains('\0')) {
-    return unknowns_.stand_in_for_variable(name, is_own_code) ? "" : Sandbox::variable(name);
+    return tools_->unknowns.stand_in_for_variable(name, is_own_code) ? "" : Sandbox::variable(name);
   }
   guards_.insert(guard);
   return value;
@@ -174,7 +232,8 @@ void Evaluation::assume_no_argument(std::string_view word) {
 
 void Evaluation::note_native_objects() {
   NativeObjects::for_each([&](NativeObject& native) {
-    if (!native_objects_.contains(&native)) native_objects_.emplace(&native, stop_here("an object of the runtime's"));
+    if (!native_objects_.contains(&native))
+      native_objects_.emplace(&native, stop_before_step("an object of the runtime's"));
   });
 }
 
@@ -182,28 +241,36 @@ void Evaluation::enter_module(std::string_view filename) {
   note_native_objects();
   const bool is_entry = steps_ == 0 && levels_.empty();
   const bool parent_can_stop = !levels_.empty() && levels_.back().can_stop_inside;
-  levels_.push_back({std::string(filename), is_entry || (parent_can_stop && parent_can_be_run_again())});
+  const bool is_direct = parent_can_stop && tools_->frames.is_entered_directly();
+  if (is_direct) levels_.back().finished_child = 0;
+  levels_.push_back({std::string(filename), is_entry || is_direct});
+  tools_->frames.enter();
 }
 
 void Evaluation::leave_module() {
   note_native_objects();
   const Level child = levels_.back();
   levels_.pop_back();
+  tools_->frames.leave();
   if (child.can_stop_inside && child.position == kEndOfModule && !levels_.empty())
     levels_.back().finished_child = child.step;
   finished_modules_++;
 }
 
-void Evaluation::step(int position, v8::Local<v8::Value> generator, v8::Local<v8::Value> module) {
+void Evaluation::step(int position, v8::Local<v8::Value> body, bool must_not_end) {
   note_native_objects();
   levels_.back().step = ++steps_;
   levels_.back().position = position;
   levels_.back().finished_child = 0;
   entry_ = levels_.front();
+  tools_->frames.expect(body);
+  if (!target_ && must_not_end) tools_->frames.watch(std::nullopt);
   if (!target_ || !std::ranges::contains(target_->steps, steps_)) return;
 
-  if (generator->IsGeneratorObject()) parked_.push_back({GeneratorCheckpoint(generator), {isolate(), module}});
-  if (steps_ != target_->steps.back()) return;
+  const bool is_last = steps_ == target_->steps.back();
+  if (is_last && target_->offset != 0) tools_->frames.watch(target_->offset);
+  if (!is_last || target_->offset != 0) return tools_->frames.run_expected_module();
+  tools_->frames.capture();
   has_arrived_ = true;
   // Unlike an exception, this runs no catch or finally block.
   isolate()->TerminateExecution();

@@ -2,20 +2,23 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "packer/snapshot/assumptions.h"
-#include "packer/snapshot/heap_surgery.h"
 #include "packer/snapshot/proofs.h"
-#include "packer/snapshot/unknowns.h"
 #include "runtime/binding/native.h"
 #include "runtime/core/guards.h"
 #include "runtime/core/sandbox.h"
 
 namespace evpack {
+
+namespace proof {
+struct Step;
+}
 
 // Where evaluation has to end.
 struct Stop {
@@ -23,6 +26,7 @@ struct Stop {
   std::vector<int> steps;
   std::string cause;  // Completes "it uses ...".
   CodePlace place;
+  int offset = 0;  // If not 0, the last step goes as far as this instruction of its module's top level.
 
   // The environment's variable that is the cause, if one is.
   std::string_view variable() const;
@@ -33,7 +37,8 @@ struct Stop {
 // Each use needs a fresh process, because what app code has done cannot be undone.
 class Evaluation final : public Sandbox {
  public:
-  explicit Evaluation(Assumptions assumptions) : assumptions_(std::move(assumptions)) {}
+  explicit Evaluation(Assumptions assumptions);
+  ~Evaluation() override;
 
   // Runs until something needs the launch, and ends this child process with that Stop and the guards before it.
   [[noreturn]] void probe();
@@ -51,12 +56,9 @@ class Evaluation final : public Sandbox {
     bool can_stop_inside;
     int step = 0;
     int position = 0;
-    int finished_child = 0;  // The last step of the module that the current statement began by requiring.
+    int finished_child = 0;  // The last step of the module that the current step has last loaded.
   };
-  struct Parked {
-    GeneratorCheckpoint checkpoint;
-    v8::Global<v8::Value> module;
-  };
+  struct Tools;
 
   void needs_launch(std::string_view what) override;
   void engine_needs_launch(std::string_view what) override;
@@ -69,12 +71,15 @@ class Evaluation final : public Sandbox {
   bool is_called_at_once() override { return property_is_called_at_once(); }
   void enter_module(std::string_view filename) override;
   void leave_module() override;
-  void step(int position, v8::Local<v8::Value> generator, v8::Local<v8::Value> module) override;
+  void step(int position, v8::Local<v8::Value> body, bool must_not_end) override;
 
   void run();
+  void before(proof::Step& step);
+  Stop stop_before_step(std::string_view cause) const;
   Stop stop_here(std::string_view cause) const;
   [[noreturn]] void end_child(const Stop& stop) const;
   void note_native_objects();
+  std::optional<Stop> leave_for_launch();
   std::optional<Stop> find_unsavable();
 
   Assumptions assumptions_;
@@ -83,11 +88,11 @@ class Evaluation final : public Sandbox {
   Level entry_;  // As it was when it last ran.
   int steps_ = 0;
   int work_ = 0;
+  int watched_instructions_ = 0;
   int finished_modules_ = 0;
   bool has_arrived_ = false;
   std::set<Guard> guards_;
-  std::vector<Parked> parked_;
-  Unknowns unknowns_;
+  std::unique_ptr<Tools> tools_;
   std::map<const NativeObject*, Stop> native_objects_;
 };
 

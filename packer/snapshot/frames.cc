@@ -16,14 +16,14 @@ BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int sta
   return BytecodeArrayIterator(i::handle(Stepper::original_bytecode(function), engine()), start);
 }
 
-bool may_read(const BytecodeArrayIterator& code, std::span<const int> registers) {
+std::vector<bool> live_registers(const BytecodeArrayIterator& code) {
   i::Zone zone(engine()->allocator(), "liveness");
   const i::compiler::BytecodeAnalysis analysis(i::handle(*code.bytecode_array(), engine()), &zone,
                                                i::BytecodeOffset::None(), true);
   const auto* live = analysis.GetInLivenessFor(code.current_offset());
-  // The analysis leaves out parameters, which have negative numbers.
-  const auto is_live = [&](int index) { return index < 0 || live->RegisterIsLive(index); };
-  return std::ranges::any_of(registers, is_live);
+  std::vector<bool> is_live(code.bytecode_array()->register_count());
+  for (int index = 0; std::cmp_less(index, is_live.size()); index++) is_live[index] = live->RegisterIsLive(index);
+  return is_live;
 }
 
 std::vector<Frame> frames_to_app(bool with_registers) {

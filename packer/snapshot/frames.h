@@ -6,7 +6,6 @@
 #include <src/execution/isolate.h>
 #include <src/interpreter/bytecode-array-iterator.h>
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -35,8 +34,8 @@ std::string text_of(i::Tagged<i::Object> value);
 
 BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int start = 0);
 
-// Whether the code from here on may read one of the registers.
-bool may_read(const BytecodeArrayIterator& code, std::span<const int> registers);
+// For each register, whether the code from here on may read it.
+std::vector<bool> live_registers(const BytecodeArrayIterator& code);
 
 struct Frame {
   // A function of V8's or a binding has only `function`, if that.

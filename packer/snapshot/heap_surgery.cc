@@ -81,23 +81,6 @@ void settle_positions(i::DirectHandle<i::FixedArray> frames) {
 
 }  // namespace
 
-GeneratorCheckpoint::GeneratorCheckpoint(v8::Local<v8::Value> generator) : generator_(isolate(), generator) {
-  const auto state = open<i::JSGeneratorObject>(generator_);
-  registers_.Reset(
-      isolate(),
-      to_local(*engine()->factory()->CopyFixedArray(i::handle(state->parameters_and_registers(), engine()))));
-  scope_.Reset(isolate(), to_local(state->context()));
-  continuation_ = state->continuation();
-}
-
-v8::Local<v8::Value> GeneratorCheckpoint::rewind() const {
-  const auto state = open<i::JSGeneratorObject>(generator_);
-  state->set_parameters_and_registers(*open<i::FixedArray>(registers_));
-  state->set_context(*open<i::Context>(scope_));
-  state->set_continuation(continuation_);
-  return generator_.Get(isolate());
-}
-
 bool save_for_resumption() {
   i::MicrotaskQueue* queue = engine()->default_microtask_queue();
   const auto tasks = engine()->factory()->NewFixedArray(static_cast<int>(queue->size()));

@@ -9,19 +9,6 @@
 
 namespace evpack {
 
-// A suspended generator's state, to put back after it has run on and been terminated.
-class GeneratorCheckpoint {
- public:
-  explicit GeneratorCheckpoint(v8::Local<v8::Value> generator);
-  v8::Local<v8::Value> rewind() const;
-
- private:
-  v8::Global<v8::Value> generator_;
-  v8::Global<v8::Data> registers_;
-  v8::Global<v8::Data> scope_;
-  int continuation_;
-};
-
 // Moves the queue's tasks and the targets of WeakRefs to where runtime/engine/resumption.cc finds them.
 // False if a task is one that a snapshot cannot hold.
 bool save_for_resumption();

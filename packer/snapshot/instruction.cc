@@ -1,27 +1,21 @@
 #include "packer/snapshot/instruction.h"
 
-#include <src/execution/frame-constants.h>
 #include <src/interpreter/bytecode-decoder.h>
+#include <src/interpreter/interpreter-intrinsics.h>
 #include <src/objects/bytecode-array-inl.h>
 #include <src/objects/js-function-inl.h>
 
 #include "packer/snapshot/stepper.h"
 
 namespace evpack::proof {
-namespace {
 
 using i::interpreter::BytecodeDecoder;
 using i::interpreter::OperandType;
 using i::interpreter::Register;
 
-i::Tagged<i::JSFunction> function_of(i::Address frame) {
-  return i::Cast<i::JSFunction>(*i::FullObjectSlot(frame + i::StandardFrameConstants::kFunctionOffset));
-}
-
-}  // namespace
-
-Instruction::Instruction(i::Address frame, i::Tagged<i::BytecodeArray> code, int offset)
-    : frame_(frame), offset_(offset), bytecode_(Bytecodes::FromByte(code->get(offset))) {
+Instruction::Instruction(breakpoints::Frame frame, int offset) : frame_(frame), offset_(offset) {
+  const auto code = Stepper::original_bytecode(function());
+  bytecode_ = Bytecodes::FromByte(code->get(offset));
   if (Bytecodes::IsPrefixScalingBytecode(bytecode_)) {
     scale_ = Bytecodes::PrefixBytecodeToOperandScale(bytecode_);
     prefix_size_ = 1;
@@ -31,17 +25,9 @@ Instruction::Instruction(i::Address frame, i::Tagged<i::BytecodeArray> code, int
   std::copy_n(start, Bytecodes::Size(bytecode_, scale_), bytes_.begin());
 }
 
-Instruction Instruction::running_in(i::Address frame) {
-  return {frame, Stepper::original_bytecode(function_of(frame)->shared()), Stepper::offset_in(frame)};
-}
-
-Instruction Instruction::at(int offset) const {
-  return {frame_, Stepper::original_bytecode(function()->shared()), offset};
-}
-
 int Instruction::jump_target() const {
   const int distance = Bytecodes::IsJumpConstant(bytecode_) ? i::Smi::ToInt(constant(0)) : static_cast<int>(index(0));
-  return offset_ + prefix_size_ + distance;
+  return offset_ + prefix_size_ + (bytecode_ == Bytecode::kJumpLoop ? -distance : distance);
 }
 
 i::Address Instruction::operand_start(int operand) const {
@@ -59,7 +45,7 @@ int32_t Instruction::immediate(int operand) const {
 }
 
 i::Tagged<i::Object> Instruction::constant(int operand) const {
-  return function()->shared()->GetBytecodeArray(engine())->constant_pool()->get(index(operand));
+  return function()->GetBytecodeArray(engine())->constant_pool()->get(index(operand));
 }
 
 Register Instruction::register_at(int operand) const {
@@ -75,13 +61,14 @@ int Instruction::input_count(int operand) const {
 }
 
 i::Tagged<i::Object> Instruction::value(int operand, int skipped) const {
-  return *slot(Register(register_at(operand).index() + skipped));
+  return *frame_.slot(Register(register_at(operand).index() + skipped));
 }
 
-i::FullObjectSlot Instruction::slot(Register name) const {
-  return i::FullObjectSlot(frame_ + static_cast<intptr_t>(name.ToOperand()) * i::kSystemPointerSize);
+i::Runtime::FunctionId Instruction::intrinsic() const {
+  using i::interpreter::IntrinsicsHelper;
+  return IntrinsicsHelper::ToRuntimeId(static_cast<IntrinsicsHelper::IntrinsicId>(index(0)));
 }
 
-i::Tagged<i::JSFunction> Instruction::function() const { return function_of(frame_); }
+i::Tagged<i::SharedFunctionInfo> Instruction::function() const { return frame_.function()->shared(); }
 
 }  // namespace evpack::proof

@@ -4,44 +4,45 @@
 #include <array>
 
 #include "packer/snapshot/frames.h"
+#include "runtime/engine/breakpoints.h"
 
 namespace evpack::proof {
 
 class Instruction {
  public:
-  // `frame` is the frame pointer of an interpreted function, and `code` its bytecode as V8 compiled it.
-  Instruction(i::Address frame, i::Tagged<i::BytecodeArray> code, int offset);
+  Instruction(breakpoints::Frame frame, int offset);
 
   // The instruction that the frame is in the middle of.
-  static Instruction running_in(i::Address frame);
+  static Instruction running_in(breakpoints::Frame frame) { return {frame, frame.offset()}; }
 
   Bytecode bytecode() const { return bytecode_; }
   int next_offset() const { return offset_ + prefix_size_ + Bytecodes::Size(bytecode_, scale_); }
   int jump_target() const;
-  Instruction at(int offset) const;
+  Instruction at(int offset) const { return {frame_, offset}; }
 
   uint32_t index(int operand) const;
   int32_t immediate(int operand) const;
+  i::Runtime::FunctionId intrinsic() const;
   i::Tagged<i::Object> constant(int operand) const;
   i::interpreter::Register register_at(int operand) const;
   // How many registers it reads from that operand's on.
   int input_count(int operand) const;
   i::Tagged<i::Object> value(int operand, int skipped = 0) const;
 
-  i::FullObjectSlot slot(i::interpreter::Register name) const;
-  i::Tagged<i::JSFunction> function() const;
+  breakpoints::Frame frame() const { return frame_; }
+  i::Tagged<i::SharedFunctionInfo> function() const;
 
  private:
   static constexpr size_t kLongest = 24;
 
   i::Address operand_start(int operand) const;
 
-  i::Address frame_;
+  breakpoints::Frame frame_;
   int offset_;
   int prefix_size_ = 0;
-  Bytecode bytecode_;
+  Bytecode bytecode_ = Bytecode::kIllegal;
   i::interpreter::OperandScale scale_ = i::interpreter::OperandScale::kSingle;
-  std::array<uint8_t, kLongest> bytes_;  // A copy, because the collector moves bytecode.
+  std::array<uint8_t, kLongest> bytes_{};  // A copy, because the collector moves bytecode.
 };
 
 }  // namespace evpack::proof

@@ -2,7 +2,6 @@
 
 #include <src/api/api-inl.h>
 #include <src/codegen/compiler.h>
-#include <src/codegen/handler-table.h>
 
 #include <algorithm>
 #include <vector>
@@ -16,17 +15,6 @@ using namespace proof;
 
 bool only_moves_a_value(Bytecode code) {
   return Bytecodes::IsAnyStar(code) || code == Bytecode::kLdar || code == Bytecode::kMov;
-}
-
-bool loads_a_variable_that_can_change(Bytecode code) {
-  return code == Bytecode::kLdaContextSlot || code == Bytecode::kLdaContextSlotNoCell ||
-         code == Bytecode::kLdaCurrentContextSlot || code == Bytecode::kLdaCurrentContextSlotNoCell;
-}
-
-// It has no effect, and gives the same whatever other code has run since.
-bool is_repeatable(Bytecode code) {
-  return only_moves_a_value(code) || code == Bytecode::kThrowReferenceErrorIfHole ||
-         (Bytecodes::IsAccumulatorLoadWithoutEffects(code) && !loads_a_variable_that_can_change(code));
 }
 
 // Follows bytecode, skipping what only moves values between registers.
@@ -48,7 +36,9 @@ class Matcher {
   // Whether the code after this instruction may read what was moved on the way to it.
   bool leaves_a_value_behind() {
     code_.Advance();
-    return may_read(code_, written_);
+    const std::vector<bool> is_live = live_registers(code_);
+    // Parameters have negative numbers.
+    return std::ranges::any_of(written_, [&](int index) { return index < 0 || is_live[index]; });
   }
 
   i::Handle<i::Object> constant(int operand) const { return code_.GetConstantForOperand(operand, engine()); }
@@ -113,32 +103,6 @@ std::string innermost_app_file() {
   const i::HandleScope handles(engine());
   const std::vector<Frame> frames = frames_to_app();
   return frames.empty() || !frames.back().is_app() ? "" : frames.back().file;
-}
-
-bool parent_can_be_run_again() {
-  const i::HandleScope handles(engine());
-  const std::vector<Frame> frames = frames_to_app();
-  if (frames.size() < 2) return false;
-  const Frame& parent = frames.back();
-  const auto is_loader = [](const Frame& frame) {
-    return frame.file == "node:internal/modules/cjs/loader" || frame.file.starts_with("node:internal/snapshot/");
-  };
-  if (!parent.is_app() || !parent.function->is_wrapped() || !i::IsGeneratorFunction(parent.function->kind()) ||
-      !std::all_of(frames.begin(), frames.end() - 1, is_loader) ||
-      text_of(frames[frames.size() - 2].function->Name()) != "require" ||
-      parent.code().current_bytecode() != Bytecode::kCallUndefinedReceiver1 ||
-      i::HandlerTable(parent.function->GetBytecodeArray(engine())).LookupHandlerIndexForRange(parent.offset) >= 0) {
-    return false;
-  }
-  // A statement starts after the Return with which V8 ends its handling of a resumed generator.
-  bool is_resuming = false;
-  bool is_clean = false;
-  for (auto code = code_of(*parent.function); code.current_offset() < parent.offset; code.Advance()) {
-    const Bytecode current = code.current_bytecode();
-    is_clean = (is_resuming && current == Bytecode::kReturn) || (is_clean && is_repeatable(current));
-    is_resuming = current == Bytecode::kResumeGenerator || (is_resuming && current != Bytecode::kReturn);
-  }
-  return is_clean;
 }
 
 std::optional<std::string> prefix_that_names_are_filtered_by() {

@@ -18,10 +18,6 @@ struct CodePlace {
 CodePlace innermost_app_code();
 std::string innermost_app_file();
 
-// Called as a module starts. True if a top-level statement of its parent required it, did nothing before that call,
-// and only the unpatched loader ran in between. The statement can then be run again at launch.
-bool parent_can_be_run_again();
-
 // Called during Object.keys(process.env). If the names only go to .filter() with a test for a prefix, that prefix.
 std::optional<std::string> prefix_that_names_are_filtered_by();
 

@@ -13,6 +13,7 @@
 
 #include "packer/snapshot/fields.h"
 #include "packer/snapshot/variants.h"
+#include "runtime/binding/system.h"
 #include "runtime/payload/payload.h"
 #include "runtime/process/setup.h"
 
@@ -36,11 +37,8 @@ class MemoryFile {
 };
 
 void write_whole(int descriptor, std::string_view bytes) {
-  for (ssize_t count = 0; !bytes.empty(); bytes.remove_prefix(count)) {
-    count = write(descriptor, bytes.data(), bytes.size());
-    if (count < 0)
-      throw std::system_error(errno, std::generic_category(), "cannot pass data to the snapshot's process");
-  }
+  if (const int status = write_fully(descriptor, bytes); status < 0)
+    throw std::system_error(-status, std::generic_category(), "cannot pass data to the snapshot's process");
 }
 
 // For the rest of the process's life.

@@ -1,8 +1,7 @@
-// Has the interpreter call back before chosen instructions. It borrows the path of the debugger's breakpoints.
+// Has the interpreter call back before chosen instructions.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include <src/runtime/runtime-utils.h>
 
 #include <functional>
 #include <span>
@@ -17,6 +16,7 @@ struct Step {
   i::Handle<i::Object> accumulator;  // May be replaced.
   bool is_watched;
   bool is_skipped = false;
+  bool terminates = false;
 };
 
 // There is one at a time. Destroying it leaves V8 as it was.
@@ -35,7 +35,6 @@ class Stepper {
 
   // Without the changes that watching makes.
   static i::Tagged<i::BytecodeArray> original_bytecode(i::Tagged<i::SharedFunctionInfo> function);
-  static int offset_in(i::Address frame);
 
  private:
   struct Watched {
@@ -43,14 +42,11 @@ class Stepper {
     v8::Global<v8::Data> original;
   };
 
-  static i::ObjectPair on_break(int count, i::Address* arguments, i::Isolate* isolate);
-  i::ObjectPair report(i::Tagged<i::Object> accumulator);
-  i::ObjectPair go_on(i::Tagged<i::Object> accumulator, i::Address handler);
+  i::ObjectPair report(breakpoints::Frame frame, i::Tagged<i::Object> accumulator);
 
   static inline Stepper* current_ = nullptr;
   std::function<void(Step&)> before_;
-  std::span<i::Address> table_;                // The interpreter's handler for each opcode.
-  std::vector<i::Address> handlers_;           // As it was.
+  std::vector<i::Address> handlers_;           // The dispatch table as it was.
   absl::flat_hash_map<int, Watched> watched_;  // By the function's unique id.
   bool is_reporting_ = false;
 };

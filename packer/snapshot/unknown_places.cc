@@ -18,7 +18,7 @@ int index_of(const Instruction& access) { return static_cast<int>(access.index(n
 
 i::Handle<i::Context> scope_of(const Instruction& access) {
   if (!names_a_scope(access))
-    return i::handle(i::Cast<i::Context>(*access.slot(i::interpreter::Register::current_context())), engine());
+    return i::handle(i::Cast<i::Context>(*access.frame().slot(i::interpreter::Register::current_context())), engine());
   auto scope = i::Cast<i::Context>(access.value(0));
   for (uint32_t depth = access.index(2); depth > 0; depth--) scope = scope->previous();
   return i::handle(scope, engine());

@@ -4,7 +4,6 @@
 #include <src/objects/js-function-inl.h>
 
 #include "packer/snapshot/script_calls.h"
-#include "packer/snapshot/stepper.h"
 #include "packer/snapshot/unknown_places.h"
 #include "runtime/core/sandbox.h"
 
@@ -14,9 +13,6 @@ namespace {
 using namespace proof;
 using enum Bytecode;
 using Value = v8::Local<v8::Value>;
-
-// Each takes about ten times as long as it would unwatched.
-constexpr int kMostWatchedInstructions = 3'000'000;
 
 // How a read of launch state begins.
 constexpr Bytecode kReads[] = {kCallProperty0, kCallUndefinedReceiver0, kConstruct};
@@ -72,7 +68,7 @@ std::optional<Value> literal_loaded_by(const Instruction& load) {
 std::optional<Instruction> plain_read_of(std::string_view name) {
   const i::JavaScriptStackFrameIterator stack(engine());
   if (stack.done() || !stack.frame()->is_interpreted()) return std::nullopt;
-  const Instruction read = Instruction::running_in(stack.frame()->fp());
+  const Instruction read = Instruction::running_in(breakpoints::Frame(stack.frame()->fp()));
   if (read.bytecode() != kGetNamedProperty || text_of(read.constant(1)) != name) return std::nullopt;
   return read;
 }
@@ -86,17 +82,17 @@ std::optional<i::Tagged<i::SharedFunctionInfo>> direct_caller() {
   while (is_getter && !stack.done() && (stack.frame()->type() == i::StackFrame::STUB || stack.frame()->is_internal()))
     stack.Advance();
   if (stack.done() || !stack.frame()->is_interpreted()) return std::nullopt;
-  const Instruction call = Instruction::running_in(stack.frame()->fp());
+  const Instruction call = Instruction::running_in(breakpoints::Frame(stack.frame()->fp()));
   const bool gets_result = is_getter ? call.bytecode() == kGetNamedProperty && i::IsJSObject(call.value(0))
                                      : is_between(call.bytecode(), kCallAnyReceiver, kCallUndefinedReceiver2);
-  return gets_result ? std::optional(call.function()->shared()) : std::nullopt;
+  return gets_result ? std::optional(call.function()) : std::nullopt;
 }
 
 }  // namespace
 
 class Unknowns::Tracker {
  public:
-  Tracker() : places_(ask("prototype"), on_property_read) {
+  explicit Tracker(Stepper& stepper) : stepper_(stepper), places_(ask("prototype"), on_property_read) {
     current_ = this;
     for (const Value function : from_js<std::vector<Value>>(ask("builtinReads"))) {
       const auto shared = i::Cast<i::JSFunction>(*v8::Utils::OpenDirectHandle(*function))->shared();
@@ -104,8 +100,7 @@ class Unknowns::Tracker {
     }
     const auto process = call_js(Env::current().hook("require"), "process").As<v8::Object>();
     places_.add_property(process, key("pid"), ask("processId"), v8::ReadOnly);
-    stepper_.emplace([this](Step& step) { before(step); });
-    stepper_->intercept(kReads);
+    stepper_.intercept(kReads);
   }
 
   bool stand_in_for_variable(std::string_view name, bool is_own_code) {
@@ -114,12 +109,25 @@ class Unknowns::Tracker {
       return false;
     const Value unknown = ask("variable", to_local(read->value(0)), name, is_own_code);
     next_result_.Reset(isolate(), unknown);
-    stepper_->watch(read->function()->shared());
+    stepper_.watch(read->function());
     return true;
   }
 
-  bool save() {
-    stepper_.reset();
+  void deliver(Step& step) {
+    if (!next_result_.IsEmpty()) step.accumulator = v8::Utils::OpenHandle(*next_result_.Get(isolate()));
+    next_result_.Reset();
+  }
+
+  void before(Step& step) try {
+    const std::optional<Value> unknown = step.is_watched ? unknown_input(step) : std::nullopt;
+    if (!unknown) return look_for_unknown(step);
+    if (!follow(step)) refuse(*unknown);
+  } catch (const PendingException&) {
+    sandbox->engine_needs_launch("an exception");
+  }
+
+  bool save(std::span<const Value> parked) {
+    for (const Value generator : parked) places_.add_generator(*v8::Utils::OpenDirectHandle(*generator));
     ask("finish");
     return places_.save();
   }
@@ -128,28 +136,13 @@ class Unknowns::Tracker {
   static void on_property_read(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Value>& info) {
     const std::optional<Instruction> read = plain_read_of(from_js<std::string>(name));
     if (!read || to_local(read->value(0)) != info.HolderV2()) return refuse(info.Data());
-    current_->stepper_->watch(read->function()->shared());
+    current_->stepper_.watch(read->function());
     info.GetReturnValue().Set(info.Data());
   }
 
   static void refuse(Value unknown) {
     const auto about = property<v8::Local<v8::Object>>(unknown.As<v8::Object>(), "about");
     sandbox->needs_launch(property<std::string>(about, "cause"));
-  }
-
-  void before(Step& step) try {
-    if (step.is_watched) {
-      if (++watched_instructions_ > kMostWatchedInstructions) sandbox->needs_launch("more work than a build may do");
-      if (!next_result_.IsEmpty()) step.accumulator = v8::Utils::OpenHandle(*next_result_.Get(isolate()));
-      next_result_.Reset();
-      if (const std::optional<Value> unknown = unknown_input(step)) {
-        if (!follow(step)) refuse(*unknown);
-        return;
-      }
-    }
-    look_for_unknown(step);
-  } catch (const PendingException&) {
-    sandbox->engine_needs_launch("an exception");
   }
 
   std::optional<Value> unknown_input(const Step& step) const {
@@ -167,7 +160,7 @@ class Unknowns::Tracker {
     const Instruction& instruction = step.instruction;
     const Bytecode bytecode = instruction.bytecode();
     if (std::ranges::contains(kSlotLoads, bytecode)) {
-      if (places_.loads_unknown(instruction)) stepper_->watch(instruction.function()->shared());
+      if (places_.loads_unknown(instruction)) stepper_.watch(instruction.function());
     } else if (std::ranges::contains(kReads, bytecode)) {
       if (!i::IsJSFunction(instruction.value(0))) return;
       const auto callee = i::Cast<i::JSFunction>(instruction.value(0))->shared();
@@ -206,8 +199,8 @@ class Unknowns::Tracker {
       case kStaContextSlotNoCell:
       case kStaCurrentContextSlot:
       case kStaCurrentContextSlotNoCell:
-        stepper_->intercept(kSlotLoads);
-        stepper_->intercept(kLoadsByName);
+        stepper_.intercept(kSlotLoads);
+        stepper_.intercept(kLoadsByName);
         return places_.add_variable(instruction);
       case kSetNamedProperty:
       case kDefineNamedOwnProperty:
@@ -218,7 +211,7 @@ class Unknowns::Tracker {
         return !places_.is_unknown(*step.accumulator);
       case kReturn: {
         const auto caller = direct_caller();
-        if (caller) stepper_->watch(*caller);
+        if (caller) stepper_.watch(*caller);
         return caller.has_value();
       }
       case kGetNamedProperty:
@@ -260,7 +253,7 @@ class Unknowns::Tracker {
       inputs.erase(inputs.begin());
     const Value result = ask(constructs ? "construct" : "call", callee, inputs);
     if (result->IsUndefined()) return false;
-    stepper_->watch(instruction.function()->shared());
+    stepper_.watch(instruction.function());
     return give(step, result);
   }
 
@@ -313,22 +306,24 @@ class Unknowns::Tracker {
   }
 
   static inline Tracker* current_ = nullptr;
+  Stepper& stepper_;
   UnknownPlaces places_;
   absl::flat_hash_set<i::Builtin> builtin_reads_;
   v8::Global<v8::Value> next_result_;  // What the accumulator is to hold at the next instruction.
-  int watched_instructions_ = 0;
-  std::optional<Stepper> stepper_;
 };
 
-Unknowns::Unknowns() : tracker_(std::make_unique<Tracker>()) {}
+Unknowns::Unknowns(Stepper& stepper) : tracker_(std::make_unique<Tracker>(stepper)) {}
 Unknowns::~Unknowns() = default;
 
 bool Unknowns::stand_in_for_variable(std::string_view name, bool is_own_code) {
   return tracker_->stand_in_for_variable(name, is_own_code);
 }
 
+void Unknowns::deliver(Step& step) { tracker_->deliver(step); }
+void Unknowns::before(Step& step) { tracker_->before(step); }
+
 bool Unknowns::has_guesses() const { return ask("hasGuesses")->IsTrue(); }
 
-bool Unknowns::save() { return std::exchange(tracker_, nullptr)->save(); }
+bool Unknowns::save(std::span<const Value> parked) { return tracker_->save(parked); }
 
 }  // namespace evpack

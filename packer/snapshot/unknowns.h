@@ -7,16 +7,23 @@
 #include <v8.h>
 
 #include <memory>
+#include <span>
 #include <string_view>
+
+#include "packer/snapshot/stepper.h"
 
 namespace evpack {
 
 class Unknowns {
  public:
-  Unknowns();
+  explicit Unknowns(proof::Stepper& stepper);
   ~Unknowns();
   Unknowns(const Unknowns&) = delete;
   Unknowns& operator=(const Unknowns&) = delete;
+
+  // For each step, in this order. The first gives the accumulator what the instruction before was to leave in it.
+  void deliver(proof::Step& step);
+  void before(proof::Step& step);
 
   // Called while a variable of the environment is read. If true, the code gets an unknown in place of the answer.
   bool stand_in_for_variable(std::string_view name, bool is_own_code);
@@ -24,8 +31,8 @@ class Unknowns {
   // Whether code has gone one way on a guess about an unknown, which the launch has to check.
   bool has_guesses() const;
 
-  // The last call. Leaves the record and the places of the unknowns for the launch. False if it could not fill them.
-  bool save();
+  // Leaves the record and the places of the unknowns for the launch. False if it could not fill them.
+  bool save(std::span<const v8::Local<v8::Value>> parked_generators);
 
  private:
   class Tracker;

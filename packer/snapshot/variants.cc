@@ -45,7 +45,7 @@ struct Variant {
 };
 
 // The first step is before the entry's first statement.
-bool evaluates_anything(const Stop& stop) { return !stop.steps.empty() && stop.steps.back() > 1; }
+bool evaluates_anything(const Stop& stop) { return !stop.steps.empty() && (stop.steps.back() > 1 || stop.offset != 0); }
 
 class Maker {
  public:

@@ -35,9 +35,7 @@ void assume_no_argument(const std::string& word) { sandbox->assume_no_argument(w
 void enter_module(const std::string& filename) { sandbox->enter_module(filename); }
 bool is_called_at_once() { return sandbox->is_called_at_once(); }
 void leave_module() { sandbox->leave_module(); }
-void step(int position, v8::Local<v8::Value> generator, v8::Local<v8::Value> module) {
-  sandbox->step(position, generator, module);
-}
+void step(int position, v8::Local<v8::Value> body, bool must_not_end) { sandbox->step(position, body, must_not_end); }
 void note(const std::string& text) { sandbox->note(text); }
 uint32_t refusal_count() { return sandbox->refusal_count(); }
 

@@ -43,7 +43,7 @@ class Sandbox {
   // From internal/snapshot/evaluate. A step is a module's top-level statement, or a whole ES module.
   virtual void enter_module(std::string_view /*filename*/) {}
   virtual void leave_module() {}
-  virtual void step(int /*position*/, v8::Local<v8::Value> /*generator*/, v8::Local<v8::Value> /*module*/) {}
+  virtual void step(int /*position*/, v8::Local<v8::Value> /*body*/, bool /*must_not_end*/) {}
 
   // From internal/snapshot/rehearse: something that the launch will want ready.
   virtual void note(std::string_view /*text*/) {}

@@ -4,11 +4,15 @@
 #include <src/codegen/compilation-cache.h>
 #include <src/execution/microtask-queue.h>
 #include <src/objects/contexts-inl.h>
+#include <src/objects/js-generator-inl.h>
 #include <src/objects/js-regexp-inl.h>
 #include <src/objects/lookup-inl.h>
 #include <src/objects/microtask-inl.h>
 
+#include <deque>
+
 #include "runtime/binding/binding.h"
+#include "runtime/engine/breakpoints.h"
 
 namespace evpack {
 namespace {
@@ -24,7 +28,50 @@ i::DirectHandle<i::FixedArray> take_list(int slot) {
                                  : i::Isolate::Current()->factory()->empty_fixed_array();
 }
 
+// The parked frames, in the order in which they will be entered, each with the opcode that a breakpoint has replaced.
+struct Parked {
+  v8::Global<v8::Value> generator;
+  int offset;
+  uint8_t first_opcode;
+};
+using ParkedFrames = std::deque<Parked>;
+
+// At the first instruction of a generator that the build stopped in the middle of its code.
+i::ObjectPair unpark(breakpoints::Frame frame, i::Tagged<i::Object> /*accumulator*/) {
+  using i::interpreter::Register;
+  i::Isolate* engine = i::Isolate::Current();
+  const i::HandleScope handles(engine);
+  ParkedFrames& waiting = Env::current().state<ParkedFrames>();
+  const Parked parked = std::move(waiting.front());
+  waiting.pop_front();
+  if (waiting.empty()) breakpoints::set_handler(nullptr);
+
+  const auto generator = i::Cast<i::JSGeneratorObject>(*v8::Utils::OpenDirectHandle(*parked.generator.Get(isolate())));
+  const auto code = frame.function()->shared()->GetBytecodeArray(engine);
+  const auto values = generator->parameters_and_registers();
+  code->set(0, parked.first_opcode);
+  generator->set_continuation(i::JSGeneratorObject::kGeneratorExecuting);
+  frame.slot(Register::current_context()).store(generator->context());
+  int next = code->parameter_count_without_receiver();
+  for (int index = 0; index < code->register_count(); index++) frame.slot(Register(index)).store(values->get(next++));
+  return breakpoints::jump(frame, parked.offset, values->get(next));
+}
+
+void set_breakpoints(i::DirectHandle<i::FixedArray> parked) {
+  i::Isolate* engine = i::Isolate::Current();
+  for (uint32_t index = 0; index < parked->ulength().value(); index += 2) {
+    const auto generator = i::direct_handle(i::Cast<i::JSGeneratorObject>(parked->get(index)), engine);
+    const auto code = generator->function()->shared()->GetBytecodeArray(engine);
+    Env::current().state<ParkedFrames>().push_back({{isolate(), v8::Utils::ToLocal(i::Cast<i::Object>(generator))},
+                                                    i::Smi::ToInt(parked->get(index + 1)),
+                                                    code->get(0)});
+    code->set(0, static_cast<uint8_t>(i::interpreter::Bytecode::kDebugBreak1));
+  }
+  if (parked->ulength().value() > 0) breakpoints::set_handler(unpark);
+}
+
 void resume() {
+  set_breakpoints(take_list(kParkedFramesSlot));
   i::Isolate* engine = i::Isolate::Current();
   const auto tasks = take_list(kSavedMicrotasksSlot);
   for (uint32_t index = 0; index < tasks->ulength().value(); index++) {

@@ -9,6 +9,8 @@ inline constexpr int kUnknownPlacesSlot = 3;  // For each: a scope, registers or
 inline constexpr int kWarmPatternsSlot = 4;
 inline constexpr int kKeptObjectsSlot = 5;  // The targets of WeakRefs, which stay alive until the job ends.
 inline constexpr int kLineTablesSlot = 6;   // For each: a script and where its lines end.
+// For each: a generator, and the offset at which it goes on. Its saved registers end with the accumulator.
+inline constexpr int kParkedFramesSlot = 7;
 
 // Gives V8 back the compiled regular expressions and the tables of lines that the start uses.
 void restore_caches();

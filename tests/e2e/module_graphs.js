@@ -79,6 +79,9 @@ const STATEMENTS = [
   'if (READ) log("yes"); else { let ID = 1; later(() => ID++); }',
   'try { log(READ); throw 1; } catch { log("caught"); } finally { log("finally"); }',
   'for (const ID of [1, 2]) log(ID, READ);',
+  'log([log("first"), { a: READ, b: log("second"), c: READ }, `${READ}`]);',
+  '{ let ID = 0; later(() => ID); try { ID++; log(READ); ID++; } finally { log(ID, READ); } }',
+  '{ using ID = { [Symbol.dispose]: () => log("disposed", READ) }; log("used", READ); }',
   'class ID { static value = READ; #own = 1; get own() { return this.#own; } } later(() => [ID.value, new ID().own]);',
   'log(ID()); function ID() { return READ; }',
   'const ID = (function* () { yield 1; yield READ; yield 3; })(); log(ID.next()); later(() => [...ID]);',
@@ -141,6 +144,8 @@ const REQUIRES = [
   'exports.ID = Object.keys(require(FILE));',
   'try { require(FILE); } catch (error) { log(error.message); }',
   'if (READ) require(FILE);',
+  'for (const ID of [1, 2]) log(ID, { ...require(FILE) });',
+  'log(READ, Object.keys(require(FILE)), READ);',
   'later(() => require(FILE));',
   'require(FILE); delete require.cache[require.resolve(FILE)];',
 ];

@@ -48,6 +48,7 @@ function watchForClassic(source, module) {
 function runMain() {
   if (binding('classic').canDetect()) require('internal/modules/shared').features.beforeScript = watchForClassic;
   prepare();
+  if (getOption('--test')) return require('internal/test/run').runFromCommandLine();
   const script = process.argv[1];
   const hasCode = getOption('--eval') !== undefined || typeof getOption('--print') === 'string';
   if (!hasCode && script !== undefined && script !== '-' && !getOption('--check')) {

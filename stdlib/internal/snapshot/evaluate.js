@@ -10,6 +10,8 @@ const commonjs = binding('commonjs');
 const sandbox = binding('sandbox');
 
 const END_OF_MODULE = -1;
+/** The CommonJS modules that are loading, from the outermost. @type {Array<[Generator, any]>} */
+const running = [];
 const compileWhole = commonjs.compile;
 const includes = Function.prototype.call.bind(String.prototype.includes);
 
@@ -27,12 +29,14 @@ function compileInSteps(source, filename, mayBeModule) {
   return function runInSteps(...parameters) {
     const steps = Reflect.apply(start, this, parameters);
     sandbox.enterModule(filename);
+    running[running.length] = [steps, parameters[2]];
     try {
       for (let step = nextStep(steps); ; step = nextStep(steps)) {
-        sandbox.step(step.done ? END_OF_MODULE : step.value, steps, parameters[2]);
+        sandbox.step(step.done ? END_OF_MODULE : step.value, steps, false);
         if (step.done) return step.value;
       }
     } finally {
+      running.length--;
       sandbox.leaveModule();
     }
   };
@@ -60,7 +64,7 @@ function separableModules(root) {
       depths.set(member, Number.POSITIVE_INFINITY);
       waiting--;
     }
-    if (waiting === 0 && record !== root) separable.push(record);
+    if (waiting === 0) separable.push(record);
     return Number.POSITIVE_INFINITY;
   };
   visit(root);
@@ -72,14 +76,19 @@ function evaluateImports(root, filename) {
   const { native, Status } = require('internal/modules/esm/record');
   sandbox.enterModule(filename);
   for (const record of separableModules(root)) {
-    if (native.isGraphAsync(record)) break;
-    sandbox.step(0);
+    const isAsync = native.isGraphAsync(record);
+    // Then only its own code is left to run, and that can stop anywhere.
+    const isAlone = record.isSource && record.dependencies.every(({ status }) => status === Status.EVALUATED);
+    const mustNotEnd = isAsync || record === root;
+    if (mustNotEnd && !isAlone) break;
+    sandbox.step(0, isAlone ? record : undefined, mustNotEnd);
+    if (record.isCommonJs) record.load();
     native.evaluate(record);
     if (record.status !== Status.EVALUATED) return;
     sandbox.enterModule(record.url);
     sandbox.leaveModule();
   }
-  sandbox.step(0);
+  sandbox.step(0, undefined, false);
 }
 
 /**
@@ -93,10 +102,14 @@ function evaluate(entry, isProbe) {
   else evaluateImports(linkedEntry(), entry);
 }
 
-/** @param {Array<[Generator, any]>} parked  The half-run modules, from the entry inwards. */
-function park(parked) {
+function park() {
   commonjs.compile = compileWhole;
-  resumeLater({ parked, entryUrl: linkedEntry()?.url, context: getAsyncContext(), placeholders: leavePlaceholders() });
+  resumeLater({
+    parked: running,
+    entryUrl: linkedEntry()?.url,
+    context: getAsyncContext(),
+    placeholders: leavePlaceholders(),
+  });
   setAsyncContext(undefined);
 }
 

@@ -2,7 +2,7 @@
 // Carries on, at launch, a program that the build began.
 
 const { setAsyncContext } = require('internal/async_context');
-const { finishLoading, resumeAtNextRequire } = require('internal/modules/cjs/loader');
+const { finishLoading, markLoaded, parentOf, resumeAtNextRequire } = require('internal/modules/cjs/loader');
 const { makeArgv } = require('internal/process/arguments');
 const { setProgram } = require('internal/process/start');
 
@@ -21,11 +21,11 @@ const nextStep = (steps) => apply(next, steps, []);
  */
 function resumeModule(parked, depth) {
   const { 0: steps, 1: module } = parked[depth];
-  // The first thing that its next statement does is the require() that was interrupted.
+  // The first thing that it does is to call again the require() that was interrupted.
   if (depth + 1 < parked.length) resumeAtNextRequire(() => resumeModule(parked, depth + 1));
-  finishLoading(module, depth === 0 ? null : parked[depth - 1][1], () => {
+  finishLoading(module, parentOf(module), () => {
     while (!nextStep(steps).done);
-    module.loaded = true;
+    markLoaded(module);
   });
   return module.exports;
 }
@@ -46,8 +46,9 @@ function resumeLater({ parked, entryUrl, context, placeholders }) {
     }
     native.resume();
     setAsyncContext(context);
-    if (entryUrl === undefined) resumeModule(parked, 0);
-    else require('internal/modules/esm/entry').runModuleFile(entryUrl);
+    if (entryUrl === undefined) return resumeModule(parked, 0);
+    if (parked.length > 0) resumeAtNextRequire(() => resumeModule(parked, 0));
+    require('internal/modules/esm/entry').runModuleFile(entryUrl);
   });
 }
 

@@ -156,14 +156,19 @@ Module.prototype.load = function load(filename) {
   this.filename ??= filename;
   this.paths ??= statics._nodeModulePaths(directoryOf(filename));
   Module._extensions[handledExtension(filename)](this, filename);
-  this.loaded = true;
-  exportsAtLoad.set(this, this.exports);
+  markLoaded(this);
 };
+
+/** @param {any} loading */
+function markLoaded(loading) {
+  loading.loaded = true;
+  exportsAtLoad.set(loading, loading.exports);
+}
 
 /** The rest of a require() that a snapshot interrupted. @type {(() => any) | undefined} */
 let interrupted;
 
-/** Makes the next require(), whichever module's it is, do this instead. @param {() => any} resume */
+/** Makes the next require(), whichever module's it is, or the next import of CommonJS do this instead. @param {() => any} resume */
 function resumeAtNextRequire(resume) {
   interrupted = () => {
     interrupted = undefined;
@@ -305,9 +310,12 @@ Module._preloadModules = (requests) => {
 module.exports = {
   exportsAtLoad,
   finishLoading,
+  interruptedLoad: () => interrupted,
   loadFile,
   makeRequire,
+  markLoaded,
   Module: statics,
+  parentOf: (/** @type {object} */ child) => parents.get(child),
   parseJson,
   resumeAtNextRequire,
   standInModule,

@@ -1,7 +1,7 @@
 'use strict';
 // CommonJS modules and JSON files as ES modules.
 
-const { exportsAtLoad, loadFile, Module, parseJson } = require('internal/modules/cjs/loader');
+const { exportsAtLoad, interruptedLoad, loadFile, Module, parseJson } = require('internal/modules/cjs/loader');
 const { pathOf } = require('internal/modules/esm/defaults');
 const { exportNames } = require('internal/modules/esm/export_names');
 const { entry } = require('internal/modules/esm/loader');
@@ -11,6 +11,8 @@ const { ModuleRecord, SyntheticRecord } = require('internal/modules/esm/record')
 
 class CommonJsRecord extends ModuleRecord {
   isCommonJs = true;
+  /** @type {{ exported: unknown } | undefined} */
+  #loaded;
 
   /**
    * @param {string} url
@@ -25,16 +27,27 @@ class CommonJsRecord extends ModuleRecord {
     this.declareExports(this.names);
   }
 
-  fillExports() {
-    const isMain = this.url === entry.url;
+  /** @returns {unknown} */
+  #findExports() {
+    const resume = interruptedLoad();
+    if (resume !== undefined) return resume();
     // A module that is still running has no final exports, but reading them is no mistake here.
     const cached = Module._cache[this.filename];
-    let exported = exportsAtLoad.has(cached) ? exportsAtLoad.get(cached) : cached?.exports;
-    if (cached === undefined) {
-      exported = this.custom
-        ? loadFile(this.filename, undefined, isMain, this.custom)
-        : Module._load(this.filename, undefined, isMain);
-    }
+    if (cached !== undefined) return exportsAtLoad.has(cached) ? exportsAtLoad.get(cached) : cached.exports;
+    const isMain = this.url === entry.url;
+    return this.custom
+      ? loadFile(this.filename, undefined, isMain, this.custom)
+      : Module._load(this.filename, undefined, isMain);
+  }
+
+  /** @returns {unknown} The module's exports. It runs at the first call. */
+  load() {
+    this.#loaded ??= { exported: this.#findExports() };
+    return this.#loaded.exported;
+  }
+
+  fillExports() {
+    const exported = this.load();
     for (const name of this.names) {
       if (name === 'default' || name === 'module.exports') this.setExport(name, exported);
       else this.setExport(name, readExport(exported, name));

@@ -35,6 +35,10 @@ function resolveImport(specifier, parentUrl, attributes) {
 }
 
 class SourceRecord extends ModuleRecord {
+  get isSource() {
+    return true;
+  }
+
   /** @param {Record<string, unknown>} meta */
   initializeMeta(meta) {
     const { url } = this;

@@ -1,0 +1,87 @@
+#include "runtime/engine/breakpoints.h"
+
+#include <src/codegen/external-reference-table.h>
+#include <src/codegen/register.h>
+#include <src/execution/frame-constants.h>
+#include <src/execution/frames.h>
+#include <src/interpreter/interpreter.h>
+#include <src/objects/bytecode-array-inl.h>
+#include <src/objects/js-function-inl.h>
+
+#include <algorithm>
+
+namespace evpack::breakpoints {
+namespace {
+
+using Layout = i::InterpreterFrameConstants;
+
+constexpr size_t kOpcodes = 256;
+// Valid code never runs this one, so its entry can lead to any handler.
+constexpr uint8_t kSpareOpcode = static_cast<uint8_t>(i::interpreter::Bytecode::kAbort);
+// A frame counts its offset from the tagged pointer to the bytecode.
+constexpr int kOffsetBias = i::BytecodeArray::kHeaderSize - i::kHeapObjectTag;
+
+constinit Handler* current_handler = nullptr;
+
+// The interpreted frame lies under those of the call into C++, which have a marker in place of a context.
+i::ObjectPair on_break(int /*count*/, i::Address* arguments, i::Isolate* engine) {
+  const auto read = [](i::Address address) { return *reinterpret_cast<const intptr_t*>(address); };
+  i::Address frame = i::Isolate::c_entry_fp(engine->thread_local_top());
+  while (i::StackFrame::IsTypeMarker(read(frame + Layout::kContextOrFrameTypeOffset)))
+    frame = read(frame + Layout::kCallerFPOffset);
+  return current_handler(Frame(frame), i::Tagged<i::Object>(arguments[0]));
+}
+
+static_assert(i::kInterpreterBytecodeOffsetRegister == i::r9 && i::kInterpreterBytecodeArrayRegister == i::r12 &&
+              i::kInterpreterDispatchTableRegister == i::r15 && i::kScratchRegister == i::r10 &&
+              i::SmiValuesAre31Bits());
+
+// Takes the offset from the frame, and dispatches on the opcode there.
+[[gnu::naked]] void dispatch_from_frame() {
+  asm("movl %c0(%%rbp), %%r9d\n"
+      "shrl $1, %%r9d\n"
+      "movzbl (%%r12, %%r9), %%r10d\n"
+      "jmp *(%%r15, %%r10, 8)" ::"i"(Layout::kBytecodeOffsetFromFp));
+}
+
+}  // namespace
+
+i::Tagged<i::JSFunction> Frame::function() const {
+  return i::Cast<i::JSFunction>(*i::FullObjectSlot(pointer_ + Layout::kFunctionOffset));
+}
+
+i::FullObjectSlot Frame::slot(i::interpreter::Register name) const {
+  return i::FullObjectSlot(pointer_ + static_cast<intptr_t>(name.ToOperand()) * i::kSystemPointerSize);
+}
+
+int Frame::offset() const { return i::Smi::ToInt(*slot(i::interpreter::Register::bytecode_offset())) - kOffsetBias; }
+
+void Frame::set_offset(int offset) const {
+  slot(i::interpreter::Register::bytecode_offset()).store(i::Smi::FromInt(offset + kOffsetBias));
+}
+
+i::ObjectPair run(i::Address opcode_handler, i::Tagged<i::Object> accumulator) {
+  dispatch_table()[kSpareOpcode] = opcode_handler;
+  return i::MakePair(accumulator, i::Smi::FromInt(kSpareOpcode));
+}
+
+i::ObjectPair jump(Frame frame, int offset, i::Tagged<i::Object> accumulator) {
+  frame.set_offset(offset);
+  return run(reinterpret_cast<i::Address>(dispatch_from_frame), accumulator);
+}
+
+void set_handler(Handler* handler) {
+  current_handler = handler;
+  // V8's builtins call C++ through this table.
+  const std::span table(reinterpret_cast<i::Address*>(i::Isolate::Current()->external_reference_table()),
+                        i::ExternalReferenceTable::kSize);
+  const auto ours = reinterpret_cast<i::Address>(on_break);
+  const i::Address debuggers = i::Runtime::FunctionForId(i::Runtime::kDebugBreakOnBytecode)->entry;
+  std::ranges::replace(table, handler != nullptr ? debuggers : ours, handler != nullptr ? ours : debuggers);
+}
+
+std::span<i::Address> dispatch_table() {
+  return {reinterpret_cast<i::Address*>(i::Isolate::Current()->interpreter()->dispatch_table_address()), kOpcodes};
+}
+
+}  // namespace evpack::breakpoints
