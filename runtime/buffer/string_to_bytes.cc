@@ -106,16 +106,18 @@ size_t base64_capacity(std::span<const Unit> text) {
   return simdutf::maximal_binary_length_from_base64(text.data(), text.size());
 }
 
-// Takes either alphabet, skips what is in neither, and stops at padding.
+// Reads each unit's low byte. Takes either alphabet, skips what is in neither, and stops at padding.
 template <class Unit>
 size_t write_base64(std::span<const Unit> text, Bytes out, simdutf::base64_options usual) {
   const auto decode = [=](uint8_t* target) {
+    auto* bytes = reinterpret_cast<char*>(target);
     // The strict decoder is the quicker one, and most input is valid.
-    for (const auto rules : {usual, simdutf::base64_default_or_url_accept_garbage}) {
-      const auto result = simdutf::base64_to_binary(text.data(), text.size(), reinterpret_cast<char*>(target), rules);
-      if (result.error == simdutf::SUCCESS) return result.count;
-    }
-    return size_t{0};
+    const auto strict = simdutf::base64_to_binary(text.data(), text.size(), bytes, usual);
+    if (strict.error == simdutf::SUCCESS) return strict.count;
+    const std::string low_bytes(text.begin(), text.end());
+    const auto lenient = simdutf::base64_to_binary(low_bytes.data(), low_bytes.size(), bytes,
+                                                   simdutf::base64_default_or_url_accept_garbage);
+    return lenient.error == simdutf::SUCCESS ? lenient.count : 0;
   };
   const size_t capacity = base64_capacity(text);
   if (capacity <= out.size()) return decode(out.data());

@@ -19,12 +19,17 @@ double units_in(Bytes utf8, double size) {
   return static_cast<double>(units);
 }
 
-// ICU's own substitute is U+001A for some encodings.
-void replace_malformed(const void* /*context*/, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,
-                       int32_t /*length*/, UConverterCallbackReason reason, UErrorCode* status) {
+// ICU's own substitute is U+001A for some encodings, and its GB 18030 lacks the standard's one-byte euro sign.
+template <bool kIsFatal>
+void on_malformed(const void* /*context*/, UConverterToUnicodeArgs* arguments, const char* bytes, int32_t length,
+                  UConverterCallbackReason reason, UErrorCode* status) {
   if (reason > UCNV_IRREGULAR) return;
+  UErrorCode ignored = U_ZERO_ERROR;
+  const bool is_euro = std::string_view(bytes, length) == "\x80" &&
+                       std::string_view(ucnv_getName(arguments->converter, &ignored)) == "gb18030";
+  if (kIsFatal && !is_euro) return;
   *status = U_ZERO_ERROR;
-  ucnv_cbToUWriteUChars(arguments, u"\ufffd", 1, 0, status);
+  ucnv_cbToUWriteUChars(arguments, is_euro ? u"\u20ac" : u"\ufffd", 1, 0, status);
 }
 
 class Converter : public Native<Converter> {
@@ -35,7 +40,7 @@ class Converter : public Native<Converter> {
   static std::unique_ptr<Converter> open(const std::string& name, bool is_fatal) {
     UErrorCode status = U_ZERO_ERROR;
     auto result = std::make_unique<Converter>(ucnv_open(name.c_str(), &status));
-    ucnv_setToUCallBack(result->converter_.getAlias(), is_fatal ? UCNV_TO_U_CALLBACK_STOP : replace_malformed, nullptr,
+    ucnv_setToUCallBack(result->converter_.getAlias(), is_fatal ? on_malformed<true> : on_malformed<false>, nullptr,
                         nullptr, nullptr, &status);
     return U_SUCCESS(status) != 0 ? std::move(result) : nullptr;
   }

@@ -148,3 +148,11 @@ test('long text converts alike in vector blocks and in the bytes after them', ()
   }
   assert.equal(new TextDecoder('utf-16le').decode(Buffer.from('\ufeffa\ud800b', 'utf16le')), 'a\ufffdb');
 });
+
+test('base64 reads the low byte of a wide character', () => {
+  assert.equal(Buffer.from('a\u0141', 'base64').toString('hex'), '68');
+});
+
+test('GBK is decoded as GB 18030', () => {
+  assert.equal(new TextDecoder('gbk').decode(Uint8Array.of(0xff, 0x81, 0x30, 0x81, 0x30, 0x80)), '\ufffd\x80€');
+});

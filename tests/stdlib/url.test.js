@@ -105,3 +105,11 @@ test('a refused host or port leaves the URL as it was', () => {
     assert.equal(Object.assign(new URL(href), { [name]: value }).href, href);
   }
 });
+
+test('URLPattern matches, and its errors have codes', () => {
+  const pattern = new URLPattern('/books/:id', 'https://a.example', { ignoreCase: true });
+  assert.deepEqual(pattern.exec('/BOOKS/7', 'https://a.example').pathname, { groups: { id: '7' }, input: '/BOOKS/7' });
+  assert.equal(pattern.test({ pathname: '/films/7' }), false);
+  assert.throws(() => new URLPattern('/relative'), { code: 'ERR_INVALID_URL_PATTERN' });
+  assert.throws(() => pattern.test(true), { code: 'ERR_INVALID_ARG_TYPE' });
+});

@@ -159,7 +159,8 @@ class TextDecoder {
       const text = read(bytes, 0, bytes.length, UTF16LE);
       return this.#fatal && !text.isWellFormed() ? undefined : text.toWellFormed();
     }
-    this.#converter ??= native.open(encoding, this.#fatal);
+    // The standard decodes GBK as its superset.
+    this.#converter ??= native.open(encoding === 'gbk' ? 'gb18030' : encoding, this.#fatal);
     if (this.#converter === undefined) throw ERR_ENCODING_NOT_SUPPORTED(encoding);
     return native.decode(this.#converter, bytes, isLast);
   }

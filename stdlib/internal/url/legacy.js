@@ -52,7 +52,7 @@ function takeAuthority(url, text, input) {
   if (!isAddress && hostname.includes(':')) throw ERR_INVALID_ARG_VALUE('url', 'Invalid port in url', input);
   if (hostname.length > MAX_HOSTNAME_LENGTH) hostname = '';
   if (hostname !== '') {
-    if (!isAddress) hostname = native.idnaToAscii(hostname);
+    if (!isAddress && /[^\0-\x7f]/.test(hostname)) hostname = native.idnaToAscii(hostname);
     if (hostname === '' || (isAddress ? FORBIDDEN_IN_ADDRESS : FORBIDDEN_IN_HOST).test(hostname)) {
       throw require('internal/url/errors').ERR_INVALID_URL(input);
     }

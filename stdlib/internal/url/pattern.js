@@ -1,10 +1,87 @@
 'use strict';
+// URLPattern: Node's argument checks, error codes and result shapes around a library's matcher.
 
-const polyfill = require('vendor/urlpattern-polyfill/dist/urlpattern.cjs');
+const { defineError } = require('internal/errors');
+const { defineInterface } = require('internal/web/interface');
+const library = require('vendor/urlpattern-polyfill/dist/urlpattern.cjs');
 
-const { URLPattern } = polyfill;
+const COMPONENTS = ['protocol', 'username', 'password', 'hostname', 'port', 'pathname', 'search', 'hash'];
+const INIT_MEMBERS = ['baseURL', ...COMPONENTS].sort();
+const RESULT_MEMBERS = ['inputs', ...COMPONENTS].sort();
 
-// The package is minified.
-Object.defineProperty(URLPattern, 'name', { value: 'URLPattern' });
+/** @type {(code: string, message: string) => Error} */
+const typeError = (code, message) => defineError(code, TypeError, message)();
+
+/** @type {(value: unknown, types: string[], message: string) => void} A missing value passes. */
+function expectType(value, types, message) {
+  if (value !== undefined && value !== null && !types.includes(typeof value))
+    throw typeError('ERR_INVALID_ARG_TYPE', message);
+}
+
+/** @type {(input: any) => string | Record<string, string>} */
+function toInit(input) {
+  if (typeof input === 'string') return input;
+  const members = INIT_MEMBERS.map((name) => [name, input?.[name]]);
+  return Object.fromEntries(members.filter(([, value]) => typeof value === 'string'));
+}
+
+/** @type {(matcher: any, method: 'exec' | 'test', input: unknown, base: unknown) => any} */
+function match(matcher, method, input, base) {
+  expectType(input, ['string', 'object'], 'URLPattern input needs to be a string or an object');
+  expectType(base, ['string'], 'baseURL must be a string');
+  if (typeof input !== 'string' && typeof base === 'string') {
+    throw typeError('ERR_OPERATION_FAILED', `Failed to ${method} URLPattern`);
+  }
+  return matcher[method](toInit(input), base ?? undefined);
+}
+
+class URLPattern {
+  #matcher;
+
+  /**
+   * @param {unknown} [input]
+   * @param {unknown} [baseOrOptions]
+   * @param {unknown} [options]
+   */
+  constructor(input = undefined, baseOrOptions = undefined, options = undefined) {
+    expectType(input, ['string', 'object'], 'Input must be an object or a string');
+    expectType(baseOrOptions, ['string', 'object'], 'second argument must be a string or object');
+    expectType(options, ['object'], 'options must be an object');
+    const base = typeof baseOrOptions === 'string' ? [baseOrOptions] : [];
+    const ignoreCase = Boolean(Object(options ?? baseOrOptions).ignoreCase);
+    const init = toInit(input);
+    try {
+      this.#matcher = new library.URLPattern(init, ...base, { ignoreCase });
+    } catch {
+      throw typeError('ERR_INVALID_URL_PATTERN', 'Failed to construct URLPattern');
+    }
+  }
+
+  static {
+    for (const name of [...COMPONENTS, 'hasRegExpGroups']) {
+      Object.defineProperty(URLPattern.prototype, name, {
+        configurable: true,
+        get() {
+          return this.#matcher[name];
+        },
+      });
+    }
+  }
+
+  /** @type {(input?: unknown, base?: unknown) => object | null} */
+  exec(input = undefined, base = undefined) {
+    const found = match(this.#matcher, 'exec', input, base);
+    /** @param {string} name */
+    const member = (name) =>
+      name === 'inputs' ? found.inputs : { groups: found[name].groups, input: found[name].input };
+    return found && Object.fromEntries(RESULT_MEMBERS.map((name) => [name, member(name)]));
+  }
+
+  /** @type {(input?: unknown, base?: unknown) => boolean} */
+  test(input = undefined, base = undefined) {
+    return match(this.#matcher, 'test', input, base);
+  }
+}
+defineInterface(URLPattern);
 
 module.exports = { URLPattern };
