@@ -61,3 +61,14 @@ test("a store that is bound to the tracing channel reaches the test's code", () 
     test('traced', () => console.error(store.getStore()));`;
   assert.equal(run(source).stderr, 'traced\n');
 });
+
+test('a mocked timer that is too long fires at once, and a read-only property stays so', (t) => {
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const fired = t.mock.fn();
+  setTimeout(fired, 2 ** 31);
+  t.mock.timers.tick(1);
+  assert.equal(fired.mock.callCount(), 1);
+  const object = Object.defineProperty({}, 'fixed', { value: 1, configurable: true });
+  t.mock.property(object, 'fixed', 2);
+  assert.throws(() => Object.assign(object, { fixed: 3 }), { code: 'ERR_INVALID_ARG_VALUE' });
+});

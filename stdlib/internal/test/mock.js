@@ -2,7 +2,7 @@
 // Mock functions, methods and properties.
 
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
-const { validateFunction, validateInteger, validateObject } = require('internal/validators');
+const { validateBoolean, validateFunction, validateInteger, validateObject } = require('internal/validators');
 
 /** @type {(object: object, name: PropertyKey) => PropertyDescriptor | undefined} Own or inherited. */
 const findDescriptor = (object, name) =>
@@ -159,7 +159,12 @@ class MockTracker {
   /** @type {(object: any, name: PropertyKey, ...args: unknown[]) => any} Then [implementation,] [options]. */
   method(object, name, ...args) {
     validateTarget(object, name, 'methodName');
-    const [[implementation], { getter, setter, times = Infinity }] = splitArguments(args, 'implementation');
+    const [[implementation], { getter = false, setter = false, times = Infinity }] = splitArguments(
+      args,
+      'implementation',
+    );
+    validateBoolean(getter, 'options.getter');
+    validateBoolean(setter, 'options.setter');
     if (getter && setter) throw ERR_INVALID_ARG_VALUE('options.setter', setter, "cannot be used with 'options.getter'");
     const slot = getter ? 'get' : setter ? 'set' : 'value';
     // Reading it first settles a lazy export into a plain one.
@@ -194,6 +199,7 @@ class MockTracker {
   property(object, name, ...given) {
     validateTarget(object, name, 'propertyName');
     if (!(name in object)) throw ERR_INVALID_ARG_VALUE('propertyName', name, 'is not a property of the object');
+    const isReadOnly = findDescriptor(object, name).writable === false;
     const script = new Script(given.length > 0 ? given[0] : object[name]);
     /** @type {(type: string, value: unknown) => unknown} */
     function record(type, value) {
@@ -202,6 +208,7 @@ class MockTracker {
     }
     /** @param {unknown} value */
     function set(value) {
+      if (isReadOnly) throw ERR_INVALID_ARG_VALUE('propertyName', name, 'cannot be set');
       script.standing = record('set', value);
     }
     const context = {

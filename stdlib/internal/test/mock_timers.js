@@ -3,6 +3,7 @@
 
 const { AbortError, ERR_INVALID_ARG_VALUE, ERR_INVALID_STATE, domException } = require('internal/errors');
 const EventEmitter = require('events');
+const { LONGEST_TIMEOUT } = require('internal/test/declaration');
 const { replaceProperty } = require('internal/test/mock');
 const { validateNumber, validateStringArray } = require('internal/validators');
 const timers = require('timers');
@@ -116,7 +117,7 @@ class MockTimers {
   /** @param {string} api */
   #install(api) {
     /** @param {unknown} delay */
-    const span = (delay) => Math.max(Number(delay) || 0, 0);
+    const span = (delay) => (Number(delay) > LONGEST_TIMEOUT ? 1 : Math.max(Number(delay) || 0, 0));
     if (api === 'Date') {
       this.#replace(globalThis, 'Date', this.#mockDate());
     } else if (api === 'scheduler.wait') {
