@@ -223,8 +223,11 @@ class Finder {
     const Use use = *load_by(loader);
     Certainty certainty =
         is_only_callee && use != Use::kImport ? call.certainty : std::max(call.certainty, Certainty::kSometimes);
+    // An ES module has no require, unless the app makes one global.
+    const bool may_be_absent = syntax_[syntax_.operands_of(call).front()].kind == Kind::kGlobal;
     // It searches from some other place, or gives a URL whether or not there is such a file.
-    if (loader.root == Root::kNone || (use != Use::kRequire && arguments.size() > 1) || use == Use::kImportResolve) {
+    if (may_be_absent || loader.root == Root::kNone || (use != Use::kRequire && arguments.size() > 1) ||
+        use == Use::kImportResolve) {
       certainty = std::max(certainty, Certainty::kTried);
     }
     load(use, call, arguments.front(), place_of(loader), certainty);

@@ -16,7 +16,9 @@ constexpr size_t kLargestList = 1 << 20;
 constexpr size_t kDeepestName = 8;
 constexpr size_t kLongestChain = 4;  // Of names that stand for each other.
 constexpr size_t kMostAliases = 32;
+// Past these, a blank stays open. They keep the time in step with the size of the app.
 constexpr size_t kMostSteps = 20'000;
+constexpr size_t kMostStepsInAll = 200'000;
 
 }  // namespace
 
@@ -25,13 +27,24 @@ void BlankFiller::fill() {
   if (paths.empty()) return;
   // What is found may be a list of more files.
   for (learn_files(); filled_paths_ < paths.size(); learn_files()) {
+    // Many modules may spell the same path.
+    std::map<std::pair<Use, std::string>, Outcome> known;
+    size_t all_steps_left = kMostStepsInAll;
     for (; filled_paths_ < paths.size(); filled_paths_++) {
       const LooseEnds::BlankPath path = paths[filled_paths_];
-      Texts results;
-      std::vector<std::string_view> names;
-      steps_left_ = kMostSteps;
-      expand(path.reference->with_blanks, Source::kCode, names, results);
-      for (const auto& [text, source] : results) follow(path, text, source);
+      const Reference& reference = *path.reference;
+      const auto [entry, is_new] =
+          known.try_emplace({reference.use, resolve_path(path.folder, "." + reference.with_blanks)});
+      if (is_new) {
+        Texts results;
+        std::vector<std::string_view> names;
+        steps_left_ = std::min(kMostSteps, all_steps_left);
+        expand(reference.with_blanks, Source::kCode, names, results);
+        all_steps_left -= std::min(all_steps_left, results.size());
+        for (const auto& [text, source] : results) entry->second = std::max(entry->second, follow(path, text, source));
+      }
+      Outcome& outcome = outcomes_[{path.site.module, path.site.position}];
+      outcome = std::max(outcome, entry->second);
     }
   }
 }
@@ -143,6 +156,7 @@ void BlankFiller::expand(std::string_view text, Source source, std::vector<std::
     return;  // No module calls that function, or none by this of its names.
   }
   if (fillings.empty() && (!names.empty() || !blank->after.empty())) fillings.emplace("*", source);
+  if (steps_left_ == 0) fillings.emplace("*", source);
   Texts endings;
   if (!fillings.empty()) expand(blank->after, source, names, endings);
   for (const auto& [filling, its_source] : fillings) {
@@ -152,29 +166,26 @@ void BlankFiller::expand(std::string_view text, Source source, std::vector<std::
   }
 }
 
-void BlankFiller::follow(const LooseEnds::BlankPath& path, const std::string& text, Source source) {
-  if (!followed_.emplace(path.reference, path.folder, text).second) return;
+BlankFiller::Outcome BlankFiller::follow(const LooseEnds::BlankPath& path, const std::string& text, Source source) {
   const std::string target = resolve_path(path.folder, "." + text);
-  const std::string_view project = graph_.own_unit().folder;
-  if (!is_within(target, project) && !is_within(target, path.folder)) return;
-
-  Outcome& outcome = outcomes_[{path.site.module, path.site.position}];
-  const std::string_view fixed = parent_path(std::string_view(target).substr(0, target.find('*') + 1));
-  if (target.contains('*') && is_open_pattern(std::string_view(target).substr(fixed.size())) &&
-      follower_.is_home(path.site, fixed)) {
-    outcome = Outcome::kOpen;
-    return;
-  }
-  if (follower_.is_home(path.site, target)) return;
+  if (!is_within(target, graph_.own_unit().folder) && !is_within(target, path.folder)) return Outcome::kNoClue;
   const Use use = path.reference->use;
-  const std::string module = is_load(use) ? target + ".js" : target;
-  const auto exists = [&](const std::string& it) { return graph_.disk().kind(it) != FileKind::kMissing; };
-  if (!exists(target) && !exists(module) && !(target.contains('*') && exists(std::string(fixed)))) return;
-  // A pattern that only a data file spells is no reason to search the app's own folder.
-  if (target.contains('*') && follower_.is_home(path.site, fixed) && source == Source::kData) return;
-  outcome = std::max(outcome, Outcome::kFound);
-  follower_.use_path(path.site.no_surer_than(source == Source::kCode ? Certainty::kTried : Certainty::kGuessed), use,
-                     path.folder, text);
+  const auto exists = [&](std::string_view it) { return graph_.disk().kind(std::string(it)) != FileKind::kMissing; };
+
+  if (const size_t wildcard = target.find('*'); wildcard != std::string::npos) {
+    const std::string_view fixed = parent_path(std::string_view(target).substr(0, wildcard + 1));
+    const bool is_in_home = follower_.is_home(path.site, fixed);
+    if (is_in_home && is_open_pattern(target.substr(fixed.size()))) return Outcome::kOpen;
+    // A pattern that only a data file spells is no reason to search the app's own folder.
+    if (!exists(fixed) || (is_in_home && source == Source::kData)) return Outcome::kNoClue;
+  } else if (!(exists(target) || (is_load(use) && exists(target + ".js"))) || follower_.is_home(path.site, target)) {
+    return Outcome::kNoClue;
+  }
+  if (followed_.emplace(use, target, source).second) {
+    const Certainty certainty = source == Source::kCode ? Certainty::kTried : Certainty::kGuessed;
+    follower_.use_path(path.site.no_surer_than(certainty), use, path.folder, text);
+  }
+  return Outcome::kFound;
 }
 
 }  // namespace evpack

@@ -37,7 +37,7 @@ class BlankFiller {
   void learn_lines(std::string_view file_name, std::string_view text);
   void learn_data(std::string_view name, std::string_view text);
   void expand(std::string_view text, Source source, std::vector<std::string_view>& names, Texts& results);
-  void follow(const LooseEnds::BlankPath& path, const std::string& text, Source source);
+  Outcome follow(const LooseEnds::BlankPath& path, const std::string& text, Source source);
 
   ModuleGraph& graph_;
   Follower& follower_;
@@ -47,7 +47,7 @@ class BlankFiller {
   std::set<const FileSet::Item*> learned_files_;
   size_t filled_paths_ = 0;
   size_t steps_left_ = 0;
-  std::set<std::tuple<const Reference*, std::string, std::string>> followed_;
+  std::set<std::tuple<Use, std::string, Source>> followed_;
   std::map<std::pair<const Module*, uint32_t>, Outcome> outcomes_;
 };
 

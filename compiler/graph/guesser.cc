@@ -35,9 +35,10 @@ void Guesser::guess() {
   hooks_.guess(ends);
   // The guesses in the app's own folder wait for all that is sure, which may make them needless.
   if (graph_.is_scanning()) return;
-  for (const LooseEnds::OpenHome& home : std::vector(ends.open_homes)) {
-    if (home.use != Use::kPass && !is_explained(home)) home_.guess_files(home);
-  }
+  const auto needs_guess = [&](const LooseEnds::OpenHome& home) {
+    return home.use != Use::kPass && !is_explained(home);
+  };
+  home_.guess_files(ends.open_homes | std::views::filter(needs_guess) | std::ranges::to<std::vector>());
   home_.guess_scripts();
   source_maps_.carry_if_used();
 }

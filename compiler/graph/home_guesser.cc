@@ -10,17 +10,29 @@
 
 namespace evpack {
 
-void HomeGuesser::guess_files(const LooseEnds::OpenHome& home) {
-  Module& lender = *home.site.module;
-  if (is_load(home.use) && is_within(home.path, graph_.own_unit().folder)) {
-    for (const char* code : {"/*.js", "/*.cjs", "/*.mjs", "/*/index.js"})
-      follower_.use_path({&lender}, home.use, home.path, code);
+void HomeGuesser::guess_files(std::span<const LooseEnds::OpenHome> homes) {
+  if (homes.empty()) return;
+  const Unit& app = graph_.own_unit();
+  for (; learned_modules_ < app.modules.size(); learned_modules_++) {
+    const ModuleFacts& facts = app.modules[learned_modules_]->scan.facts;
+    launch_names_.insert_range(facts.launch_names);
+    changes_folder_ |= facts.changes_folder;
   }
-  follow_words(lender, home.path, true);
-  // The library may search upwards from there.
-  if (home.use == Use::kEscape) follow_words(lender, graph_.own_unit().folder, false);
-  for (Module* module : graph_.own_unit().modules) follow_words(*module, home.path, false);
-  site_.guess(lender, home.path);
+  std::map<std::string, std::vector<Module*>> lenders;
+  for (const auto& [site, use, home, stored_as] : homes) {
+    lenders[home].push_back(site.module);
+    if (is_load(use) && is_within(home, app.folder)) {
+      for (const char* code : {"/*.js", "/*.cjs", "/*.mjs", "/*/index.js"})
+        follower_.use_path({site.module}, use, home, code);
+    }
+    follow_words(*site.module, home, true);
+    // The library may search upwards from there.
+    if (use == Use::kEscape) follow_words(*site.module, app.folder, false);
+  }
+  for (const auto& [home, its_lenders] : lenders) {
+    for (Module* module : app.modules) follow_words(*module, home, false);
+    site_.guess(its_lenders, home);
+  }
 }
 
 void HomeGuesser::guess_scripts() {
@@ -36,7 +48,7 @@ void HomeGuesser::follow_words(Module& module, const std::string& home, bool is_
   if (module.path.ends_with(".json") || !followed_.emplace(&module, home, is_lender).second) return;
   for (const std::string& word : module.scan.facts.words) {
     if (is_lender) follow_extension(module, home, is_schema_extension("." + word) ? "." + word : word);
-    if (!starts_in(home, word) || is_used_at_launch(word)) continue;
+    if (!starts_in(home, word) || (!changes_folder_ && launch_names_.contains(base_name(word)))) continue;
     // It may be the path of a URL.
     carry_named(module, home, absl::StripPrefix(word, "/"), is_lender && !word.starts_with('/'));
     if (word.starts_with('/')) continue;
@@ -62,15 +74,6 @@ bool HomeGuesser::starts_in(const std::string& home, std::string_view word) {
   return words->second.contains(first_word(word));
 }
 
-bool HomeGuesser::is_used_at_launch(std::string_view word) const {
-  bool is_used = false;
-  for (const Module* module : graph_.own_unit().modules) {
-    if (module->scan.facts.changes_folder) return false;
-    is_used |= module->scan.facts.launch_names.contains(base_name(word));
-  }
-  return is_used;
-}
-
 // As in readdirSync(__dirname).filter((name) => name.endsWith(".md")). Schemas, and files such as "users.route.js", are
 // looked for at any depth.
 void HomeGuesser::follow_extension(Module& module, const std::string& home, const std::string& extension) {
@@ -83,6 +86,7 @@ void HomeGuesser::follow_extension(Module& module, const std::string& home, cons
   if (!module.text.contains("readdir") && !is_schema_extension(extension) &&
       !std::ranges::contains(template_extensions(), extension))
     return;
+  if (!carried_.insert(absl::StrCat(home, "/*", extension)).second) return;
   carrier_.sweep({&module}, home, Naming::kSwept, [&](std::string_view path, FileKind kind) {
     if (kind == FileKind::kDirectory)
       return (names_a_role || is_schema_extension(extension)) && !is_for_developers(base_name(path));

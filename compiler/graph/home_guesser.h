@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 
 #include "compiler/graph/follower.h"
@@ -17,7 +18,7 @@ class HomeGuesser {
       : graph_(graph), carrier_(carrier), follower_(follower), site_(graph, carrier) {}
 
   // These repeat nothing when they are called again.
-  void guess_files(const LooseEnds::OpenHome& home);
+  void guess_files(std::span<const LooseEnds::OpenHome> homes);
   void guess_scripts();
 
  private:
@@ -29,13 +30,15 @@ class HomeGuesser {
   void carry_subcommand(const std::string& script);
   bool is_read_by_a_package(const std::string& field) const;
   bool starts_in(const std::string& home, std::string_view word);
-  bool is_used_at_launch(std::string_view word) const;
   void carry_named(Module& module, const std::string& home, std::string_view name, bool may_be_folder);
 
   ModuleGraph& graph_;
   Carrier& carrier_;
   Follower& follower_;
   SiteGuesser site_;
+  size_t learned_modules_ = 0;
+  std::set<std::string_view> launch_names_;
+  bool changes_folder_ = false;
   std::set<std::tuple<const Module*, std::string, bool>> followed_;
   std::set<std::string> searched_lists_;
   std::set<std::string> carried_;

@@ -45,8 +45,10 @@ std::vector<std::string> links_in(std::string_view text) {
 
 }  // namespace
 
-void SiteGuesser::guess(Module& module, const std::string& home) {
-  const bool is_served = serves_folders(module);
+void SiteGuesser::guess(const std::vector<Module*>& modules, const std::string& home) {
+  const auto server = std::ranges::find_if(modules, [](const Module* it) { return serves_folders(*it); });
+  const bool is_served = server != modules.end();
+  Module& module = is_served ? **server : *modules.front();
   if (!is_served && !app_listens()) return;
   const Site site = {.module = &module, .certainty = Certainty::kGuessed};
   if (swept_.emplace(home, is_served).second) {

@@ -4,6 +4,7 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 #include "compiler/graph/carrier.h"
 
@@ -13,8 +14,8 @@ class SiteGuesser {
  public:
   SiteGuesser(ModuleGraph& graph, Carrier& carrier) : graph_(graph), carrier_(carrier) {}
 
-  // `module` uses files of `home` that it does not name. Nothing is repeated when this is called again.
-  void guess(Module& module, const std::string& home);
+  // The modules use files of `home` that they do not name. Nothing is repeated when this is called again.
+  void guess(const std::vector<Module*>& modules, const std::string& home);
 
  private:
   bool app_listens() const;

@@ -64,6 +64,11 @@ console.log(__dirname);`,
   ]);
 });
 
+test('a require in an ES module is left for the launch, which has none', async () => {
+  const app = await pack({ 'main.mjs': "require('gone');" });
+  assert.match((await app.run()).stderr, /ReferenceError: require is not defined/);
+});
+
 test('a specifier that a hook may resolve does not stop the build', async () => {
   const app = await pack({
     'main.js': `const Module = require('module'), resolve = Module._resolveFilename;
