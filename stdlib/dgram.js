@@ -44,9 +44,8 @@ const Socket = function Socket(type, onMessage) {
 /** @type {(socket: any, signal: any) => void} */
 function closeOnAbort(socket, signal) {
   const close = () => socket[kHandle] && socket.close();
-  if (signal.aborted) return close();
-  const subscription = EventEmitter.addAbortListener(signal, close);
-  socket.once('close', () => subscription[Symbol.dispose]());
+  if (signal.aborted) close();
+  else require('internal/abortable').onAbortUntil(signal, socket, 'close', close);
 }
 
 /** @type {(socket: any, event: string, listener: Function) => void} Listens once, unless an error comes first. */

@@ -108,7 +108,7 @@ Name make_temporary_directory(const Path& prefix, Encoding encoding) {
 
 Probed<bool> remove(const Path& path, bool recursive, bool force, uint32_t retries, uint32_t retry_delay_ms) {
   const auto found = try_stat(path, false);
-  if (force && !found && found.error() == UV_ENOENT) return true;
+  if (force && !found && (found.error() == UV_ENOENT || (recursive && found.error() == UV_ENOTDIR))) return true;
   if (!found) return std::unexpected(FileError(found.error(), "lstat", path));
   const bool is_folder = S_ISDIR(found->st_mode);
   if (is_folder && !recursive) return false;

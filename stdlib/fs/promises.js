@@ -2,7 +2,7 @@
 
 const { ERR_METHOD_NOT_IMPLEMENTED } = require('internal/errors');
 const { toOptions, toPath } = require('internal/fs/arguments');
-const { abortedBy, promiseForm, promised, withAwaiters } = require('internal/fs/forms');
+const { promiseForm, promised, withAwaiters } = require('internal/fs/forms');
 const { nativeRealpath, operations } = require('internal/fs/operations');
 const { defineLazy } = require('internal/launch');
 const { validateBoolean } = require('internal/validators');
@@ -47,7 +47,7 @@ async function writeWhole(name, file, data, options) {
   // Opening empties the file, so whatever would refuse the call comes first.
   const { flag, flush, mode, signal } = toOptions(options);
   validateBoolean(flush ?? false, 'options.flush');
-  if (signal?.aborted) throw abortedBy(signal);
+  if (signal?.aborted) throw require('internal/abortable').abortedBy(signal);
   await using handle = await open(file, flag || (name === 'appendFile' ? 'a' : 'w'), mode);
   await handle.writeFile(data, options);
 }

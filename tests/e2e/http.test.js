@@ -19,3 +19,16 @@ test('a packed server and fetch follow the clock and the environment of their la
   const logged = await app.run({ env: { PORT: '0', NODE_DEBUG: 'fetch' } });
   assert.match(logged.stderr, /sending request to GET/);
 });
+
+test('a packed fetch names itself node, whether or not it takes every step of the standard', async () => {
+  const app = await pack({
+    'main.js': `
+      const server = require('http').createServer((req, res) => res.end(req.headers['user-agent']));
+      server.listen(0, '127.0.0.1', async () => {
+        const url = 'http://127.0.0.1:' + server.address().port;
+        for (const init of [{ cache: 'no-store' }, {}]) console.log(await (await fetch(url, init)).text());
+        server.close();
+      });`,
+  });
+  assert.equal((await app.run()).stdout, 'node\nnode\n');
+});

@@ -6,7 +6,7 @@ const EventEmitter = require('events');
 const { signalName, signalNumber, toSpawnOptions } = require('internal/child_process/arguments');
 const { toCommand } = require('internal/child_process/command');
 const { PIPE, toSlots } = require('internal/child_process/stdio');
-const { AbortError, errnoError } = require('internal/errors');
+const { errnoError } = require('internal/errors');
 const { nextTick } = require('internal/tasks');
 const {
   validateAbortSignal,
@@ -198,13 +198,11 @@ function spawn(file, args, given) {
     const timer = setTimeout(() => child.kill(killSignal), timeout);
     child.once('exit', () => clearTimeout(timer));
   }
-  const abort = () =>
-    child.kill(killSignal) && child.emit('error', new AbortError(undefined, { cause: signal.reason }));
-  if (signal?.aborted) {
-    nextTick(abort);
-  } else if (signal) {
-    const subscription = EventEmitter.addAbortListener(signal, abort);
-    child.once('exit', () => subscription[Symbol.dispose]());
+  if (signal) {
+    const { abortedBy, onAbortUntil } = require('internal/abortable');
+    const abort = () => child.kill(killSignal) && child.emit('error', abortedBy(signal));
+    if (signal.aborted) nextTick(abort);
+    else onAbortUntil(signal, child, 'exit', abort);
   }
   return child;
 }

@@ -75,6 +75,13 @@ const refuse = (code, reason, message, path) =>
 
 /** @type {(folder: string, path: string) => boolean} */
 const contains = (folder, path) => join(resolve(path), '/').startsWith(join(resolve(folder), '/'));
+/** @type {(folder: any, name: any) => any} Bytes, if either is. */
+function childPath(folder, name) {
+  if (typeof folder === 'string' && typeof name === 'string') return join(folder, name);
+  const { Buffer } = require('buffer');
+  return Buffer.concat([folder, '/', name].map((part) => Buffer.from(part)));
+}
+
 /** @type {(one: any, other: any) => boolean} */
 const isSameFile = (one, other) => one.ino === other?.ino && one.dev === other.dev;
 
@@ -119,7 +126,7 @@ class Copier {
   *isWanted(from, to) {
     const { filter } = this.options;
     if (filter === undefined) return true;
-    const answer = filter(from, to);
+    const answer = filter(pathText(from), pathText(to));
     if (this.isBlocking && answer instanceof Promise) throw ERR_INVALID_RETURN_VALUE('boolean', 'filter', answer);
     return yield answer;
   }
@@ -187,8 +194,12 @@ class Copier {
     const { filter, mode, preserveTimestamps } = this.options;
     // In a new folder nothing can clash, so a file needs no checks.
     const isPlain = !target && filter === undefined && !preserveTimestamps;
-    for (const entry of yield this.step(operations.readdir, from, { withFileTypes: true })) {
-      const paths = [join(from, entry.name), join(to, entry.name)];
+    let entries = yield this.step(operations.readdir, from, { withFileTypes: true });
+    // Text cannot name a file whose name is not UTF-8.
+    if (entries.some(({ name }) => name.includes('\ufffd')))
+      entries = yield this.step(operations.readdir, from, { withFileTypes: true, encoding: 'buffer' });
+    for (const entry of entries) {
+      const paths = [childPath(from, entry.name), childPath(to, entry.name)];
       if (isPlain && entry.isFile()) yield this.step(operations.copyFile, ...paths, mode);
       else yield* this.copy(paths[0], paths[1], false);
     }
@@ -208,9 +219,9 @@ class Copier {
   /** @type {(from: string, to: string, target: any) => Steps} */
   *copyLink(from, to, target) {
     const text = yield this.step(operations.readlink, from);
-    const linked = resolve(dirname(from), text);
+    const linked = resolve(dirname(pathText(from)), text);
     if (target?.isSymbolicLink()) {
-      const replaced = resolve(dirname(to), yield this.step(operations.readlink, to));
+      const replaced = resolve(dirname(pathText(to)), yield this.step(operations.readlink, to));
       if ((yield* this.statIfPresent(from, true))?.isDirectory()) {
         if (contains(linked, replaced)) {
           throw refuse('ERR_FS_CP_EINVAL', 'EINVAL', `cannot copy ${linked} to a subdirectory of self ${replaced}`, to);

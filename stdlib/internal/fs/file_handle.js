@@ -3,7 +3,7 @@
 const EventEmitter = require('events');
 const { ERR_INVALID_STATE } = require('internal/errors');
 const { toOptions } = require('internal/fs/arguments');
-const { abortedBy, promised, withAwaiters } = require('internal/fs/forms');
+const { promised, withAwaiters } = require('internal/fs/forms');
 const { operations } = require('internal/fs/operations');
 const { ownership } = require('internal/fs/ownership');
 const { perLaunch } = require('internal/launch');
@@ -31,7 +31,7 @@ function writeChunks(done, fd, chunks, options) {
   const { encoding, flush, signal } = toOptions(options);
   validateBoolean(flush ?? false, 'options.flush');
   (async () => {
-    if (signal?.aborted) throw abortedBy(signal);
+    if (signal?.aborted) throw require('internal/abortable').abortedBy(signal);
     for await (const chunk of chunks) {
       const data =
         typeof chunk === 'string' || ArrayBuffer.isView(chunk) ? chunk : require('buffer').Buffer.from(chunk);
@@ -80,7 +80,6 @@ class FileHandle extends EventEmitter {
     const fd = this.#fd;
     this.#fd = -1;
     abandoned().unregister(this);
-    ownership.descriptors?.disown(fd);
     return fd;
   }
 
@@ -267,6 +266,7 @@ class FileHandle extends EventEmitter {
       const { DOMException } = require('internal/web/dom_exception');
       throw new DOMException('The FileHandle cannot be transferred while in use', 'DataCloneError');
     }
+    ownership.descriptors?.disown(this.#fd);
     return { module: 'internal/fs/file_handle', data: this.#takeDescriptor() };
   }
 }

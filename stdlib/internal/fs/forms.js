@@ -3,7 +3,7 @@
 // it runs on the thread pool and calls back. These make the three public forms from that.
 
 const { asyncTracking } = require('internal/async_context');
-const { AbortError } = require('internal/errors');
+
 const { validateFunction } = require('internal/validators');
 
 /** @typedef {((error: any, ...results: any[]) => void) | undefined} Done */
@@ -73,12 +73,10 @@ function run(done, name, args, convert) {
   });
 }
 
-/** @type {(signal: any) => Error} */
-const abortedBy = (signal) => new AbortError(undefined, { cause: signal.reason });
-
 /** @type {(done: Done, signal: any, start: (done: Done) => any) => any} The blocking form ignores the signal. */
 function unlessAborted(done, signal, start) {
   if (done === undefined || done === checkOnly || signal === undefined) return start(done);
+  const { abortedBy } = require('internal/abortable');
   if (signal.aborted) return process.nextTick(done, abortedBy(signal));
   start((...results) => (signal.aborted ? done(abortedBy(signal)) : Reflect.apply(done, undefined, results)));
 }
@@ -129,7 +127,6 @@ const promiseForm = (name, operation) =>
   })[name];
 
 module.exports = {
-  abortedBy,
   blocking,
   blockingForm,
   callbackForm,

@@ -78,7 +78,15 @@ function duplicate(done, name, args) {
 
 /** @type {(fd: number) => number} */
 function noteOpened(fd) {
-  if (ownership.coversBareDescriptors) ownership.descriptors.own(fd);
+  if (ownership.coversBareDescriptors && !ownership.descriptors.own(fd))
+    process.emitWarning(`File descriptor ${fd} opened in unmanaged mode twice`);
+  return fd;
+}
+
+/** @type {(fd: number) => number} */
+function noteClosed(fd) {
+  if (!ownership.descriptors?.disown(fd) && ownership.coversBareDescriptors)
+    process.emitWarning(`File descriptor ${fd} closed but not opened in unmanaged mode`);
   return fd;
 }
 
@@ -88,11 +96,7 @@ const operations = {
 
   open: (done, path, flags, mode) =>
     run(done, 'open', [toPath(path), toFlags(flags), parseFileMode(mode, 'mode', 0o666)], noteOpened),
-  close(done, fd) {
-    const descriptor = toDescriptor(fd);
-    ownership.descriptors?.disown(descriptor);
-    return run(done, 'close', [descriptor]);
-  },
+  close: (done, fd) => run(done, 'close', [noteClosed(toDescriptor(fd))]),
   fsync: (done, fd) => run(done, 'sync', [toDescriptor(fd), false]),
   fdatasync: (done, fd) => run(done, 'sync', [toDescriptor(fd), true]),
   truncate: (done, path, length) => truncate(done, toPath(path), length),

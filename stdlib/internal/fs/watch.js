@@ -2,9 +2,10 @@
 // fs.watch() and its promise form.
 
 const EventEmitter = require('events');
+const { abortedBy, onAbortUntil } = require('internal/abortable');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { pathText, toOptions, toPath } = require('internal/fs/arguments');
-const { abortedBy } = require('internal/fs/forms');
+
 const { operations } = require('internal/fs/operations');
 const { validateBoolean, validateInteger, validateObject, validateOneOf } = require('internal/validators');
 const { basename, join, resolve } = require('path');
@@ -166,10 +167,7 @@ function watch(path, options, listener) {
   const watcher = new FSWatcher(toPath(path), settings);
   const onChange = typeof options === 'function' ? options : listener;
   if (onChange) watcher.on('change', onChange);
-  if (settings.signal) {
-    const subscription = EventEmitter.addAbortListener(settings.signal, () => watcher.close());
-    watcher.once('close', () => subscription[Symbol.dispose]());
-  }
+  if (settings.signal) onAbortUntil(settings.signal, watcher, 'close', () => watcher.close());
   return watcher;
 }
 

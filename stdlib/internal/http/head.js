@@ -1,6 +1,7 @@
 'use strict';
 // Writes the head of an outgoing message, and settles how its body is framed and whether the connection lives on.
 
+const { currentDate } = require('internal/http/date');
 const { Kind, checkedText, fieldNamed, forEachHeader } = require('internal/http/headers');
 
 /** @typedef {InstanceType<typeof import('internal/http/output').Output>} Output */
@@ -8,21 +9,7 @@ const { Kind, checkedText, fieldNamed, forEachHeader } = require('internal/http/
 const HAS_CLOSE = /(?:^|\W)close(?:$|\W)/i;
 const HAS_CHUNKED = /(?:^|\W)chunked(?:$|\W)/i;
 
-// A program's fake clock must not date its responses.
-const RealDate = Date;
-const { now } = Date;
-
-const date = { second: Number.NaN, line: '' };
 const keepAlive = { timeout: 0, max: 0, lines: 'Connection: keep-alive\r\n' };
-
-function dateLine() {
-  const second = Math.floor(now() / 1000);
-  if (second !== date.second) {
-    date.second = second;
-    date.line = ['Date: ', new RealDate(second * 1000).toUTCString(), '\r\n'].join('');
-  }
-  return date.line;
-}
 
 /** @type {(timeout: number, max: number) => string} */
 function keepAliveLines(timeout, max) {
@@ -140,7 +127,7 @@ function storeHead(output, firstLine, headers) {
   if (headers) forEachHeader(headers, addNamed, writer);
   else if (list !== null) for (let i = 0; i < list.length; i += 2) writer.add(list[i], list[i + 1]);
 
-  if (output.sendDate && !writer.has(Kind.date)) writer.text += dateLine();
+  if (output.sendDate && !writer.has(Kind.date)) writer.text += currentDate().line;
   if (output.isChunked && (output.statusCode === 204 || output.statusCode === 304)) {
     // A peer may take even the last, empty chunk for the start of the next response.
     output.isChunked = false;

@@ -12,12 +12,12 @@ const { refuseIfSent } = require('internal/http/header_methods');
 const { OutgoingMessage } = require('internal/http/outgoing');
 const { outputOf } = require('internal/http/output');
 const { extend } = require('internal/http/state');
-const { kProxyFor } = require('internal/http/symbols');
+const { kAuthority, kProxyFor } = require('internal/http/symbols');
 const { timing } = require('internal/http/timing');
 const { nextTick } = require('internal/tasks');
 const { getTimerDuration } = require('internal/timers');
 const { URL, isURL, urlToHttpOptions } = require('internal/url');
-const { validateString } = require('internal/validators');
+const { validateAbortSignal, validateString } = require('internal/validators');
 const agents = require('_http_agent');
 
 const errors = () => require('internal/http/errors');
@@ -111,15 +111,6 @@ function connectWithoutAgent(request, options) {
   }
 }
 
-/** @type {(request: any, signal: any) => void} */
-function obeySignal(request, signal) {
-  require('internal/validators').validateAbortSignal(signal, 'signal');
-  const abort = () => request.destroy(new (require('internal/errors').AbortError)(undefined, { cause: signal.reason }));
-  if (signal.aborted) return void abort();
-  const listener = require('events').addAbortListener(signal, abort);
-  request.once('close', () => listener[Symbol.dispose]());
-}
-
 /** @type {any} */
 const ClientRequest = function ClientRequest(
   /** @type {any} */ first,
@@ -163,11 +154,13 @@ const ClientRequest = function ClientRequest(
 
   if (callback) this.once('response', callback);
   if (options.signal) {
-    obeySignal(this, options.signal);
+    validateAbortSignal(options.signal, 'signal');
+    require('internal/abortable').destroyOnAbort(options.signal, this);
     // The socket may outlive this request.
     options.signal = undefined;
   }
-  addHeaders(this, options, authorityOf(options.host, options.port, defaultPort));
+  this[kAuthority] = authorityOf(options.host, options.port, defaultPort);
+  addHeaders(this, options, this[kAuthority]);
   if (agent) agent.addRequest(this, options);
   else connectWithoutAgent(this, options);
   if (createdChannel.hasSubscribers) createdChannel.publish({ request: this });

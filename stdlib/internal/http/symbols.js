@@ -14,6 +14,8 @@ module.exports = {
   kUniqueHeaders: Symbol('kUniqueHeaders'),
   /** An Agent's method that names the proxy for a request, if there is one. */
   kProxyFor: Symbol('proxyFor'),
+  /** A client request's host, with its port unless that is the default. */
+  kAuthority: Symbol('authority'),
   /** The options with which a waiting request will open its socket. */
   kConnectOptions: Symbol('connectOptions'),
 };

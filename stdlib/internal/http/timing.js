@@ -1,6 +1,7 @@
 'use strict';
 // The "http" entries of perf_hooks.
 
+const { kAuthority } = require('internal/http/symbols');
 const { observedTypes } = require('internal/perf/observed');
 
 const { now } = binding('core');
@@ -10,6 +11,10 @@ const starts = new WeakMap();
 
 /** @type {(message: any) => object} */
 const headersOf = (message) => message.getHeaders?.() ?? message.headers;
+
+/** @type {(request: any) => string} The path of a client's request to a proxy is the whole URL. */
+const urlOf = (request) =>
+  request.path.startsWith('http://') ? request.path : `${request.protocol}//${request[kAuthority]}${request.path}`;
 
 const timing = {
   isObserved: () => observedTypes.http > 0,
@@ -23,7 +28,7 @@ const timing = {
   endExchange(name, outgoing, request, response) {
     const start = starts.get(outgoing);
     if (start === undefined) return;
-    const url = request.url ?? `${request.protocol}//${request.host}${request.path}`;
+    const url = request.url ?? urlOf(request);
     require('internal/perf/observed').recordEntry('http', name, start, now() - start, {
       req: { method: request.method, url, headers: headersOf(request) },
       res: { statusCode: response.statusCode, statusMessage: response.statusMessage, headers: headersOf(response) },

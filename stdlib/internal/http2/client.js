@@ -1,8 +1,8 @@
 'use strict';
 // http2.connect() and the client's kind of session.
 
-const EventEmitter = require('events');
-const { AbortError, ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { destroyOnAbort } = require('internal/abortable');
+const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { clientChannels } = require('internal/http2/diagnostics');
 const errors = require('internal/http2/errors');
 const { HeaderBlock, Pseudo, copyHeaders, inGivenOrder } = require('internal/http2/headers');
@@ -28,14 +28,6 @@ function validateRequestOptions(options) {
     if (options[name] !== undefined) validateBoolean(options[name], `options.${name}`);
   }
   validateAbortSignal(options.signal || undefined, 'options.signal');
-}
-
-/** @type {(stream: any, signal: any) => void} */
-function destroyOnAbort(stream, signal) {
-  const abort = () => stream.destroy(new AbortError(undefined, { cause: signal.reason }));
-  if (signal.aborted) return abort();
-  const subscription = EventEmitter.addAbortListener(signal, abort);
-  stream.once('close', () => subscription[Symbol.dispose]());
 }
 
 /** @type {(stream: any, block: any, hasBody: boolean) => void} */
@@ -101,7 +93,7 @@ class ClientHttp2Session extends Http2Session {
     exchange.hasTrailers = Boolean(options?.waitForTrailers);
     exchange.bodyIsEnded = !hasBody;
     if (clientChannels.created.hasSubscribers) clientChannels.created.publish({ stream, headers });
-    if (options?.signal) destroyOnAbort(stream, options.signal);
+    if (options?.signal) destroyOnAbort(options.signal, stream);
 
     if (this.destroyed) {
       nextTick(() => stream.destroy(errors.ERR_HTTP2_INVALID_SESSION()));

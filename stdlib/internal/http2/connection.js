@@ -166,6 +166,12 @@ class Connection {
     if (this.destroyed) return;
     const error = this.connecting ? ERR_SOCKET_CLOSED() : undefined;
     for (const { stream } of [...this.exchanges.values(), ...this.pending]) stream.close(ErrorCode.CANCEL);
+    // After a graceful GOAWAY, responses that have arrived whole can still be read. The last of them ends the session.
+    const isWhole = (/** @type {any} */ exchange) => exchange.isGone && exchange.stream.readableLength > 0;
+    if (this.goawayCode === ErrorCode.NO_ERROR && [...this.exchanges.values()].some(isWhole)) {
+      for (const exchange of [...this.exchanges.values()]) if (!isWhole(exchange)) exchange.stream.destroy();
+      return;
+    }
     this.closed = true;
     this.destroy(error, ErrorCode.NO_ERROR);
   }

@@ -175,16 +175,4 @@ function inGivenOrder(given, completed) {
   return Object.assign([...added.flat(), ...given], { [sensitiveHeaders]: given[sensitiveHeaders] });
 }
 
-// A program's fake clock must not date its responses.
-const RealDate = Date;
-const { now } = Date;
-const date = { second: Number.NaN, text: '' };
-
-/** @returns {string} */
-function currentDate() {
-  const second = Math.floor(now() / 1000);
-  if (second !== date.second) Object.assign(date, { second, text: new RealDate(second * 1000).toUTCString() });
-  return date.text;
-}
-
-module.exports = { HeaderBlock, Pseudo, copyHeaders, currentDate, inGivenOrder, sensitiveHeaders, toHeaderObject };
+module.exports = { HeaderBlock, Pseudo, copyHeaders, inGivenOrder, sensitiveHeaders, toHeaderObject };

@@ -1,9 +1,10 @@
 'use strict';
 // The server's kind of Http2Stream.
 
+const { currentDate } = require('internal/http/date');
 const { serverChannels } = require('internal/http2/diagnostics');
 const errors = require('internal/http2/errors');
-const { HeaderBlock, Pseudo, copyHeaders, currentDate, inGivenOrder } = require('internal/http2/headers');
+const { HeaderBlock, Pseudo, copyHeaders, inGivenOrder } = require('internal/http2/headers');
 const { checkObject } = require('internal/http2/options');
 const { Http2Stream } = require('internal/http2/stream');
 const { kExchange } = require('internal/http2/symbols');
@@ -36,7 +37,7 @@ function completeResponse(headers, options) {
   const status = headers[':status'] | 0 || 200;
   if (status < 200 || status > 599) throw errors.ERR_HTTP2_STATUS_INVALID(status);
   headers[':status'] = status;
-  if (options.sendDate ?? true) headers.date ??= currentDate();
+  if (options.sendDate ?? true) headers.date ??= currentDate().text;
   return headers;
 }
 

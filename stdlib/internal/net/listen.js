@@ -114,9 +114,8 @@ function resolveHost(host, done) {
 /** @type {(server: any, signal: any) => void} */
 function closeOnAbort(server, signal) {
   validateAbortSignal(signal, 'options.signal');
-  if (signal.aborted) return nextTick(() => server.close());
-  const subscription = require('events').addAbortListener(signal, () => server.close());
-  server.once('close', () => subscription[Symbol.dispose]());
+  if (signal.aborted) nextTick(() => server.close());
+  else require('internal/abortable').onAbortUntil(signal, server, 'close', () => server.close());
 }
 
 /** @type {(server: any, options: any, backlog: number) => void} */

@@ -52,3 +52,11 @@ for (const [name, cp] of Object.entries({ cp: fs.promises.cp, cpSync: async (...
     assert.equal(fs.statSync(join(top, 'to')).mtimeMs, 5000);
   });
 }
+
+test('cpSync copies a file whose name is not UTF-8', (t) => {
+  const top = makeTree(t, ['from/plain']);
+  const latin1 = Buffer.from('caf\xe9', 'latin1');
+  fs.writeFileSync(Buffer.concat([Buffer.from(join(top, 'from/')), latin1]), '');
+  fs.cpSync(join(top, 'from'), join(top, 'to'), { recursive: true });
+  assert.deepEqual(fs.readdirSync(join(top, 'to'), 'buffer'), [latin1, Buffer.from('plain')]);
+});

@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const http2 = require('node:http2');
 const { buffer, text } = require('node:stream/consumers');
 const { test } = require('node:test');
+const { setTimeout: sleep } = require('node:timers/promises');
 
 async function connectTo(t, server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -96,4 +97,16 @@ test('a response that a destroyed session cuts short is cancelled, not complete'
   );
   assert.equal(request.rstCode, http2.constants.NGHTTP2_CANCEL);
   server.close();
+});
+
+test('a whole response can be read after the server has said goodbye and gone', async (t) => {
+  const server = http2.createServer().on('stream', (stream) => {
+    const { session } = stream;
+    stream.end('last words').on('close', () => session.close());
+  });
+  const client = await connectTo(t, server);
+  const stream = client.request();
+  await once(client, 'goaway');
+  await sleep(30);
+  assert.equal(await text(stream), 'last words');
 });

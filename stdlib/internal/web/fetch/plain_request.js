@@ -3,7 +3,7 @@
 
 const { URL } = require('internal/url');
 const { AbortSignal } = require('internal/web/abort');
-const { undici } = require('internal/web/fetch/undici');
+const { USER_AGENT, undici } = require('internal/web/fetch/undici');
 
 const { badPortsSet } = undici('fetch/constants');
 const { Headers, getHeadersList } = undici('fetch/headers');
@@ -78,7 +78,7 @@ function headersToSend({ url, headers, body }, bodySize) {
   addDefault('accept-language', '*');
   if (body !== null) list.push('content-length', `${bodySize}`);
   list.push('sec-fetch-mode', 'cors');
-  addDefault('user-agent', 'node');
+  addDefault('user-agent', USER_AGENT);
   addDefault('accept-encoding', url.protocol === 'https:' ? 'br, gzip, deflate, zstd' : 'gzip, deflate');
   return list;
 }

@@ -44,7 +44,16 @@ function startLogging() {
   /** @type {any} */ (require).loader.load('vendor/undici/lib/core/diagnostics.js');
 }
 
+const USER_AGENT = 'node';
 const INTEGRITY = 'vendor/undici/lib/web/subresource-integrity/subresource-integrity.js';
+
+const FETCH_UTIL = 'vendor/undici/lib/web/fetch/util.js';
+
+/** @param {any} request  The step before the one in which undici would name itself to the server. */
+function appendFetchMetadata(request) {
+  lazyFunction(FETCH_UTIL, 'appendFetchMetadata')(request);
+  if (!request.headersList.contains('user-agent', true)) request.headersList.append('user-agent', USER_AGENT, true);
+}
 
 substitutes.set('assert', except('assert', assert));
 substitutes.set('crypto', except('crypto', { randomInt: lazyFunction('crypto', 'randomInt') }));
@@ -52,18 +61,9 @@ substitutes.set('util', util);
 substitutes.set('zlib', lazily('zlib'));
 substitutes.set('worker_threads', except('worker_threads', { markAsUncloneable }));
 substitutes.set(INTEGRITY, { bytesMatch: lazyFunction(INTEGRITY, 'bytesMatch') });
+substitutes.set(FETCH_UTIL, except(FETCH_UTIL, { appendFetchMetadata }));
 // This file is not shipped, so its id is as undici writes it.
 substitutes.set('vendor/undici/lib/global', require('internal/web/fetch/global_dispatcher'));
-
-/** @type {(id: string) => any} A global tells undici, as it loads, to name itself "node" to servers. */
-function loadAsPartOfNode(id) {
-  Reflect.set(globalThis, '__UNDICI_IS_NODE__', true);
-  try {
-    return require(id);
-  } finally {
-    Reflect.deleteProperty(globalThis, '__UNDICI_IS_NODE__');
-  }
-}
 
 /** @param {any} exports  Of undici's response.js. Its text() and json() learn to read a ReceivedBody without a stream. */
 function addWholeReads({ Response, getResponseState }) {
@@ -83,18 +83,17 @@ function addWholeReads({ Response, getResponseState }) {
 
 /** @type {Map<string, any>} */
 const loaded = new Map();
-/** Those that load undici's fetch, and with it the Request, which needs response.js to have defined what a body is. */
-const USERS_OF_FETCH = ['fetch/index', 'eventsource/eventsource', 'websocket/websocket'];
+/** These load the Request, which takes hold of a conversion that response.js defines. */
+const NEED_RESPONSE = ['fetch/index', 'fetch/request', 'eventsource/eventsource', 'websocket/websocket'];
 
 /** @type {(path: string) => any} A file of undici's "lib/web". */
 function undici(path) {
   if (loaded.has(path)) return loaded.get(path);
-  const usesFetch = USERS_OF_FETCH.includes(path);
-  if (usesFetch || path === 'fetch/request') undici('fetch/response');
-  const exports = (usesFetch ? loadAsPartOfNode : require)(`vendor/undici/lib/web/${path}.js`);
+  if (NEED_RESPONSE.includes(path)) undici('fetch/response');
+  const exports = require(`vendor/undici/lib/web/${path}.js`);
   if (path === 'fetch/response') addWholeReads(exports);
   loaded.set(path, exports);
   return exports;
 }
 
-module.exports = { startLogging: require('internal/launch').perLaunch(startLogging), undici };
+module.exports = { USER_AGENT, startLogging: require('internal/launch').perLaunch(startLogging), undici };
