@@ -94,8 +94,7 @@ class Stream {
   void set_listener(StreamListener* listener) { listener_ = listener; }
   StreamListener* listener() const { return listener_; }
 
-  // For a listener that wants the JavaScript socket to see some input too.
-  void pass_read_to_js(OwnedBytes bytes);
+  // For a listener that wants the JavaScript socket to see the end of the input too.
   void pass_end_to_js(int status);
 
   // For the bindings.
@@ -119,6 +118,8 @@ class Stream {
   const Callback& js_callback() const { return js_callback_; }
 
  private:
+  void pass_read_to_js(OwnedBytes bytes);
+
   StreamListener* listener_ = nullptr;
   Callback js_callback_;
   uint64_t bytes_read_ = 0;

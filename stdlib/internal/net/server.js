@@ -8,7 +8,7 @@ const { optionalBlockList } = require('internal/net/arguments');
 const { ERR_SERVER_NOT_RUNNING, checkStatus } = require('internal/net/errors');
 const { listen, startListening } = require('internal/net/listen');
 const { Socket } = require('internal/net/socket');
-const { kAccept, kConnectionClosed, kCreateSocket } = require('internal/net/symbols');
+const { kConnectionClosed } = require('internal/net/symbols');
 const { getDefaultHighWaterMark } = require('internal/streams/options');
 const { nextTick } = require('internal/tasks');
 const { validateNumber } = require('internal/validators');
@@ -103,18 +103,6 @@ const methods = {
     if (this.noDelay) handle.setNoDelay?.(true);
     if (this.keepAlive) handle.setKeepAlive?.(true, this.keepAliveInitialDelay);
     this._connections++;
-    this[kAccept](handle);
-  },
-
-  /** @param {any} handle */
-  [kAccept](handle) {
-    const socket = this[kCreateSocket](handle);
-    this.emit('connection', socket);
-    if (serverSockets.hasSubscribers) serverSockets.publish({ socket });
-  },
-
-  /** @param {any} handle */
-  [kCreateSocket](handle) {
     const socket = new Socket({
       handle,
       allowHalfOpen: this.allowHalfOpen,
@@ -129,7 +117,8 @@ const methods = {
     });
     socket.server = this;
     socket._server = this;
-    return socket;
+    this.emit('connection', socket);
+    if (serverSockets.hasSubscribers) serverSockets.publish({ socket });
   },
 
   [kConnectionClosed]() {

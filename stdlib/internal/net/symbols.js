@@ -8,11 +8,9 @@ module.exports = {
   kOnDrain: Symbol('onDrain'),
   kOnShutdown: Symbol('onShutdown'),
 
-  kAccept: Symbol('accept'),
   kBlockList: Symbol('blockList'),
   kConnectionClosed: Symbol('connectionClosed'),
   kCreateHandle: Symbol('createHandle'),
-  kCreateSocket: Symbol('createSocket'),
   kHandle: Symbol('handle'),
   kOnConnected: Symbol('onConnected'),
   kRelease: Symbol('release'),

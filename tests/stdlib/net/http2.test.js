@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const http2 = require('node:http2');
+const net = require('node:net');
 const { buffer, text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
@@ -100,13 +101,22 @@ test('a response that a destroyed session cuts short is cancelled, not complete'
 });
 
 test('a whole response can be read after the server has said goodbye and gone', async (t) => {
-  const server = http2.createServer().on('stream', (stream) => {
-    const { session } = stream;
-    stream.end('last words').on('close', () => session.close());
-  });
+  const frames = [
+    '000000 04 00 00000000', // SETTINGS
+    '000001 01 04 00000001 88', // HEADERS: status 200
+    '000003 00 01 00000001 627965', // DATA: "bye", end of stream
+    '000008 07 00 00000000 00000001 00000000', // GOAWAY: no error
+  ];
+  const server = net.createServer((socket) =>
+    socket.on('data', (bytes) => {
+      const hasRequest = bytes.includes('010500000001', 'hex');
+      if (hasRequest) socket.end(frames.join('').replaceAll(' ', ''), 'hex');
+    }),
+  );
   const client = await connectTo(t, server);
   const stream = client.request();
   await once(client, 'goaway');
   await sleep(30);
-  assert.equal(await text(stream), 'last words');
+  assert.equal(String(stream.read()), 'bye');
+  assert.equal(stream.rstCode, http2.constants.NGHTTP2_NO_ERROR);
 });
