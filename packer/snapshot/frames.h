@@ -1,33 +1,19 @@
 // The running code's stack and bytecode, for the proofs. While a snapshot is made, V8 only interprets.
 #pragma once
 
-#include <src/api/api-inl.h>
 #include <src/execution/frames.h>
-#include <src/execution/isolate.h>
 #include <src/interpreter/bytecode-array-iterator.h>
 
 #include <string>
 #include <vector>
 
+#include "packer/snapshot/heap_access.h"
+
 namespace evpack::proof {
 
-namespace i = v8::internal;
 using i::interpreter::Bytecode;
 using i::interpreter::BytecodeArrayIterator;
 using i::interpreter::Bytecodes;
-
-inline i::Isolate* engine() { return i::Isolate::Current(); }
-
-template <class T>
-i::DirectHandle<T> open(const auto& global) {
-  return i::TrustedCast<T>(v8::Utils::OpenDirectHandle(*global.Get(v8::Isolate::GetCurrent())));
-}
-
-inline v8::Local<v8::Value> to_local(i::Tagged<i::Object> object) {
-  return v8::Utils::ToLocal(i::direct_handle(object, engine()));
-}
-
-inline v8::Global<v8::Data> keep(i::Tagged<i::Object> object) { return {v8::Isolate::GetCurrent(), to_local(object)}; }
 
 // Empty for anything but a string.
 std::string text_of(i::Tagged<i::Object> value);

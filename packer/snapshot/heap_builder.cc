@@ -96,6 +96,7 @@ std::string HeapBuilder::finish(std::string_view warm_patterns) {
   prepare_patterns(warm_patterns);
   discard_line_tables();
   discard_parser_hints();
+  postpone_finalization();
   forget_addresses();
   // The listener's address would be saved with the heap. Each launch adds it again.
   uninstall_message_listener(isolate());

@@ -9,13 +9,14 @@
 #include <src/objects/js-array-buffer-inl.h>
 #include <src/objects/js-function-inl.h>
 #include <src/objects/js-generator-inl.h>
+#include <src/objects/js-weak-refs-inl.h>
 #include <src/objects/keys.h>
 #include <src/objects/microtask-inl.h>
 #include <src/objects/ordered-hash-table-inl.h>
 
 #include <vector>
 
-#include "packer/snapshot/frames.h"
+#include "packer/snapshot/heap_access.h"
 #include "runtime/core/env.h"
 #include "runtime/engine/resumption.h"
 
@@ -83,13 +84,13 @@ void settle_positions(i::DirectHandle<i::FixedArray> frames) {
 
 bool save_for_resumption() {
   i::MicrotaskQueue* queue = engine()->default_microtask_queue();
-  const auto tasks = engine()->factory()->NewFixedArray(static_cast<int>(queue->size()));
+  std::vector<i::Handle<i::Object>> tasks;
   for (int index = 0; index < queue->size(); index++) {
     if (i::IsCallbackTask(queue->get(index))) return false;
-    tasks->set(index, queue->get(index));
+    tasks.push_back(i::handle(queue->get(index), engine()));
   }
   *reinterpret_cast<intptr_t*>(reinterpret_cast<char*>(queue) + i::MicrotaskQueue::kSizeOffset) = 0;
-  context()->SetEmbedderDataV2(kSavedMicrotasksSlot, to_local(*tasks));
+  save_list(kSavedMicrotasksSlot, tasks);
 
   if (const auto kept = engine()->heap()->weak_refs_keep_during_job(); i::IsOrderedHashSet(kept)) {
     const auto targets = i::OrderedHashSet::ConvertToKeysArray(
@@ -195,18 +196,17 @@ void prepare_positions(const FunctionSet& functions) {
   std::vector<i::Handle<i::Script>> located = scripts();
   std::erase_if(located, [&](const auto& script) { return !functions.contains(name_of(*script)); });
   // V8 saves no script's table of lines, so they go in a list.
-  const auto tables = engine()->factory()->NewFixedArray(static_cast<int>(2 * located.size()));
-  for (int index = 0; const auto script : located) {
+  std::vector<i::Handle<i::Object>> tables;
+  for (const auto script : located) {
     const std::set<int>& numbers = functions.at(name_of(*script));
     for (const auto function : functions_of(*script)) {
       if (numbers.contains(number_of(*function)))
         i::SharedFunctionInfo::EnsureSourcePositionsAvailable(engine(), function);
     }
     i::Script::InitLineEnds(engine(), script);
-    tables->set(index++, *script);
-    tables->set(index++, script->line_ends());
+    tables.insert(tables.end(), {script, i::handle(script->line_ends(), engine())});
   }
-  context()->SetEmbedderDataV2(kLineTablesSlot, to_local(*tables));
+  save_list(kLineTablesSlot, tables);
 }
 
 void discard_line_tables() {
@@ -223,11 +223,22 @@ void discard_parser_hints() {
   }
 }
 
-void forget_addresses() {
-  i::HeapObjectIterator objects(engine()->heap());
-  for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
-    if (i::IsJSDataView(object)) i::Cast<i::JSDataView>(object)->set_data_pointer(engine(), nullptr);
+void postpone_finalization() {
+  const i::HandleScope handles(engine());
+  // Those that are due already are called along with the next.
+  for (i::DirectHandle<i::JSFinalizationRegistry> due;
+       engine()->heap()->DequeueDirtyJSFinalizationRegistry().ToHandle(&due);)
+    due->set_scheduled_for_cleanup(false);
+  std::vector<i::Handle<i::Object>> targets;
+  for (const auto cell : all_in_heap<i::WeakCell>()) {
+    if (!i::IsUndefined(cell->target())) targets.push_back(i::handle(cell->target(), engine()));
   }
+  if (!targets.empty()) save_list(kFinalizationTargetsSlot, targets);
+}
+
+void forget_addresses() {
+  const i::HandleScope handles(engine());
+  for (const auto view : all_in_heap<i::JSDataView>()) view->set_data_pointer(engine(), nullptr);
 }
 
 }  // namespace evpack

@@ -130,17 +130,16 @@ void ModuleFrames::capture(i::Handle<i::Object> accumulator) {
 
 std::vector<v8::Local<v8::Value>> ModuleFrames::park() {
   std::vector<v8::Local<v8::Value>> generators;
-  const auto list = engine()->factory()->NewFixedArray(static_cast<int>(2 * copies_.size()));
-  for (int index = 0; const Copy& copy : copies_) {
+  std::vector<i::Handle<i::Object>> list;
+  for (const Copy& copy : copies_) {
     const auto generator = open<i::JSGeneratorObject>(copy.generator);
     generator->set_parameters_and_registers(*open<i::FixedArray>(copy.values));
     generator->set_context(*open<i::Context>(copy.scope));
     generator->set_continuation(0);  // Suspended. Where is in the list.
-    list->set(index++, *generator);
-    list->set(index++, i::Smi::FromInt(copy.offset));
+    list.insert(list.end(), {i::handle(*generator, engine()), i::handle(i::Smi::FromInt(copy.offset), engine())});
     generators.push_back(to_local(*generator));
   }
-  context()->SetEmbedderDataV2(kParkedFramesSlot, to_local(*list));
+  save_list(kParkedFramesSlot, list);
   return generators;
 }
 

@@ -1,7 +1,5 @@
 #include "packer/snapshot/patterns.h"
 
-#include <src/api/api-inl.h>
-#include <src/heap/heap-inl.h>
 #include <src/objects/js-regexp-inl.h>
 #include <src/regexp/regexp.h>
 
@@ -9,30 +7,18 @@
 #include <vector>
 
 #include "packer/snapshot/fields.h"
-#include "runtime/core/env.h"
+#include "packer/snapshot/heap_access.h"
 #include "runtime/engine/resumption.h"
 
 namespace evpack {
 namespace {
 
-namespace i = v8::internal;
+using namespace proof;
 
 constexpr size_t kMostPatterns = 2000;
 
 // V8 compiles a pattern apart for subjects of one-byte and of two-byte characters.
 enum Use : uint8_t { kOnOneByte = 1, kOnTwoByte = 2 };
-
-i::Isolate* engine() { return i::Isolate::Current(); }
-
-template <class T>
-std::vector<i::Handle<T>> all_in_heap() {
-  std::vector<i::Handle<T>> found;
-  i::HeapObjectIterator objects(engine()->heap());
-  for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
-    if (i::Is<T>(object)) found.push_back(i::handle(i::TrustedCast<T>(object), engine()));
-  }
-  return found;
-}
 
 // The flags, then the source, as UTF-16.
 std::u16string key_of(i::Tagged<i::RegExpData> pattern) {
@@ -97,9 +83,10 @@ void prepare_patterns(std::string_view report) {
     if (i::Handle<i::RegExpData> pattern; compile(key, field.back()).ToHandle(&pattern)) patterns[key] = pattern;
   }
 
-  const auto list = engine()->factory()->NewFixedArray(static_cast<int>(patterns.size()));
-  for (int index = 0; const auto& [key, pattern] : patterns) list->set(index++, pattern->wrapper());
-  context()->SetEmbedderDataV2(kWarmPatternsSlot, v8::Utils::ToLocal(i::Cast<i::Object>(i::direct_handle(list))));
+  std::vector<i::Handle<i::Object>> list;
+  list.reserve(patterns.size());
+  for (const auto& [key, pattern] : patterns) list.push_back(i::handle(pattern->wrapper(), engine()));
+  save_list(kWarmPatternsSlot, list);
 
   // Equal patterns share one record, as V8's cache would have made them.
   for (const auto& object : all_in_heap<i::JSRegExp>()) {

@@ -103,10 +103,10 @@ void UnknownPlaces::add_property(v8::Local<v8::Object> object, v8::Local<v8::Str
 }
 
 bool UnknownPlaces::save() {
-  std::vector<i::DirectHandle<i::Object>> places;
+  std::vector<i::Handle<i::Object>> places;
   const auto add = [&](i::DirectHandle<i::Object> holder, i::Tagged<i::Object> key, i::Tagged<i::Object> value) {
     if (is_unknown(value))
-      places.insert(places.end(), {holder, i::direct_handle(key, engine()), i::direct_handle(value, engine())});
+      places.insert(places.end(), {i::handle(*holder, engine()), i::handle(key, engine()), i::handle(value, engine())});
   };
   for (const auto& [kept, index] : variables_) {
     const auto scope = open<i::Context>(kept);
@@ -132,10 +132,7 @@ bool UnknownPlaces::save() {
     make_data_property(object, name, unknown);
     add(object, *name, *unknown);
   }
-
-  const auto list = engine()->factory()->NewFixedArray(static_cast<int>(places.size()));
-  for (int index = 0; const auto item : places) list->set(index++, *item);
-  context()->SetEmbedderDataV2(kUnknownPlacesSlot, to_local(*list));
+  save_list(kUnknownPlacesSlot, places);
   return true;
 }
 

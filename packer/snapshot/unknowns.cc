@@ -3,8 +3,8 @@
 #include <src/execution/frames-inl.h>
 #include <src/objects/js-function-inl.h>
 
-#include "packer/snapshot/script_calls.h"
 #include "packer/snapshot/unknown_places.h"
+#include "runtime/binding/convert.h"
 #include "runtime/core/sandbox.h"
 
 namespace evpack {
@@ -27,10 +27,6 @@ constexpr Bytecode kLoadsByName[] = {kLdaLookupSlot,
                                      kLdaLookupContextSlotNoCell,
                                      kLdaLookupContextSlotNoCellInsideTypeof,
                                      kCallRuntimeForPair};
-
-Value ask(std::string_view function, const auto&... arguments) {
-  return call_stdlib("internal/snapshot/unknowns", function, arguments...);
-}
 
 bool is_between(Bytecode bytecode, Bytecode first, Bytecode last) { return bytecode >= first && bytecode <= last; }
 
@@ -92,6 +88,10 @@ std::optional<i::Tagged<i::SharedFunctionInfo>> direct_caller() {
 
 class Unknowns::Tracker {
  public:
+  Value ask(std::string_view function, const auto&... arguments) const {
+    return call_js(property<Value>(recorder_.Get(isolate()).As<v8::Object>(), function), arguments...);
+  }
+
   explicit Tracker(Stepper& stepper) : stepper_(stepper), places_(ask("prototype"), on_property_read) {
     current_ = this;
     for (const Value function : from_js<std::vector<Value>>(ask("builtinReads"))) {
@@ -306,6 +306,7 @@ class Unknowns::Tracker {
   }
 
   static inline Tracker* current_ = nullptr;
+  v8::Global<v8::Value> recorder_{isolate(), call_js(Env::current().hook("require"), "internal/snapshot/unknowns")};
   Stepper& stepper_;
   UnknownPlaces places_;
   absl::flat_hash_set<i::Builtin> builtin_reads_;
@@ -322,7 +323,7 @@ bool Unknowns::stand_in_for_variable(std::string_view name, bool is_own_code) {
 void Unknowns::deliver(Step& step) { tracker_->deliver(step); }
 void Unknowns::before(Step& step) { tracker_->before(step); }
 
-bool Unknowns::has_guesses() const { return ask("hasGuesses")->IsTrue(); }
+bool Unknowns::has_guesses() const { return tracker_->ask("hasGuesses")->IsTrue(); }
 
 bool Unknowns::save(std::span<const Value> parked) { return tracker_->save(parked); }
 

@@ -103,13 +103,28 @@ void fill_places() {
   }
 }
 
-EVPACK_BINDINGS(resumption, pure<resume>("resume"), pure<fill_places>("fillPlaces"));
+// So that a stack trace is the same wherever its module was evaluated.
+void hide_frames_of_script(v8::Local<v8::Function> function) {
+  const auto script = i::Cast<i::JSFunction>(*v8::Utils::OpenDirectHandle(*function))->shared()->script();
+  i::Cast<i::Script>(script)->set_type(i::Script::Type::kExtension);
+}
+
+// A generator's next() that no stack trace shows, and that no program can have patched.
+v8::Local<v8::Value> hidden_next() {
+  i::Isolate* engine = i::Isolate::Current();
+  return v8::Utils::ToLocal(
+      i::direct_handle(i::Cast<i::Object>(engine->native_context()->generator_next_internal()), engine));
+}
+
+EVPACK_BINDINGS(resumption, pure<resume>("resume"), pure<fill_places>("fillPlaces"),
+                pure<hide_frames_of_script>("hideFramesOfScript"), pure<hidden_next>("hiddenNext"));
 
 }  // namespace
 
 void restore_caches() {
   i::Isolate* engine = i::Isolate::Current();
   const i::HandleScope handles(engine);
+  take_list(kFinalizationTargetsSlot);
   const auto tables = take_list(kLineTablesSlot);
   for (uint32_t index = 0; index < tables->ulength().value(); index += 2)
     i::Cast<i::Script>(tables->get(index))->set_line_ends(i::Cast<i::FixedArray>(tables->get(index + 1)));

@@ -11,8 +11,10 @@ inline constexpr int kKeptObjectsSlot = 5;  // The targets of WeakRefs, which st
 inline constexpr int kLineTablesSlot = 6;   // For each: a script and where its lines end.
 // For each: a generator, and the offset at which it goes on. Its saved registers end with the accumulator.
 inline constexpr int kParkedFramesSlot = 7;
+inline constexpr int kFinalizationTargetsSlot = 8;
 
-// Gives V8 back the compiled regular expressions and the tables of lines that the start uses.
+// Gives V8 back the compiled regular expressions and the tables of lines that the start uses, and lets go of what
+// only had to outlast the build.
 void restore_caches();
 
 }  // namespace evpack

@@ -26,6 +26,10 @@ const HELD = {
   'a large object': ['Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`k${i}`, i]))', "it['k' + 2999]"],
   'a WeakRef': ['[new WeakRef(module), new WeakRef({ a: 1 })]', 'it[0].deref() === module, it[1].deref()'],
   'a FinalizationRegistry': ['new FinalizationRegistry(() => {})', 'it.register({}, 1, module), it.unregister(module)'],
+  'a FinalizationRegistry whose target is gone': [
+    '((registry) => (registry.register({}, 1), registry))(new FinalizationRegistry(() => {}))',
+    'it.unregister(module)',
+  ],
   symbols: ["[Symbol.for('a'), { [Symbol.for('a')]: 1 }]", "it[0] === Symbol.for('a'), it[1][Symbol.for('a')]"],
   'a used pattern': ["((pattern) => (pattern.exec('a1b2'), pattern))(/(?<n>\\d)/g)", "it.exec('a1b2').groups"],
   'a started generator': ['((g) => (g.next(), g))((function* (n) { yield n++; yield n; })(1))', '...it'],

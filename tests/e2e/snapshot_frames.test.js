@@ -4,7 +4,7 @@ const { describe, test } = require('node:test');
 const { assertSameAsRun } = require('./compare');
 const { pack } = require('./helpers');
 
-// AHEAD tells whether it runs in the build, STOP needs the launch, and note() shows what runs and how often.
+// AHEAD must run in the build, STOP needs the launch, and note() shows what runs and how often.
 const PRELUDE = `const notes = (globalThis.notes = []);
 globalThis.note = (value) => (notes.push(value), value);
 process.on('exit', () => console.log(notes));
@@ -32,6 +32,7 @@ const BODIES = {
   'before a loop': '{ AHEAD; for (const a of [1, 2]) for (const b in { x: 1, y: 2 }) note([a, b, a > 1 && STOP]); }',
   'before a loop that gets hot':
     '{ AHEAD; STOP; let sum = 0; for (let i = 0; i < 2e7; i++) sum = (sum + i) | 0; note(sum); }',
+  'at a method of the arguments': "{ AHEAD; note(process.argv.slice(1).includes('word')); }",
   'at a use of an unknown': '{ const d = process.cwd(); note([AHEAD, d, d]); }',
   'before an error': '{ AHEAD; STOP; note(new Error().stack.split("\\n")[1].match(/\\d+:\\d+/)[0]); null.a; }',
 };
@@ -112,11 +113,11 @@ describe('the launch goes on from a stop in', { concurrency: 2 }, () => {
   for (const [name, program] of Object.entries(PROGRAMS)) {
     test(name, async () => {
       await assertSameAsRun(filesOf(program, '"ahead"'), [{}]);
-      // Only a stack shows the build, and only among the frames of the runtime.
-      const inBuild =
-        '(Error.stackTraceLimit = 99, new Error().stack.includes("snapshot/evaluate") ? "built" : "launched")';
-      const app = await pack(filesOf(program, inBuild));
-      assert.match((await app.run()).stdout, /'built'/);
+      // A launch starts a pool of its own, which is one of the few signs of where code ran.
+      const compare =
+        "(pool) => process.on('exit', () => console.log(pool === Buffer.from('a').buffer ? 'late' : 'ahead'))";
+      const app = await pack(filesOf(program, `void (${compare})(Buffer.from('a').buffer)`));
+      assert.match((await app.run()).stdout, /^ahead$/m);
     });
   }
 });

@@ -116,6 +116,12 @@ const CASES = {
       'a.js': `const files = () => [...new Set(new Error().stack.match(/\\w+\\.js/g))];
         Error.stackTraceLimit = 50; const early = files(); console.log(early, files());`,
     },
+    'shows its parent within ten frames, and nothing of the build': {
+      'main.js': "require('./a');",
+      'a.js': 'const { stack } = new Error(); console.log(/main\\.js/.test(stack), /Generator|snapshot/.test(stack));',
+    },
+    'is called by a plain function':
+      'function f() { return f.caller.constructor.name; } const r = f(); console.log(r);',
     'throws to its parent': {
       'main.js': `process.on('uncaughtException', (e) => console.log(e.message, Object.keys(require.cache).length, module.children));
         require('./a');`,

@@ -103,6 +103,8 @@ const USED = {
     "const f = process.env.LANG; (() => f); const it = (() => { eval(''); try { return f?.(); } catch { return 1; } })();",
   "through a function's arguments":
     'function f(d) { d = process.cwd(); return g(); } const g = () => [...f.arguments], it = f(1);',
+  "past a setter on arrays' prototype": `Object.defineProperty(Array.prototype, 1, { set() {}, configurable: true });
+    const it = process.cwd() + 1; delete Array.prototype[1];`,
   'by a subclass': 'class A extends Intl.Segmenter {} const it = new A() instanceof A;',
   'by instanceof': 'const it = [new Date() instanceof Date, new Intl.Collator() instanceof Object];',
   'by a change to it':

@@ -24,7 +24,7 @@ function setExitCode(code) {
 function exit(code) {
   if (arguments.length > 0) process.exitCode = code;
   if (!process._exiting) {
-    process._exiting = true;
+    Reflect.set(process, '_exiting', true);
     process.emit('exit', exitCode ?? 0);
   }
   process.reallyExit(exitCode ?? 0);
@@ -39,7 +39,7 @@ function reallyExit(code) {
 setHook('loopEmpty', () => process.emit('beforeExit', exitCode ?? 0));
 setHook('finish', () => {
   for (const report of unfinishedWork) report();
-  process._exiting = true;
+  Reflect.set(process, '_exiting', true);
   process.emit('exit', exitCode ?? 0);
 });
 setHook('leave', () => native.exit(exitCode ?? 0));

@@ -80,7 +80,7 @@ function endWith(error, code) {
 
 function exitUnhandled() {
   if (process._exiting) return false;
-  process._exiting = true;
+  Reflect.set(process, '_exiting', true);
   process.exitCode = EXIT_UNCAUGHT;
   try {
     process.emit('exit', EXIT_UNCAUGHT);

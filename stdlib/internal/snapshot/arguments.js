@@ -12,6 +12,10 @@ const originals = {
   slice: Array.prototype.slice,
 };
 
+const NAMES = Object.keys(originals);
+const { apply } = Reflect;
+let isBuilding = true;
+
 const refuse = () => sandbox.refuse('process.argv');
 
 /** @type {(absent: unknown) => (...words: unknown[]) => unknown} */
@@ -39,7 +43,10 @@ function makePlaceholder(start, isProbe) {
     const array = [];
     // structuredClone() rejects a proxy without asking it, so the probe misses that use.
     Object.defineProperty(array, 'isCopied', { get: refuse, enumerable: true, configurable: true });
-    Object.assign(array, methods);
+    // Evaluation may stop between the fetch of a method and its call.
+    for (const name of NAMES) {
+      array[name] = (/** @type {any[]} */ ...args) => apply(isBuilding ? methods[name] : originals[name], array, args);
+    }
     placeholders.push({ array, start });
     return array;
   }
@@ -61,8 +68,9 @@ function standInForArguments(isProbe) {
 
 /** Makes the placeholders plain empty arrays. */
 function leavePlaceholders() {
+  isBuilding = false;
   for (const { array } of placeholders) {
-    for (const name of ['isCopied', ...Object.keys(originals)]) delete array[name];
+    for (const name of ['isCopied', ...NAMES]) delete array[name];
   }
   return placeholders;
 }

@@ -9,9 +9,11 @@ const { nextStep, resumeLater } = require('internal/snapshot/resume');
 const commonjs = binding('commonjs');
 const sandbox = binding('sandbox');
 
+const { setPrototypeOf } = Object;
+
 const END_OF_MODULE = -1;
 /** The CommonJS modules that are loading, from the outermost. @type {Array<[Generator, any]>} */
-const running = [];
+const running = setPrototypeOf([], null);
 const compileWhole = commonjs.compile;
 const includes = Function.prototype.call.bind(String.prototype.includes);
 
@@ -26,6 +28,8 @@ function compileInSteps(source, filename, mayBeModule) {
     // It is an ES module, has an error, or names a variable `yield`.
     return compileWhole(source, filename, mayBeModule);
   }
+  // A function that the module calls can see it as its `caller`.
+  setPrototypeOf(start, Function.prototype);
   return function runInSteps(...parameters) {
     const steps = Reflect.apply(start, this, parameters);
     sandbox.enterModule(filename);
@@ -121,5 +125,7 @@ const filtering = () => [
   String.prototype.startsWith,
 ];
 const original = filtering();
+
+binding('resumption').hideFramesOfScript(evaluate);
 
 module.exports = { evaluate, park, filteringIsUnpatched: () => filtering().every((now, i) => now === original[i]) };

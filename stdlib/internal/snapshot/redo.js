@@ -5,6 +5,10 @@ const { setHook } = require('internal/launch');
 
 // A module may have patched these since.
 const { apply, construct } = Reflect;
+const { setPrototypeOf } = Object;
+
+/** @type {() => any[]} An array that no setter on Array.prototype can keep an item from. */
+const bareList = () => setPrototypeOf([], null);
 
 /**
  * @typedef {object} Unknown
@@ -16,11 +20,11 @@ const { apply, construct } = Reflect;
  */
 
 /** In the order in which they were made. @type {Unknown[]} */
-const record = [];
+const record = bareList();
 
 /** @type {(unknown: Unknown) => unknown} */
 function compute({ run, inputs }) {
-  const values = [];
+  const values = bareList();
   for (let i = 1; i < inputs.length; i++) values[i - 1] = inputs[i].value;
   return apply(run, inputs[0].value, values);
 }
@@ -84,4 +88,4 @@ function evaluate(name, a, b) {
 
 setHook('redoReads', redo);
 
-module.exports = { compute, create, evaluate, record };
+module.exports = { bareList, compute, create, evaluate, record };

@@ -5,6 +5,7 @@ const { setHook } = require('internal/launch');
 
 const sandbox = binding('sandbox');
 
+const LOOPBACK = '127.0.0.1';
 const { stringify } = JSON;
 /** Compiled code is kept alive, or the collector would take the record of what ran. */
 const kept = [];
@@ -27,7 +28,17 @@ function watchCalls(owner, name, describe) {
   };
 }
 
+/** Gives the answers without which a server's start would not get to its end. */
+function standInForNetwork() {
+  binding('tcp').localAddress = () => [LOOPBACK, 'IPv4', 1];
+  binding('lookup').lookup = (_name, _family, _hints, /** @type {Function} */ done) => {
+    queueMicrotask(() => done(0, [LOOPBACK]));
+    return 0;
+  };
+}
+
 function watch() {
+  standInForNetwork();
   for (const name of ['findInOwnPackage', 'findPath', 'packageScope', 'resolveImport']) {
     watchCalls(binding('resolver'), name, (args) => ['answer', name, args]);
   }

@@ -4,9 +4,6 @@
 const commonjs = binding('commonjs');
 const resolver = binding('resolver');
 
-/** Functions of the resolver whose answers, for embedded files, never change. */
-const RESOLVER_CALLS = ['findInOwnPackage', 'findPath', 'packageScope', 'readSource', 'resolveImport'];
-
 /** @type {Map<string, unknown>} */
 const answers = new Map();
 /** @type {Map<string, { source: string, wrapper: Function | undefined }>} */
@@ -51,4 +48,4 @@ function rememberWrapper(filename, mayBeModule) {
   return commonjs.compile(source, filename, mayBeModule) !== undefined;
 }
 
-module.exports = { RESOLVER_CALLS, rememberAnswer, rememberWrapper };
+module.exports = { rememberAnswer, rememberWrapper };

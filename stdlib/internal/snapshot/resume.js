@@ -2,15 +2,15 @@
 // Carries on, at launch, a program that the build began.
 
 const { setAsyncContext } = require('internal/async_context');
-const { finishLoading, markLoaded, parentOf, resumeAtNextRequire } = require('internal/modules/cjs/loader');
+const { endLoading, markLoaded, resumeAtNextRequire } = require('internal/modules/cjs/loader');
 const { makeArgv } = require('internal/process/arguments');
 const { setProgram } = require('internal/process/start');
 
 const native = binding('resumption');
 
-// A module may have patched these since.
+// A module may have patched it since.
 const { apply } = Reflect;
-const { next } = Object.getPrototypeOf(function* () {}).prototype;
+const next = native.hiddenNext();
 
 /** @type {(steps: Generator) => IteratorResult<any>} */
 const nextStep = (steps) => apply(next, steps, []);
@@ -23,10 +23,14 @@ function resumeModule(parked, depth) {
   const { 0: steps, 1: module } = parked[depth];
   // The first thing that it does is to call again the require() that was interrupted.
   if (depth + 1 < parked.length) resumeAtNextRequire(() => resumeModule(parked, depth + 1));
-  finishLoading(module, parentOf(module), () => {
+  let hasFailed = true;
+  try {
     while (!nextStep(steps).done);
     markLoaded(module);
-  });
+    hasFailed = false;
+  } finally {
+    endLoading(module, module.filename, hasFailed);
+  }
   return module.exports;
 }
 
@@ -51,5 +55,7 @@ function resumeLater({ parked, entryUrl, context, placeholders }) {
     require('internal/modules/esm/entry').runModuleFile(entryUrl);
   });
 }
+
+native.hideFramesOfScript(nextStep);
 
 module.exports = { nextStep, resumeLater };

@@ -2,7 +2,7 @@
 // Build time only: records what app code does with the results of reads that the launch does again. For
 // packer/snapshot/unknowns.cc. It runs in the middle of app code, so it calls nothing that the app may have patched.
 
-const { compute, create, evaluate, record } = require('internal/snapshot/redo');
+const { bareList, compute, create, evaluate, record } = require('internal/snapshot/redo');
 const redoable = require('internal/snapshot/redoable');
 const { Kind, kindOf, typedArrayName } = require('internal/util/kinds');
 
@@ -41,7 +41,7 @@ const refuse = (unknown) => sandbox.refuse(unknown.about.cause);
 
 /** @type {(run: Function, inputs: any[], about: any, sample?: () => unknown) => Unknown} */
 function add(run, inputs, about, sample) {
-  const unknown = { __proto__: UNKNOWN, run, inputs: [], value: undefined, isGuess: false, about };
+  const unknown = { __proto__: UNKNOWN, run, inputs: bareList(), value: undefined, isGuess: false, about };
   if (record.length >= LONGEST_RECORD) refuse(unknown);
   for (let i = 0; i < inputs.length; i++) unknown.inputs[i] = isUnknown(inputs[i]) ? inputs[i] : { value: inputs[i] };
   try {

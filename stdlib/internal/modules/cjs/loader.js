@@ -93,34 +93,29 @@ function loadFile(filename, parent, isMain, custom) {
     loading.id = '.';
   }
   Module._cache[filename] = loading;
-  return finishLoading(loading, parent, () => loading.load(filename), filename);
-}
-
-/**
- * Runs a module that is in the cache, and takes it out again if it throws. Returns its exports.
- * @param {any} loading
- * @param {any} parent
- * @param {() => void} run
- * @param {string} [filename]  Its key in the cache.
- */
-function finishLoading(loading, parent, run, filename = loading.filename) {
   // No catch, so that an uncaught error keeps the place where it was thrown.
-  let failed = true;
+  let hasFailed = true;
   try {
-    run();
-    failed = false;
+    loading.load(filename);
+    hasFailed = false;
   } finally {
-    if (failed) {
-      delete Module._cache[filename];
-      const index = Array.isArray(parent?.children) ? parent.children.indexOf(loading) : -1;
-      if (index >= 0) parent.children.splice(index, 1);
-    }
-    if (unfinished.has(loading)) {
-      require('internal/modules/cjs/circular').stopWatching(unfinished.get(loading));
-      unfinished.delete(loading);
-    }
+    endLoading(loading, filename, hasFailed);
   }
   return loading.exports;
+}
+
+/** @type {(loading: any, filename: string, hasFailed: boolean) => void} A module that threw leaves no trace. */
+function endLoading(loading, filename, hasFailed) {
+  if (hasFailed) {
+    delete Module._cache[filename];
+    const siblings = parents.get(loading)?.children;
+    const index = Array.isArray(siblings) ? siblings.indexOf(loading) : -1;
+    if (index >= 0) siblings.splice(index, 1);
+  }
+  if (unfinished.has(loading)) {
+    require('internal/modules/cjs/circular').stopWatching(unfinished.get(loading));
+    unfinished.delete(loading);
+  }
 }
 
 /** @type {(request: string, parent?: any, isMain?: boolean) => any} */
@@ -259,8 +254,11 @@ function parseJson(source, filename) {
   }
 }
 
-/** @type {(loading: any, filename: string, declared: string | undefined) => void} */
-function loadText(loading, filename, declared) {
+/** @typedef {(loading: any, filename: string) => void} Handler */
+
+/** @type {(formatOf: (filename: string) => string | undefined) => Handler} */
+const textHandler = (formatOf) => (loading, filename) => {
+  const declared = formatOf(filename);
   const custom = customized.get(loading);
   if (custom !== undefined && custom.source === undefined) {
     custom.format ??= declared;
@@ -270,15 +268,10 @@ function loadText(loading, filename, declared) {
   const format = custom === undefined ? declared : custom.format;
   if (format === 'json') loading.exports = parseJson(source, filename);
   else loading._compile(source, filename, format);
-}
+};
 
-/** @typedef {(loading: any, filename: string) => void} Handler */
-
-/** @type {Handler} */
-Module._extensions['.js'] = (loading, filename) => loadText(loading, filename, declaredFormat(filename));
-
-/** @type {Handler} */
-Module._extensions['.json'] = (loading, filename) => loadText(loading, filename, 'json');
+Module._extensions['.js'] = textHandler(declaredFormat);
+Module._extensions['.json'] = textHandler(() => 'json');
 
 /** @type {Handler} */
 Module._extensions['.node'] = (loading, filename) => {
@@ -308,14 +301,13 @@ Module._preloadModules = (requests) => {
 };
 
 module.exports = {
+  endLoading,
   exportsAtLoad,
-  finishLoading,
   interruptedLoad: () => interrupted,
   loadFile,
   makeRequire,
   markLoaded,
   Module: statics,
-  parentOf: (/** @type {object} */ child) => parents.get(child),
   parseJson,
   resumeAtNextRequire,
   standInModule,

@@ -1,0 +1,48 @@
+// Between V8's public handles and its internal ones.
+#pragma once
+
+#include <src/api/api-inl.h>
+#include <src/execution/isolate.h>
+#include <src/heap/heap-inl.h>
+
+#include <span>
+#include <vector>
+
+#include "runtime/core/env.h"
+
+namespace evpack::proof {
+
+namespace i = v8::internal;
+
+inline i::Isolate* engine() { return i::Isolate::Current(); }
+
+template <class T>
+i::DirectHandle<T> open(const auto& global) {
+  return i::TrustedCast<T>(v8::Utils::OpenDirectHandle(*global.Get(isolate())));
+}
+
+inline v8::Local<v8::Value> to_local(i::Tagged<i::Object> object) {
+  return v8::Utils::ToLocal(i::direct_handle(object, engine()));
+}
+
+inline v8::Global<v8::Data> keep(i::Tagged<i::Object> object) { return {isolate(), to_local(object)}; }
+
+// Garbage too.
+template <class T>
+std::vector<i::Handle<T>> all_in_heap() {
+  std::vector<i::Handle<T>> found;
+  i::HeapObjectIterator objects(engine()->heap());
+  for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
+    if (i::Is<T>(object)) found.push_back(i::handle(i::TrustedCast<T>(object), engine()));
+  }
+  return found;
+}
+
+// For a slot of runtime/engine/resumption.h.
+inline void save_list(int slot, std::span<const i::Handle<i::Object>> items) {
+  const auto list = engine()->factory()->NewFixedArray(static_cast<int>(items.size()));
+  for (int index = 0; const auto item : items) list->set(index++, *item);
+  context()->SetEmbedderDataV2(slot, to_local(*list));
+}
+
+}  // namespace evpack::proof
