@@ -200,6 +200,14 @@ Values Evaluator::elements_of(const Values& containers) {
   return result;
 }
 
+Values Evaluator::with_items(const Values& values) {
+  Values result = values;
+  for (const Value& value : values) {
+    if (syntax_[value.node].kind == Kind::kArray) result.add(elements_of(value));
+  }
+  return result;
+}
+
 Values Evaluator::keys_of(const Values& objects) {
   if (!is_own_) return Value::unknown();
   Values result;

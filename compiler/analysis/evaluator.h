@@ -23,6 +23,8 @@ class Evaluator {
 
   Values evaluate(NodeId id);
   Values elements_of(const Values& containers);
+  // With the items of those that are arrays, since a list of folders is given as each of them is.
+  Values with_items(const Values& values);
   // The arguments of a call, as the parts of one path.
   Values joined_arguments(const Syntax::Node& call);
 

@@ -40,6 +40,10 @@ Use use_by_option(std::string_view option, std::string_view path) {
   return is_output ? Use::kWrite : Use::kEscape;
 }
 
+bool runs_command(std::string_view function) {
+  return is_one_of(absl::StripSuffix(function, "Sync"), {"exec", "execFile", "execAsync", "execa", "spawn"});
+}
+
 bool is_require_alias(std::string_view name) { return absl::EndsWithIgnoreCase(name, "require"); }
 
 bool is_base_option(std::string_view name) {

@@ -14,6 +14,9 @@ std::optional<Use> use_by(std::string_view function);
 Use use_of_argument(Use use, std::string_view function, size_t index);
 Use use_by_option(std::string_view option, std::string_view path);
 
+// As exec() and spawn() do.
+bool runs_command(std::string_view function);
+
 // Bundlers give their stand-ins for require such names.
 bool is_require_alias(std::string_view name);
 

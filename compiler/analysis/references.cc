@@ -1,14 +1,14 @@
 #include "compiler/analysis/references.h"
 
-#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
 
+#include "compiler/analysis/arguments.h"
 #include "compiler/analysis/blanks.h"
 #include "compiler/analysis/calls.h"
 #include "compiler/analysis/evaluator.h"
 #include "compiler/analysis/known_names.h"
 #include "compiler/analysis/named_texts.h"
 #include "compiler/analysis/words.h"
-#include "compiler/resolve/paths.h"
 
 namespace evpack {
 namespace {
@@ -29,26 +29,6 @@ std::optional<Use> load_by(const Value& function) {
     default:
       return std::nullopt;
   }
-}
-
-std::string_view path_in(const Value& value) {
-  return value.is_in_sentence ? value.text.substr(0, value.text.find_first_of(" \n\"'`;)")) : value.text;
-}
-
-Place place_of(const Value& value) {
-  return {.root = value.root, .base = std::string(value.base), .text = without_blanks(path_in(value))};
-}
-
-// The words of a shell's command that may name files. A word without an extension is as likely a verb, as in "git log".
-std::vector<std::string_view> files_in_command(std::string_view command) {
-  std::vector<std::string_view> files;
-  std::string_view previous;
-  for (const std::string_view word : absl::StrSplit(command, absl::ByAnyChar(" \"';&|"), absl::SkipEmpty())) {
-    const bool is_output = std::exchange(previous, word).ends_with('>');
-    if (!is_output && could_name_file(word) && !word.starts_with('/') && extension_of(word).size() > 1)
-      files.push_back(word);
-  }
-  return files;
 }
 
 class Finder {
@@ -76,7 +56,7 @@ class Finder {
     for (const Syntax::StringId name : syntax_.assigned_properties) {
       facts_.changes_resolution |= is_one_of(syntax_.strings[name], {"_resolveFilename", "_nodeModulePaths", "_load"});
     }
-    for (const Value& path : evaluator_.dropped_paths()) use_paths(Use::kPass, {}, path);
+    for (const Value& path : evaluator_.dropped_paths()) log_.use_paths(Use::kPass, {}, path);
     if (is_own_) facts_.named_texts = find_named_texts(syntax_, evaluator_);
     return std::move(facts_);
   }
@@ -91,7 +71,7 @@ class Finder {
         return load(Use::kImport, node, operands.front(), {}, std::max(node.certainty, Certainty::kSometimes));
       case Kind::kArray:
         if (exclusions_.contains(&node)) return;
-        for (const NodeId element : operands) use_paths(Use::kPass, node, evaluator_.evaluate(element));
+        for (const NodeId element : operands) log_.use_paths(Use::kPass, node, evaluator_.evaluate(element));
         return;
       case Kind::kString:
         if (!is_word_[node.data]) note_words(syntax_.text_of(node));
@@ -116,21 +96,12 @@ class Finder {
     if (exclusions_.contains(&node)) return;
     const std::string_view name = syntax_.text_of(node);
     Values values = evaluator_.evaluate(syntax_.operands_of(node).front());
-    if (joined_options_.contains(&node)) return use_paths(Use::kPass, node, values);
-    if (is_own_) values = with_items(values);
+    if (arguments_.is_explained(node)) return log_.use_paths(Use::kPass, node, values);
+    if (is_own_) values = evaluator_.with_items(values);
     for (const Value& value : values) {
-      use_paths(is_own_ ? use_by_option(name, value.text) : Use::kEscape, node, value,
-                name == "exports" ? "default" : name);
+      log_.use_paths(is_own_ ? use_by_option(name, value.text) : Use::kEscape, node, value,
+                     name == "exports" ? "default" : name);
     }
-  }
-
-  // A list of folders is given as each of them is.
-  Values with_items(const Values& values) {
-    Values result = values;
-    for (const Value& value : values) {
-      if (syntax_[value.node].kind == Kind::kArray) result.add(evaluator_.elements_of(value));
-    }
-    return result;
   }
 
   void visit_member(const Syntax::Node& node) {
@@ -157,7 +128,7 @@ class Finder {
   void visit_results(const Syntax::Node& node) {
     const Syntax::Function& function = syntax_.functions[node.data];
     for (const NodeId result : function.results) {
-      use_paths(Use::kPass, node, evaluator_.evaluate(result), syntax_.strings[function.name]);
+      log_.use_paths(Use::kPass, node, evaluator_.evaluate(result), syntax_.strings[function.name]);
     }
   }
 
@@ -169,7 +140,7 @@ class Finder {
     // What a list does with a path shows where the list is used.
     if (is_own_ && syntax_[operands.front()].kind == Kind::kMember &&
         is_one_of(evaluator_.name_of(operands.front()), {"concat", "reduce"})) {
-      return pass_arguments(Use::kPass, "", call);
+      return arguments_.find(Use::kPass, "", call);
     }
 
     const auto is_loader = [](const Value& callee) { return load_by(callee).has_value(); };
@@ -178,40 +149,47 @@ class Finder {
         call_loader(loader, call, callees.size() == 1);
       return;
     }
-    if (evaluator_.name_of(operands.front()) == "getBuiltinModule" && syntax_[operands[1]].kind == Kind::kString) {
+    guess_loads(call);
+    call_function(callees, call);
+  }
+
+  void guess_loads(const Syntax::Node& call) {
+    const auto operands = syntax_.operands_of(call);
+    const std::string_view callee = evaluator_.name_of(operands.front());
+    if (callee == "getBuiltinModule" && syntax_[operands[1]].kind == Kind::kString) {
       const std::string name = absl::StrCat("node:", absl::StripPrefix(syntax_.text_of(syntax_[operands[1]]), "node:"));
-      add({.use = Use::kRequire, .certainty = Certainty::kTried}, Value::of(name), call);
+      log_.add({.use = Use::kRequire, .certainty = Certainty::kTried}, Value::of(name), call);
     }
-    if (is_require_alias(evaluator_.name_of(operands.front()))) {
-      for (const Value& specifier : evaluator_.evaluate(operands[1])) {
-        if (!specifier.is_constant()) continue;
-        add({.use = Use::kRequire, .certainty = Certainty::kGuessed}, specifier, call);
-        if (is_own_ && !specifier.text.starts_with('.')) {
-          use_paths(Use::kPass, call, evaluator_.paths().join({{Value::named(kProjectFolder), specifier}}));
-        }
+    if (!is_require_alias(callee)) return;
+    for (const Value& specifier : evaluator_.evaluate(operands[1])) {
+      if (!specifier.is_constant()) continue;
+      log_.add({.use = Use::kRequire, .certainty = Certainty::kGuessed}, specifier, call);
+      if (is_own_ && !specifier.text.starts_with('.')) {
+        log_.use_paths(Use::kPass, call, evaluator_.paths().join({{Value::named(kProjectFolder), specifier}}));
       }
     }
+  }
 
+  void call_function(const Values& callees, const Syntax::Node& call) {
+    const auto arguments = syntax_.operands_of(call).subspan(1);
     std::optional<Use> use;
     for (const Value& callee : callees) {
-      if (callee.is_name() && evaluator_.build_path(callee.base, call)) {
-        if (syntax_[operands[1]].kind != Kind::kObject) return;
-        for (const NodeId part : syntax_.operands_of(syntax_[operands[1]])) joined_options_.insert(&syntax_[part]);
-        return;
-      }
-      if (callee.is_name() && callee.base == "chdir") {
-        facts_.changes_folder = true;
-        use_paths(Use::kPass, call, evaluator_.evaluate(operands[1]), kWorkingFolder);
-      }
+      if (callee.is_name() && evaluator_.build_path(callee.base, call))
+        return arguments_.explain_options(arguments.front());
       const bool is_local = syntax_[callee.node].kind == Kind::kFunction;
       const std::optional<Use> its_use = is_local ? Use::kPass : use_by(callee.is_name() ? callee.base : "");
       if (!use || (its_use && *its_use < *use)) use = its_use;
     }
     const std::string_view function = callees.begin()->is_name() ? callees.begin()->base : "";
-    if (function.starts_with("open") && operands.size() > 2 && is_write_flag(operands[2])) use = Use::kWrite;
-    facts_.changes_resolution |=
-        function == "register" && operands.size() > 2 && evaluator_.evaluate(operands[2]).has_anchored();
-    if (use) pass_arguments(*use, function, call);
+    if (function == "chdir") {
+      facts_.changes_folder = true;
+      log_.use_paths(Use::kPass, call, evaluator_.evaluate(arguments.front()), kWorkingFolder);
+    } else if (arguments.size() > 1 && function == "register") {
+      facts_.changes_resolution |= evaluator_.evaluate(arguments[1]).has_anchored();
+    } else if (arguments.size() > 1 && function.starts_with("open") && is_write_flag(arguments[1])) {
+      use = Use::kWrite;
+    }
+    if (use) arguments_.find(*use, function, call);
   }
 
   bool is_write_flag(NodeId id) const {
@@ -240,152 +218,8 @@ class Finder {
     if (specifiers.size() > 1) certainty = std::max(certainty, Certainty::kTried);
     for (const Value& specifier : specifiers) {
       if (specifier.root == Root::kElsewhere) continue;
-      add({.use = use, .importer = importer, .certainty = certainty},
-          specifier.is_text() ? specifier : Value::unknown(), at);
-    }
-  }
-
-  void pass_arguments(Use use, std::string_view function, const Syntax::Node& call) {
-    const auto arguments = syntax_.operands_of(call).subspan(1);
-    if (use == Use::kEscape || use == Use::kRun) join_settings(call, arguments);
-    for (const NodeId& argument : arguments) {
-      const size_t index = &argument - arguments.data();
-      const bool is_first = index == 0;
-      const Values values = evaluator_.evaluate(argument);
-      for (const Value& value : is_own_&& use == Use::kEscape ? with_items(values) : values) {
-        facts_.hands_out_require |= value.kind == Value::Kind::kRequire && use != Use::kPass;
-        if (use == Use::kRun && is_first && value.is_constant() && !has_joined_option(arguments.back()))
-          add({.use = use}, value, call);
-        if (is_own_) note_launch_path(use, value);
-        if (is_own_ && (use == Use::kRead || use == Use::kEscape)) note_loose_path(use, call, value);
-        if (!is_first) join_to_options(value, call, arguments.front());
-        if (use == Use::kEscape) join_to_arguments(value, call, arguments);
-        const Use its_use = use_of_argument(use, function, index);
-        use_paths(its_use, call, value);
-        if (is_own_ && its_use == Use::kEscape)
-          use_paths(Use::kPass, call, value, blank_name(parameter_name(function, index)));
-      }
-    }
-  }
-
-  bool has_joined_option(NodeId options) const {
-    return std::ranges::any_of(syntax_.operands_of(syntax_[options]),
-                               [&](NodeId id) { return joined_options_.contains(&syntax_[id]); });
-  }
-
-  void note_launch_path(Use use, const Value& path) {
-    const bool is_opened = use == Use::kRead || use == Use::kProbe || use == Use::kWrite;
-    const bool is_relative = is_opened && path.is_plain() && !first_blank(path.text);
-    if (path.root != Root::kElsewhere && !is_relative && use != Use::kWrite) return;
-    for (const std::string_view name : absl::StrSplit(path.text, '/')) facts_.launch_names.emplace(name);
-  }
-
-  // A path that has no known start may still lead into the app's folder.
-  void note_loose_path(Use use, const Syntax::Node& call, Value path) {
-    if (const auto start = first_blank(path.text); start && path.is_plain() && start->before.empty()) {
-      if (start->after.starts_with('/'))
-        add({.use = use}, {.root = Root::kName, .base = start->name, .text = start->after}, call);
-    }
-    if (first_blank(path.text)) path.text = evaluator_.paths().keep(without_blanks(path.text));
-    if (!path.is_plain()) return;
-    if (path.text.starts_with("*/") && !path.text.starts_with("*/*") && !path.text.starts_with("*/..")) {
-      add({.use = use}, {.root = Root::kName, .base = kSomeFolder, .text = path.text.substr(1)}, call);
-    } else if (use == Use::kRead && path.is_constant() && !path.text.starts_with('/')) {
-      use_paths(use, call, evaluator_.paths().join({{Value::named(kWorkingFolder), path}}));
-    }
-  }
-
-  // As in register("./hooks.js", import.meta.url), read(__dirname, "a.txt") and requireAll(module, "./routes").
-  void join_to_arguments(const Value& place, const Syntax::Node& call, std::span<const NodeId> arguments) {
-    if (place.root != Root::kFolder || place.kind == Value::Kind::kRequire) return;
-    const auto names =
-        arguments | std::views::transform([&](NodeId id) { return syntax_[id]; }) |
-        std::views::filter([](const Syntax::Node& node) { return node.kind == Kind::kString; }) |
-        std::views::transform([&](const Syntax::Node& node) { return Value::of(syntax_.text_of(node)); }) |
-        std::ranges::to<std::vector>();
-    const bool is_module = place.kind == Value::Kind::kModule;
-    const Value folder = {.root = Root::kFolder, .text = is_module ? "" : place.text};
-    if (is_module && names.empty()) use_paths(Use::kPass, call, folder);
-    for (const Value& name : names) {
-      if (!could_name_file(name.text) || (is_own_ && speaks_of_secrets(name.text) && !name.text.starts_with("./")))
-        continue;
-      use_paths(Use::kPass, call, evaluator_.paths().join({{folder, name}}));
-      for (const Use use : {Use::kRequireResolve, Use::kImportResolve}) {
-        add({.use = use, .certainty = Certainty::kGuessed}, name, call);
-      }
-    }
-  }
-
-  // As in sendFile("index.html", { root: __dirname }).
-  void join_to_options(const Value& options, const Syntax::Node& call, NodeId name) {
-    if (syntax_[options.node].kind != Kind::kObject) return;
-    for (const NodeId property : syntax_.operands_of(syntax_[options.node])) {
-      const std::string_view option = syntax_.text_of(syntax_[property]);
-      if (!is_base_option(option)) continue;
-      const Values folders = evaluator_.evaluate(property);
-      if (!folders.has_anchored() || joined_options_.contains(&syntax_[property])) continue;
-      use_paths(Use::kEscape, call, evaluator_.paths().join({{folders, evaluator_.evaluate(name)}}));
-      joined_options_.insert(&syntax_[property]);
-    }
-  }
-
-  // As in load({ patterns: ["jobs/*.js"], cwd: __dirname }): the strings of a call start at the folder that it gives.
-  void join_settings(const Syntax::Node& call, std::span<const NodeId> arguments) {
-    std::vector<NodeId> options;
-    std::vector<NodeId> texts;
-    for (std::vector<NodeId> pending(std::from_range, arguments); !pending.empty();) {
-      const NodeId id = pending.back();
-      pending.pop_back();
-      const Syntax::Node& node = syntax_[id];
-      if (node.kind == Kind::kProperty && is_base_option(syntax_.text_of(node))) {
-        if (evaluator_.evaluate(id).has_anchored()) options.push_back(id);
-      } else if (node.kind == Kind::kArray || node.kind == Kind::kObject || node.kind == Kind::kProperty) {
-        if (!is_exclusion(syntax_.text_of(node))) pending.append_range(syntax_.operands_of(node));
-      } else {
-        texts.push_back(id);
-      }
-    }
-    for (const NodeId option : options) {
-      for (const NodeId text : texts) join_setting(call, option, text);
-    }
-  }
-
-  void join_setting(const Syntax::Node& call, NodeId option, NodeId text) {
-    const auto join = [&](std::string_view name) {
-      use_paths(Use::kPass, call, evaluator_.paths().join({{evaluator_.evaluate(option), Value::of(name)}}));
-    };
-    const bool is_literal = syntax_[text].kind == Kind::kString;
-    for (const Value& value : with_items(evaluator_.evaluate(text))) {
-      if (!value.is_text() || value.is_anchored()) continue;
-      if (value.is_plain() && (is_literal || value.is_constant()) && !value.text.starts_with('/')) {
-        if (!is_own_ || !speaks_of_secrets(value.text)) join(value.text);
-        if (value.text.contains('*') || is_one_of(extension_of(value.text), {".js", ".cjs", ".mjs"}))
-          joined_options_.insert(&syntax_[option]);
-      }
-      if (!value.text.contains(' ') || syntax_.text_of(syntax_[option]) != "cwd") continue;
-      for (const std::string_view file : files_in_command(value.text)) join(file);
-      joined_options_.insert(&syntax_[option]);
-    }
-  }
-
-  void use_paths(Use use, const Syntax::Node& at, const Values& values, std::string_view stored_as = "") {
-    for (const Value& value : values) {
-      const bool builds_on_name = value.is_text() && value.root == Root::kName && !value.text.empty();
-      if (!value.is_anchored() && !builds_on_name) continue;
-      add({.use = value.is_in_sentence ? Use::kPass : use, .stored_as = std::string(stored_as)}, value, at);
-    }
-  }
-
-  // In a large module one path flows to thousands of places, and the first tells as much as all.
-  void add(Reference reference, const Value& target, const Syntax::Node& at) {
-    if (target.text.contains('\0')) return;
-    reference.target = place_of(target);
-    if (target.root != Root::kNone && first_blank(path_in(target))) reference.with_blanks = path_in(target);
-    reference.position = at.position;
-    if (!is_load(reference.use)) reference.certainty = std::max(at.certainty, Certainty::kSometimes);
-    const uint32_t site = reference.use == Use::kPass ? 0 : at.position;
-    if (seen_.emplace(reference.use, reference.target, reference.stored_as + reference.with_blanks, site).second) {
-      facts_.references.push_back(std::move(reference));
+      log_.add({.use = use, .importer = importer, .certainty = certainty},
+               specifier.is_text() ? specifier : Value::unknown(), at);
     }
   }
 
@@ -393,10 +227,10 @@ class Finder {
   bool is_own_;
   Evaluator evaluator_;
   ModuleFacts facts_;
-  std::set<const Syntax::Node*> exclusions_;      // Options that list what is not wanted, and their lists.
-  std::set<const Syntax::Node*> joined_options_;  // Folders whose call says what it takes from them.
+  ReferenceLog log_{facts_.references};
+  ArgumentFinder arguments_{syntax_, evaluator_, facts_, log_, is_own_};
+  std::set<const Syntax::Node*> exclusions_;  // Options that list what is not wanted, and their lists.
   std::vector<bool> is_word_ = std::vector<bool>(syntax_.strings.size());
-  std::set<std::tuple<Use, Place, std::string, uint32_t>> seen_;
 };
 
 }  // namespace

@@ -40,14 +40,15 @@ bool is_web_path(std::string_view path) {
        ".ico",  ".ttf", ".otf", ".woff",        ".woff2", ".eot", ".mp3", ".ogg",  ".wav", ".mp4",  ".webm"});
 }
 
+bool is_document_path(std::string_view path) {
+  return is_one_of(extension_of(path), {".txt", ".md", ".pdf", ".csv", ".tsv", ".sql", ".sh", ".py"}) &&
+         !speaks_of_secrets(base_name(path));
+}
+
 bool is_content_path(std::string_view path) {
   const std::string_view extension = extension_of(path);
-  if (is_code_path(path) || is_web_path(path) || is_schema_extension(extension) ||
-      std::ranges::contains(template_extensions(), extension)) {
-    return true;
-  }
-  return is_one_of(extension, {".txt", ".md", ".pdf", ".csv", ".tsv", ".sql", ".wasm", ".sh", ".py"}) &&
-         !speaks_of_secrets(base_name(path));
+  return is_code_path(path) || extension == ".wasm" || is_web_path(path) || is_document_path(path) ||
+         is_schema_extension(extension) || std::ranges::contains(template_extensions(), extension);
 }
 
 bool is_for_developers(std::string_view folder) {

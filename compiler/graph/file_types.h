@@ -16,8 +16,10 @@ std::span<const std::string_view> template_extensions();
 bool is_schema_extension(std::string_view extension);
 // A page, a style, an image, a font, a sound or a film.
 bool is_web_path(std::string_view path);
-// Any of the above but data that can be loaded, or a document: something that a program shows or runs. Settings,
-// databases, logs, archives and unknown types are not, nor is a file whose name speaks of secrets.
+// Text, a table or a script of another language, unless its name speaks of secrets.
+bool is_document_path(std::string_view path);
+// Code, a template, a schema, a web file or a document: what a program shows or runs. Settings, databases, logs,
+// archives and unknown types are not.
 bool is_content_path(std::string_view path);
 
 bool is_for_developers(std::string_view folder);

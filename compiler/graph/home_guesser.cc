@@ -9,6 +9,16 @@
 #include "compiler/resolve/paths.h"
 
 namespace evpack {
+namespace {
+
+// As in { directory: "files" }. Any other word may be a folder's name by chance, as "data" is in on("data").
+bool is_given_as_folder(const Module& module, std::string_view word) {
+  return std::ranges::any_of(std::array{"path", "dir", "directory", "folder", "static@0"}, [&](const char* name) {
+    return module.scan.facts.named_texts.contains({name, std::string(word)});
+  });
+}
+
+}  // namespace
 
 void HomeGuesser::guess_files(std::span<const LooseEnds::OpenHome> homes) {
   if (homes.empty()) return;
@@ -166,9 +176,10 @@ void HomeGuesser::carry_named(Module& module, const std::string& home, std::stri
   if (name.starts_with('/') || !is_within(path, home) || is_within(graph_.entry(), path)) return;
   if (base_name(path).starts_with('.') || name.contains("node_modules")) return;
   const FileKind kind = graph_.disk().kind(path);
+  const bool takes_documents = kind == FileKind::kFile || is_given_as_folder(module, name);
   const auto takes = [&](std::string_view file, FileKind its_kind) {
     if (its_kind == FileKind::kDirectory) return may_be_folder && !speaks_of_secrets(base_name(file));
-    return its_kind == FileKind::kFile && is_content_path(file);
+    return its_kind == FileKind::kFile && is_content_path(file) && (takes_documents || !is_document_path(file));
   };
   if (!takes(path, kind) || !carried_.insert(path).second) return;
   const Site site = {.module = &module, .certainty = Certainty::kGuessed};

@@ -263,3 +263,15 @@ test('a search of the folder for files with a role finds them at any depth', asy
     { 'shop/cart/notes.js': '', 'test/fake.route.js': '' },
   );
 });
+
+test('a word that is the name of a folder by chance brings no documents from it', async () => {
+  await assertPacksJust(
+    {
+      'main.js': `require('kit')(__dirname)?.on('data', { directory: 'files' });
+        exports.run = () => require('child_process').spawn('git', ['old'], { cwd: __dirname });`,
+      'files/terms.pdf': '',
+      ...LIBRARY,
+    },
+    { 'data/customers.csv': '' },
+  );
+});
