@@ -75,3 +75,19 @@ test('a stream that nobody reads stops decompressing', async () => {
   assert.ok(stream.readableLength <= stream.readableHighWaterMark + zlib.constants.Z_DEFAULT_CHUNK);
   stream.destroy();
 });
+
+test("a package can make a handle of its own from a stream's, and is told of errors", () => {
+  const { INFLATE, Z_SYNC_FLUSH } = zlib.constants;
+  const Handle = zlib.createInflate()._handle.constructor;
+  const inflate = (input) => {
+    const [handle, leftOver, output] = [new Handle(INFLATE), new Uint32Array(2), Buffer.alloc(16)];
+    let failure;
+    handle.onerror = (...args) => (failure = args);
+    handle.init(15, -1, 8, 0, leftOver, assert.fail, undefined);
+    handle.writeSync(Z_SYNC_FLUSH, input, 0, input.length, output, 0, output.length);
+    handle.close();
+    return failure ?? [output.toString('utf8', 0, 5), ...leftOver];
+  };
+  assert.deepEqual(inflate(zlib.deflateSync('hello')), ['hello', 11, 0]);
+  assert.deepEqual(inflate(Buffer.from('hello')), ['incorrect header check', -3, 'Z_DATA_ERROR']);
+});

@@ -2,7 +2,7 @@
 // A zlib stream's codec. The native object is made on first use, and is never touched while a pool thread has it.
 
 const { setImmediate } = require('timers');
-const { MODES, nameError } = require('internal/zlib/settings');
+const { MODES, Settings, nameError } = require('internal/zlib/settings');
 
 const native = binding('zlib');
 
@@ -17,14 +17,26 @@ class Handle {
   #codec;
   /** @type {Array<() => void> | undefined} Set while a pool thread works: what has to wait for it. */
   #afterWork;
-  /** What the last writeSync() left over: room in the output, and input. */
+  /** @type {number[] | Uint32Array} What the last writeSync() left over: room in the output, and input. */
   leftOver = [0, 0];
+  /** @type {((message: string, errno: number, code: string) => void) | undefined} Told what writeSync() would throw. */
+  onerror;
 
-  /** @param {any} settings */
-  constructor(settings) {
+  /** @param {any} given  Settings, or a mode from a package that drives a handle itself and calls init() next. */
+  constructor(given) {
+    const settings = typeof given === 'number' ? new Settings(given, {}) : given;
     this.#settings = settings;
     // Only the library can tell whether these parameters are good, and the constructor has to throw.
     if (settings.dictionary || (settings.mode > MODES.Unzip && settings.parameters.length > 0)) this.#open();
+  }
+
+  /**
+   * @type {(windowBits: number, level: number, memLevel: number, strategy: number, leftOver: Uint32Array,
+   *   onWritten: Function, dictionary?: Uint8Array) => void}
+   */
+  init(windowBits, level, memLevel, strategy, leftOver, _onWritten, dictionary) {
+    this.#settings = new Settings(this.#settings.mode, { windowBits, level, memLevel, strategy, dictionary });
+    this.leftOver = leftOver;
   }
 
   #open() {
@@ -79,10 +91,15 @@ class Handle {
    * @type {(flush: number, input: any, start: number, size: number, output: any, at: number, room: number) => void}
    */
   writeSync(flush, input, start, size, output, at, room) {
-    const [made, consumed] = this.pushSync(input.subarray(start, start + size), flush, room);
-    output.set(made, at);
-    this.leftOver[0] = room - made.length;
-    this.leftOver[1] = size - consumed;
+    try {
+      const [made, consumed] = this.pushSync(input.subarray(start, start + size), flush, room);
+      output.set(made, at);
+      this.leftOver[0] = room - made.length;
+      this.leftOver[1] = size - consumed;
+    } catch (error) {
+      if (!this.onerror) throw error;
+      this.onerror(error.message, error.errno, error.code);
+    }
   }
 
   /** @type {(level: number, strategy: number) => void} */
