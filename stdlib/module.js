@@ -10,7 +10,8 @@ function pathOfLocation(location) {
   const text = typeof location === 'string' ? location : location?.href;
   if (typeof text !== 'string') return undefined;
   if (text[0] === '/') return text;
-  return text.startsWith('file:') ? native.urlToPath(text) : undefined;
+  // A file URL with a host names no path here.
+  return /^file:(?!\/\/(?!localhost\/|\/))/.test(text) ? native.urlToPath(text) : undefined;
 }
 
 /** @type {(location: any) => any} */

@@ -3,6 +3,7 @@
 #include <seccomp.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 
 #include <cerrno>
 #include <memory>
@@ -10,7 +11,8 @@
 namespace evpack {
 namespace {
 
-// The work budget ends app code long before these do, except inside one call such as a runaway regular expression.
+// The work budget ends app code long before these do, except inside one call of V8's.
+constexpr time_t kWatchdogSeconds = 3;
 constexpr rlim_t kSeconds = 15;
 [[maybe_unused]] constexpr rlim_t kBytes = rlim_t{3} << 30;
 
@@ -35,6 +37,7 @@ constexpr int kAllowedCalls[] = {SCMP_SYS(brk),
                                  SCMP_SYS(rt_sigprocmask),
                                  SCMP_SYS(rt_sigreturn),
                                  SCMP_SYS(set_robust_list),
+                                 SCMP_SYS(setitimer),
                                  SCMP_SYS(wait4),
                                  SCMP_SYS(write)};
 
@@ -57,6 +60,11 @@ bool confine_process() {
   for (const int call : kAllowedCalls) seccomp_rule_add(filter.get(), SCMP_ACT_ALLOW, call, 0);
   seccomp_rule_add(filter.get(), SCMP_ACT_ALLOW, SCMP_SYS(prctl), 1, scmp_arg_cmp{0, SCMP_CMP_EQ, PR_SET_PDEATHSIG, 0});
   return seccomp_load(filter.get()) == 0;
+}
+
+void renew_watchdog() {
+  const itimerval timer{.it_value = {.tv_sec = kWatchdogSeconds}};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
 }
 
 }  // namespace evpack

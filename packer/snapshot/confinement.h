@@ -7,4 +7,7 @@ namespace evpack {
 // False if the kernel has no seccomp; no app code may run then.
 bool confine_process();
 
+// Ends the process if it computes for some seconds before the next call, as in a runaway regular expression.
+void renew_watchdog();
+
 }  // namespace evpack

@@ -7,7 +7,9 @@
 #include <algorithm>
 
 #include "packer/snapshot/child.h"
+#include "packer/snapshot/confinement.h"
 #include "packer/snapshot/fields.h"
+#include "packer/snapshot/heap_builder.h"
 #include "packer/snapshot/heap_surgery.h"
 #include "packer/snapshot/likely_variables.h"
 #include "packer/snapshot/module_frames.h"
@@ -22,10 +24,10 @@ namespace {
 constexpr int kWorkBudget = 6000;
 // Each takes about ten times as long as it would unwatched.
 constexpr int kMostWatchedInstructions = 3'000'000;
+constexpr const char* kDivergence = "something that did not repeat";
 constexpr int kEndOfModule = -1;
 constexpr int kReadsPerUnitOfWork = 64;
 constexpr size_t kMostGuards = 256;
-constexpr size_t kLargestHeap = 256 << 20;
 
 v8::Local<v8::Value> call_evaluate(std::string_view function, const auto&... arguments) {
   return call_stdlib("internal/snapshot/evaluate", function, arguments...);
@@ -40,7 +42,7 @@ std::string_view Stop::variable() const {
 
 std::string Stop::encode() const {
   return join_fields({join_numbers(steps), cause, place.file, std::to_string(place.line),
-                      std::to_string(place.position), std::to_string(offset)});
+                      std::to_string(place.position), std::to_string(offset), std::to_string(trail)});
 }
 
 Stop Stop::decode(std::string_view encoded) {
@@ -48,7 +50,8 @@ Stop Stop::decode(std::string_view encoded) {
   return {split_numbers(fields[0]),
           fields[1],
           {fields[2], std::stoi(fields[3]), std::stoi(fields[4])},
-          std::stoi(fields[5])};
+          std::stoi(fields[5]),
+          std::stoul(fields[6])};
 }
 
 struct Evaluation::Tools {
@@ -79,6 +82,7 @@ void Evaluation::run() {
 }
 
 void Evaluation::probe() {
+  renew_watchdog();
   run();
   levels_ = {entry_};
   end_child(stop_before_step(""));
@@ -87,7 +91,7 @@ void Evaluation::probe() {
 std::optional<Stop> Evaluation::run_to(const Stop& stop) {
   target_ = stop;
   run();
-  if (!has_arrived_) return Stop{.cause = "something that did not repeat"};
+  if (!has_arrived_) return Stop{.cause = kDivergence};
   if (std::optional<Stop> earlier = leave_for_launch()) return earlier;
   return find_unsavable();
 }
@@ -124,6 +128,7 @@ Stop Evaluation::stop_before_step(std::string_view cause) const {
       break;
     }
   }
+  if (!stop.steps.empty()) stop.trail = trails_[stop.steps.back()];
   if (!levels_.empty()) stop.place = {.file = levels_.back().filename, .position = levels_.back().position};
   return stop;
 }
@@ -134,12 +139,15 @@ Stop Evaluation::stop_here(std::string_view cause) const {
   const size_t depth = std::ranges::find_if_not(levels_, can_stop) - levels_.begin();
   // A program that has done next to nothing starts as quickly without.
   const bool is_worth_it = steps_ > 1 || work_ >= kReadsPerUnitOfWork;
-  if (depth == 0 || !is_worth_it || target_) return stop;
+  if (depth == 0 || !is_worth_it) return stop;
+  // The instruction to stop at was not on the way.
+  if (target_ && levels_[depth - 1].step == target_->steps.back()) return stop;
   const std::optional<ModuleFrames::Point> point = tools_->frames.point(depth - 1);
   const bool has_finished_child = levels_[depth - 1].finished_child != 0;
   if (!point || point->offset <= 0 || (point->starts_loop && has_finished_child)) return stop;
   stop.steps.resize(depth);
   stop.offset = point->offset;
+  stop.trail = trails_[stop.steps.back()];
   return stop;
 }
 
@@ -176,11 +184,10 @@ void Evaluation::needs_launch(std::string_view what) {
 void Evaluation::engine_needs_launch(std::string_view what) { end_child(stop_here(what)); }
 
 void Evaluation::work_done() {
+  if (!target_) renew_watchdog();
   work_ += kReadsPerUnitOfWork;
   if (work_ > kWorkBudget * kReadsPerUnitOfWork) engine_needs_launch("more work than a build may do");
-  v8::HeapStatistics heap;
-  isolate()->GetHeapStatistics(&heap);
-  if (heap.used_heap_size() > kLargestHeap) engine_needs_launch("more memory than a snapshot should hold");
+  if (heap_is_too_large()) engine_needs_launch("more memory than a snapshot should hold");
 }
 
 std::optional<std::string> Evaluation::variable(std::string_view name) {
@@ -263,13 +270,20 @@ void Evaluation::step(int position, v8::Local<v8::Value> body, bool must_not_end
   levels_.back().position = position;
   levels_.back().finished_child = 0;
   entry_ = levels_.front();
+  trails_.push_back(std::hash<std::string>()(
+      absl::StrCat(trails_.back(), levels_.back().filename, position, levels_.size(), levels_.back().can_stop_inside)));
   tools_->frames.expect(body);
   if (!target_ && must_not_end) tools_->frames.watch(std::nullopt);
   if (!target_ || !std::ranges::contains(target_->steps, steps_)) return;
 
   const bool is_last = steps_ == target_->steps.back();
+  if (is_last && trails_.back() != target_->trail) end_child({.cause = kDivergence});
   if (is_last && target_->offset != 0) tools_->frames.watch(target_->offset);
-  if (!is_last || target_->offset != 0) return tools_->frames.run_expected_module();
+  if (!is_last || target_->offset != 0) {
+    // A module that gets to its end has missed the stop.
+    if (tools_->frames.run_expected_module()) end_child({.cause = kDivergence});
+    return;
+  }
   tools_->frames.capture();
   has_arrived_ = true;
   // Unlike an exception, this runs no catch or finally block.

@@ -26,7 +26,8 @@ struct Stop {
   std::vector<int> steps;
   std::string cause;  // Completes "it uses ...".
   CodePlace place;
-  int offset = 0;  // If not 0, the last step goes as far as this instruction of its module's top level.
+  int offset = 0;    // If not 0, the last step goes as far as this instruction of its module's top level.
+  size_t trail = 0;  // A hash of the steps up to the last, which tells whether another run has come the same way.
 
   // The environment's variable that is the cause, if one is.
   std::string_view variable() const;
@@ -43,7 +44,7 @@ class Evaluation final : public Sandbox {
   // Runs until something needs the launch, and ends this child process with that Stop and the guards before it.
   [[noreturn]] void probe();
 
-  // Runs to a Stop that a probe found, and leaves the heap ready for a launch to resume.
+  // Runs to a Stop that a probe found, perhaps on other assumptions, and leaves the heap ready for a launch to resume.
   // If the heap turns out to hold something that it must not, returns the earlier Stop to try.
   std::optional<Stop> run_to(const Stop& stop);
 
@@ -87,6 +88,7 @@ class Evaluation final : public Sandbox {
   std::vector<Level> levels_;
   Level entry_;  // As it was when it last ran.
   int steps_ = 0;
+  std::vector<size_t> trails_{0};  // By step.
   int work_ = 0;
   int watched_instructions_ = 0;
   int finished_modules_ = 0;

@@ -43,9 +43,9 @@ std::string describe_guards(std::span<const Guard> guards) {
 }
 
 std::string explain_variant(const Stop& stop, std::span<const Guard> guards, int finished_modules, bool was_made) {
-  std::string text = was_made ? std::format("Evaluated ahead: {} whole modules, and the statements before the stop.\n",
-                                            finished_modules)
-                              : "Nothing was evaluated ahead.\n";
+  std::string text =
+      was_made ? std::format("Evaluated ahead: {} whole modules, and the code before the stop.\n", finished_modules)
+               : "Nothing was evaluated ahead.\n";
   if (!guards.empty()) text += std::format("  for launches where: {}\n", describe_guards(guards));
   if (stop.cause.empty()) return text + "  stopped at: the entry's own code\n";
   return text + std::format("  stopped at: {}\n  why: it uses {}\n  fix: {}\n", describe_place(stop.place), stop.cause,

@@ -27,13 +27,15 @@ inline v8::Local<v8::Value> to_local(i::Tagged<i::Object> object) {
 
 inline v8::Global<v8::Data> keep(i::Tagged<i::Object> object) { return {isolate(), to_local(object)}; }
 
-// Garbage too.
-template <class T>
-std::vector<i::Handle<T>> all_in_heap() {
+// The objects of any of these types, garbage too.
+template <class First, class... Others>
+auto all_in_heap() {
+  using T = std::conditional_t<sizeof...(Others) == 0, First, i::HeapObject>;
   std::vector<i::Handle<T>> found;
   i::HeapObjectIterator objects(engine()->heap());
   for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
-    if (i::Is<T>(object)) found.push_back(i::handle(i::TrustedCast<T>(object), engine()));
+    if (i::Is<First>(object) || (i::Is<Others>(object) || ...))
+      found.push_back(i::handle(i::TrustedCast<T>(object), engine()));
   }
   return found;
 }

@@ -16,17 +16,34 @@ namespace evpack {
 
 namespace {
 
+// For V8's heap, and again for the buffers.
+constexpr size_t kMostMemory = 256 << 20;
+
 // A launch gets fresh zeros quicker than it could decompress them.
 class SmallBuffersOnly final : public v8::ArrayBuffer::Allocator {
   static constexpr size_t kLargest = 1 << 20;
 
   void* Allocate(size_t size) override {
-    if (size > kLargest && sandbox != nullptr) sandbox->engine_needs_launch("a buffer of more than 1 MB");
+    const bool fits = size <= kMostMemory - in_use_;
+    if ((size > kLargest || !fits) && sandbox != nullptr) sandbox->engine_needs_launch("a buffer of more than 1 MB");
+    if (!fits) return nullptr;
+    in_use_ += size;
     return std::calloc(size, 1);
   }
   void* AllocateUninitialized(size_t size) override { return Allocate(size); }
-  void Free(void* data, size_t /*size*/) override { std::free(data); }
+  void Free(void* data, size_t size) override {
+    in_use_ -= size;
+    std::free(data);
+  }
+
+  size_t in_use_ = 0;
 };
+
+// Code can fill the heap in fewer instructions than lie between two reports of its work.
+void check_heap(v8::Isolate* collected, v8::GCType /*type*/, v8::GCCallbackFlags /*flags*/) {
+  if (!heap_is_too_large()) return;
+  collected->RequestInterrupt([](v8::Isolate* /*isolate*/, void* /*data*/) { sandbox->work_done(); }, nullptr);
+}
 
 // V8 can write a snapshot that it cannot read. That must end this process, and not every launch.
 void boot(const v8::StartupData& blob, const intptr_t* references) {
@@ -41,6 +58,12 @@ void boot(const v8::StartupData& blob, const intptr_t* references) {
 }
 
 }  // namespace
+
+bool heap_is_too_large() {
+  v8::HeapStatistics heap;
+  v8::Isolate::GetCurrent()->GetHeapStatistics(&heap);
+  return heap.used_heap_size() > kMostMemory;
+}
 
 struct HeapBuilder::Entered {
   explicit Entered(v8::SnapshotCreator& creator) : isolate(creator.GetIsolate()) {
@@ -69,6 +92,7 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
   parameters.external_references = references_.data();
   creator_ = std::make_unique<v8::SnapshotCreator>(parameters);
   install_callbacks(creator_->GetIsolate());
+  creator_->GetIsolate()->AddGCEpilogueCallback(check_heap);
   // Waiting uses no processor time, so no limit would end it.
   creator_->GetIsolate()->SetAllowAtomicsWait(false);
   entered_ = std::make_unique<Entered>(*creator_);
@@ -96,8 +120,7 @@ std::string HeapBuilder::finish(std::string_view warm_patterns) {
   prepare_patterns(warm_patterns);
   discard_line_tables();
   discard_parser_hints();
-  postpone_finalization();
-  forget_addresses();
+  make_savable();
   // The listener's address would be saved with the heap. Each launch adds it again.
   uninstall_message_listener(isolate());
   creator_->AddContext(context());

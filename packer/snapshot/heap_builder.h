@@ -12,6 +12,9 @@
 
 namespace evpack {
 
+// Whether app code has taken more than a build gives it. Sandbox::work_done() is called soon after it has.
+bool heap_is_too_large();
+
 // Starts V8, so a process has one and no other isolate. The stdlib is bootstrapped.
 class HeapBuilder {
  public:

@@ -223,22 +223,22 @@ void discard_parser_hints() {
   }
 }
 
-void postpone_finalization() {
+void make_savable() {
   const i::HandleScope handles(engine());
-  // Those that are due already are called along with the next.
+  // No FinalizationRegistry may have a callback due. Those that are will be called along with the next.
   for (i::DirectHandle<i::JSFinalizationRegistry> due;
        engine()->heap()->DequeueDirtyJSFinalizationRegistry().ToHandle(&due);)
     due->set_scheduled_for_cleanup(false);
   std::vector<i::Handle<i::Object>> targets;
-  for (const auto cell : all_in_heap<i::WeakCell>()) {
-    if (!i::IsUndefined(cell->target())) targets.push_back(i::handle(cell->target(), engine()));
+  for (const auto object : all_in_heap<i::WeakCell, i::JSDataView>()) {
+    if (i::IsJSDataView(*object)) {
+      // An address differs from build to build. The launch sets it anew.
+      i::Cast<i::JSDataView>(object)->set_data_pointer(engine(), nullptr);
+    } else if (const auto target = i::Cast<i::WeakCell>(object)->target(); !i::IsUndefined(target)) {
+      targets.push_back(i::handle(target, engine()));
+    }
   }
   if (!targets.empty()) save_list(kFinalizationTargetsSlot, targets);
-}
-
-void forget_addresses() {
-  const i::HandleScope handles(engine());
-  for (const auto view : all_in_heap<i::JSDataView>()) view->set_data_pointer(engine(), nullptr);
 }
 
 }  // namespace evpack

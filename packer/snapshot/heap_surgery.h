@@ -32,10 +32,7 @@ void prepare_positions(const FunctionSet& functions);
 void discard_line_tables();
 void discard_parser_hints();
 
-// V8 cannot save a FinalizationRegistry whose callback is due, so its targets are kept alive until the launch.
-void postpone_finalization();
-
-// V8 would save the address that each DataView points at, which differs from build to build. It sets it anew at launch.
-void forget_addresses();
+// Undoes what would keep V8 from saving the heap, or from saving the same bytes each time.
+void make_savable();
 
 }  // namespace evpack

@@ -27,8 +27,8 @@ void ModuleFrames::expect(v8::Local<v8::Value> body) {
   }
 }
 
-void ModuleFrames::run_expected_module() {
-  if (levels_.back().module.IsEmpty()) return;
+bool ModuleFrames::run_expected_module() {
+  if (levels_.back().module.IsEmpty()) return false;
   const auto module = open<i::SourceTextModule>(levels_.back().module);
   const auto generator = open<i::JSGeneratorObject>(levels_.back().generator);
   const auto natives = engine()->native_context();
@@ -40,6 +40,7 @@ void ModuleFrames::run_expected_module() {
   const bool has_returned = !i::Execution::Call(engine(), resume, generator, {}).is_null();
   module->set_status(i::Module::kLinked);
   if (!has_returned) throw PendingException{};
+  return true;
 }
 
 bool ModuleFrames::is_running(const Level& level) {

@@ -24,7 +24,8 @@ class ModuleFrames {
   // What the innermost module runs next: a generator, an ES module's record, or undefined if it cannot be saved.
   void expect(v8::Local<v8::Value> body);
   // Runs such a record's module without the loader, which would take termination for the module's failure.
-  void run_expected_module();
+  // False if no ES module is expected.
+  bool run_expected_module();
 
   // Nothing unless that level's own code is running. It leaves the heap alone.
   std::optional<Point> point(size_t level) const;

@@ -1,7 +1,9 @@
 #include "packer/snapshot/rehearsal.h"
 
 #include "packer/snapshot/child.h"
+#include "packer/snapshot/confinement.h"
 #include "packer/snapshot/fields.h"
+#include "packer/snapshot/heap_builder.h"
 #include "packer/snapshot/patterns.h"
 #include "packer/snapshot/script_calls.h"
 #include "runtime/binding/callback.h"
@@ -14,7 +16,6 @@ namespace {
 // In units of 64 KB of bytecode run: about a second.
 constexpr int kWorkBudget = 6000;
 constexpr uint32_t kMostRefusals = 200'000;
-constexpr size_t kLargestHeap = 512 << 20;
 constexpr int kLoopTurns = 8;
 
 std::string encode(const FunctionSet& functions) {
@@ -36,6 +37,7 @@ class Rehearsal final : public Sandbox {
 
   [[noreturn]] void run(const std::vector<std::string>& arguments) {
     sandbox = this;
+    renew_watchdog();
     discard_line_tables();
     auto& launch = Env::current().state<LaunchArguments>();
     launch.arguments = {entry_path()};
@@ -65,9 +67,8 @@ class Rehearsal final : public Sandbox {
   void engine_needs_launch(std::string_view /*what*/) override { refusals_++; }
 
   void work_done() override {
-    v8::HeapStatistics heap;
-    isolate()->GetHeapStatistics(&heap);
-    if (++work_ > kWorkBudget || heap.used_heap_size() > kLargestHeap) finish();
+    renew_watchdog();
+    if (++work_ > kWorkBudget || heap_is_too_large()) finish();
   }
 
   void exit() override { finish(); }

@@ -131,35 +131,45 @@ class Maker {
 };
 
 // The first is the plainest. The others differ from it only in what its code was seen to read.
-std::vector<Assumptions> likely_launches(const Assumptions& plain, const Variant& seen) {
-  std::vector<Assumptions> launches{plain};
+std::vector<Assumptions> likely_environments(const Assumptions& plain, const Variant& seen) {
+  std::vector<Assumptions> environments{plain};
   if (seen.reads([](const Guard& guard) { return guard == Guard{Guard::Kind::kVariableUnset, "NODE_ENV"}; })) {
-    launches.emplace_back(plain).variables["NODE_ENV"] = "production";
-  }
-  if (seen.reads([](const Guard& guard) { return guard.kind == Guard::Kind::kIsNotTerminal; })) {
-    for (Assumptions launch : std::vector(launches)) {
-      launch.has_terminal = true;
-      launches.push_back(launch);
-    }
+    environments.emplace_back(plain).variables["NODE_ENV"] = "production";
   }
   if (describes_terminal(seen.stop.variable())) {
-    Assumptions& service = launches.emplace_back(plain);
+    Assumptions& service = environments.emplace_back(plain);
     service.is_service = true;
     service.variables.emplace("NODE_ENV", "production");
   }
-  return launches;
+  return environments;
+}
+
+// Starts a child for the environment, and another for it on a terminal if the code looks for one.
+void start_evaluating(Maker& maker, const Assumptions& environment, const std::optional<Variant>& seen,
+                      std::list<Child>& children) {
+  const auto encode = [](const std::optional<Variant>& variant) {
+    return variant.value_or(Variant{{.cause = "something that a snapshot cannot hold"}}).encode();
+  };
+  children.emplace_back([&] { return encode(maker.evaluated(environment, seen)); });
+  const auto is_about_terminal = [](const Guard& guard) { return guard.kind == Guard::Kind::kIsNotTerminal; };
+  if (!seen || environment.is_service || !seen->reads(is_about_terminal)) return;
+  children.emplace_back([&] {
+    Assumptions on_terminal = environment;
+    on_terminal.has_terminal = true;
+    // It nearly always takes the same steps, which saves a probe.
+    const std::optional<Variant> guessed = maker.evaluated(on_terminal, seen);
+    if (guessed && !guessed->snapshot.empty()) return encode(guessed);
+    return encode(maker.evaluated(on_terminal, Variant::decode(Maker::probe(on_terminal).result())));
+  });
 }
 
 std::vector<Variant> evaluate_likely_launches(Maker& maker, const Assumptions& plain, Snapshots& report) {
   const std::optional<Variant> seen = Variant::decode(Maker::probe(plain).result());
   if (!seen) return {};
   std::list<Child> children;
-  for (const Assumptions& launch : likely_launches(plain, *seen)) {
-    children.emplace_back([&] {
-      const auto variant =
-          maker.evaluated(launch, children.empty() ? seen : Variant::decode(Maker::probe(launch).result()));
-      return variant.value_or(Variant{{.cause = "something that a snapshot cannot hold"}}).encode();
-    });
+  for (const Assumptions& environment : likely_environments(plain, *seen)) {
+    start_evaluating(maker, environment, children.empty() ? seen : Variant::decode(Maker::probe(environment).result()),
+                     children);
   }
   std::vector<Variant> variants;
   for (Child& child : children) {

@@ -82,6 +82,11 @@ const PROGRAMS = {
       "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url); note(require('./a.cjs')); () => require('./a.cjs');",
     'a.cjs': LATE,
   },
+  'an entry that loads more on a terminal': {
+    'main.js': "if (require('tty').isatty(1)) require('./a'); else require('./b'); AHEAD; note(STOP);",
+    'a.js': 'note(1); note(2); note(3);',
+    'b.js': 'note(4);',
+  },
   'an entry that ends': { 'main.mjs': 'AHEAD; process.nextTick(note, 1); queueMicrotask(() => note(2));' },
   'an entry that awaits': {
     'main.mjs':
@@ -112,7 +117,7 @@ function filesOf(program, ahead) {
 describe('the launch goes on from a stop in', { concurrency: 2 }, () => {
   for (const [name, program] of Object.entries(PROGRAMS)) {
     test(name, async () => {
-      await assertSameAsRun(filesOf(program, '"ahead"'), [{}]);
+      await assertSameAsRun(filesOf(program, '"ahead"'), [{}, { terminal: true }]);
       // A launch starts a pool of its own, which is one of the few signs of where code ran.
       const compare =
         "(pool) => process.on('exit', () => console.log(pool === Buffer.from('a').buffer ? 'late' : 'ahead'))";

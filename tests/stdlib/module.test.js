@@ -154,3 +154,18 @@ test('asynchronous hooks get their data, and their errors keep their code', () =
   }).run(['main.mjs']);
   assert.equal(stdout, '42 ERR_MODULE_NOT_FOUND\n', stderr);
 });
+
+test('createRequire refuses a file URL with a host', () => {
+  assert.throws(() => Module.createRequire('file://host/a.js'), { code: 'ERR_INVALID_ARG_VALUE' });
+  assert.equal(Module.createRequire('file://localhost/a/b.js').resolve.paths('./c')[0], '/a');
+});
+
+test('the source map of generated code applies when it is asked for', (t) => {
+  t.after(() => Module.setSourceMapsSupport(false));
+  Module.setSourceMapsSupport(true, { generatedCode: true });
+  const map = btoa(JSON.stringify({ version: 3, sources: ['original.ts'], names: [], mappings: 'AASA' }));
+  const comments = [`sourceMappingURL=data:application/json;base64,${map}`, 'sourceURL=file:///made/generated.js'];
+  // biome-ignore lint/security/noGlobalEval: it is the subject
+  const { stack } = eval(['new Error()', ...comments].join('\n//# '));
+  assert.match(stack, /at eval \(\/made\/original\.ts:10:1\)/);
+});

@@ -41,11 +41,17 @@ function readMap(url, source) {
   }
 }
 
+/** @type {(name: string) => string | undefined} Code from eval() has the name that its sourceURL comment gives it. */
+const generatedSource = (name) =>
+  support.enabled && support.generatedCode && !name.startsWith('node:')
+    ? binding('generated_scripts').sourceNamed(name)
+    : undefined;
+
 /** @type {(name: string) => SourceMap | undefined} */
 function findSourceMap(name) {
   if (typeof name !== 'string') return undefined;
   const url = urlOf(name);
-  const known = maps.get(url);
+  const known = maps.has(url) ? maps.get(url) : generatedSource(name);
   if (typeof known !== 'string') return known;
   maps.set(url, undefined); // Reading it may format a stack.
   const map = readMap(url, known);
@@ -55,7 +61,7 @@ function findSourceMap(name) {
 
 /** @type {(site: any) => string} */
 function formatFrame(site) {
-  const map = findSourceMap(site.getFileName());
+  const map = findSourceMap(site.isEval() ? site.getScriptNameOrSourceURL() : site.getFileName());
   const entry = map?.findEntry(site.getLineNumber() - 1, site.getColumnNumber() - 1);
   if (entry?.originalSource === undefined) return `${site}`;
   const start = map.findEntry(site.getEnclosingLineNumber() - 1, site.getEnclosingColumnNumber() - 1);

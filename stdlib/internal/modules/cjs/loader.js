@@ -48,12 +48,14 @@ let isPreloading = false;
 
 Module._cache = { __proto__: null };
 Module._extensions = { __proto__: null };
-Module.wrapper = [...WRAPPER];
 installResolution(Module);
 
 /** @type {(script: string) => string} */
-const wrap = (script) => `${Module.wrapper[0]}${script}${Module.wrapper[1]}`;
-Module.wrap = wrap;
+const wrap = (script) => `${statics.wrapper[0]}${script}${statics.wrapper[1]}`;
+Object.defineProperties(Module, {
+  wrap: { value: wrap, writable: true },
+  wrapper: { value: [...WRAPPER], writable: true },
+});
 
 Object.defineProperties(Module.prototype, {
   isPreloading: { get: () => isPreloading },
@@ -213,12 +215,12 @@ function makeRequire(owner) {
 
 /** @type {(source: string, filename: string, mayBeModule: boolean) => Function | undefined} */
 function compileWrapper(source, filename, mayBeModule) {
-  if (Module.wrap === wrap && Module.wrapper[0] === WRAPPER[0] && Module.wrapper[1] === WRAPPER[1]) {
+  if (statics.wrap === wrap && statics.wrapper[0] === WRAPPER[0] && statics.wrapper[1] === WRAPPER[1]) {
     return compileCommonJs(source, filename, mayBeModule);
   }
   const vm = require('vm');
   const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
-  return vm.runInThisContext(Module.wrap(source), { filename, importModuleDynamically });
+  return vm.runInThisContext(statics.wrap(source), { filename, importModuleDynamically });
 }
 
 /** @type {(this: any, content: string, filename: string, format?: string) => unknown} */
