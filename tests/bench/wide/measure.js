@@ -5,7 +5,8 @@
 const { writeSync } = require('node:fs');
 
 const [area, only, seconds] = process.argv.slice(2);
-const BATCH_MS = 1;
+/** Long enough to hold a row's share of garbage collection. */
+const BATCH_MS = 10;
 const FEWEST_BATCHES = 3;
 
 /** Keeps results alive, so that the compiler cannot drop the work. */
