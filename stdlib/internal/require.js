@@ -10,6 +10,8 @@ const bindings = new Map();
 /** @type {Map<string, object>} What third-party code is given in place of a module, by the module's id. */
 const substitutes = new Map();
 const theProcess = new (function process() {})();
+/** Each module gets this as `Promise`, because programs replace the global with a library's. */
+const EnginePromise = Promise;
 
 /** @param {string} name */
 function getBinding(name) {
@@ -27,7 +29,7 @@ const loader = {
     modules.set(id, module);
     const requireHere = id.startsWith('vendor/') ? (request) => requireVendored(request, id) : requireStdlib;
     try {
-      wrapper.call(module.exports, module.exports, requireHere, module, getBinding, theProcess);
+      wrapper.call(module.exports, module.exports, requireHere, module, getBinding, theProcess, EnginePromise);
     } catch (error) {
       modules.delete(id);
       throw error;
