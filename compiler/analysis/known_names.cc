@@ -36,7 +36,8 @@ Use use_of_argument(Use use, std::string_view function, size_t index) {
 Use use_by_option(std::string_view option, std::string_view path) {
   const bool is_output =
       is_one_of(option, {"dest", "destination", "uploadDir", "outDir", "outdir", "outfile", "logDir"}) ||
-      (is_one_of(option, {"filename", "logFile"}) && path.ends_with(".log"));
+      (is_one_of(option, {"filename", "logFile"}) && path.ends_with(".log")) ||
+      (option == "dirname" && path.ends_with("/logs"));
   return is_output ? Use::kWrite : Use::kEscape;
 }
 

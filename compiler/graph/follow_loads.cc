@@ -88,6 +88,10 @@ void Follower::follow(const Site& site, const Reference& reference) {
   };
 
   const Place& target = reference.target;
+  if (target.root == Root::kEntry && !module.unit->is_own && target.text.starts_with("/../") &&
+      reference.use != Use::kWrite) {
+    loose_ends_.paths_from_entry.emplace_back(site.module, target.text.substr(std::strlen("/../")));
+  }
   if (target.is_anchored()) {
     if (const auto start = start_of(target)) use_path(site, reference, *start);
   } else if (target.root == Root::kName) {

@@ -64,6 +64,7 @@ struct LooseEnds {
   std::vector<BlankPath> blank_paths;
   std::vector<Unresolved> unresolved;
   std::set<std::string> written_folders;
+  std::vector<std::pair<Module*, std::string>> paths_from_entry;  // Those of packages, from the entry's folder.
   std::map<Name, std::vector<std::pair<Site, const Reference*>>> uses_of_names;
 };
 

@@ -42,13 +42,17 @@ void HomeGuesser::guess_files(std::span<const LooseEnds::OpenHome> homes) {
   for (const auto& [home, its_lenders] : lenders) {
     for (Module* module : app.modules) follow_words(*module, home, false);
     site_.guess(its_lenders, home);
+    follow_lists_of_modules(*its_lenders.front(), home);
   }
 }
 
 void HomeGuesser::guess_scripts() {
   const auto& loads = follower_.loose_ends().open_loads;
   const auto open = std::ranges::find_if(loads, [](const auto& load) { return load.site.is_own(); });
-  if (open != loads.end()) follow_lists_of_modules(*open->site.module);
+  if (open != loads.end()) follow_lists_of_modules(*open->site.module, open->site.module->folder());
+  // A package may look beside the entry, as for "routes".
+  const std::string top(parent_path(graph_.entry()));
+  for (const auto& [module, path] : follower_.loose_ends().paths_from_entry) carry_named(*module, top, path, true);
   follow_tool_settings();
   follow_subcommands();
 }
@@ -104,16 +108,17 @@ void HomeGuesser::follow_extension(Module& module, const std::string& home, cons
   });
 }
 
-// The app loads a module by a computed name, which may come from a packed settings file: "plugins": ["./audit.js"].
-void HomeGuesser::follow_lists_of_modules(Module& loader) {
+// A module that is loaded by a computed name may come from a packed settings file: "plugins": ["./audit.js"].
+void HomeGuesser::follow_lists_of_modules(Module& loader, std::string_view folder) {
   for (const auto& [path, file] : graph_.files().files()) {
     if (!is_one_of(extension_of(path), {".json", ".yaml", ".yml", ".toml"}) || file.is_module) continue;
     if (base_name(path) == "package.json" || !installed_package_of(path).empty()) continue;
-    if (!searched_lists_.insert(path).second) continue;
+    if (!searched_lists_.emplace(path, folder).second) continue;
     for (const std::string_view word : absl::StrSplit(file.contents, absl::ByAnyChar(" \t\r\n\"',[]"))) {
-      if (!word.starts_with("./")) continue;
-      for (const std::string_view start : {loader.folder(), parent_path(path)}) {
-        const auto found = graph_.resolver().resolve(word, absl::StrCat(start, "/index.js"), ResolveMode::kRequire);
+      if (!word.contains('/') || word.starts_with('/') || !could_name_file(word)) continue;
+      for (const std::string_view start : {folder, parent_path(path)}) {
+        const auto found = graph_.resolver().resolve(absl::StrCat("./", word), absl::StrCat(start, "/index.js"),
+                                                     ResolveMode::kRequire);
         if (found && is_code_path(found->path) && is_within(found->path, start))
           carry_named(loader, std::string(start), "." + found->path.substr(start.size()), false);
       }

@@ -24,7 +24,7 @@ class HomeGuesser {
  private:
   void follow_words(Module& module, const std::string& home, bool is_lender);
   void follow_extension(Module& module, const std::string& home, const std::string& extension);
-  void follow_lists_of_modules(Module& loader);
+  void follow_lists_of_modules(Module& loader, std::string_view folder);
   void follow_tool_settings();
   void follow_subcommands();
   void carry_subcommand(const std::string& script);
@@ -40,7 +40,7 @@ class HomeGuesser {
   std::set<std::string_view> launch_names_;
   bool changes_folder_ = false;
   std::set<std::tuple<const Module*, std::string, bool>> followed_;
-  std::set<std::string> searched_lists_;
+  std::set<std::pair<std::string, std::string>> searched_lists_;
   std::set<std::string> carried_;
   std::map<std::string, std::set<std::string>> first_words_;  // Of the names in each home.
 };

@@ -2,7 +2,9 @@
 
 #include <absl/strings/strip.h>
 
+#include "compiler/analysis/blanks.h"
 #include "compiler/graph/file_types.h"
+#include "compiler/json.h"
 #include "compiler/resolve/paths.h"
 
 namespace evpack {
@@ -28,21 +30,45 @@ void HookGuesser::finish(const LooseEnds& ends) {
   }
 }
 
-// An alias, as in "@lib/db" or "~/db", stands for a folder that package.json gives, one of that name, or the top.
-std::vector<std::string> HookGuesser::paths_for(const LooseEnds::Unresolved& load) const {
+// The folders that package.json, tsconfig.json or the entry gives for an alias.
+std::vector<std::string> HookGuesser::folders_for(std::string_view alias) {
+  const Unit& app = graph_.own_unit();
+  const std::string pattern = absl::StrCat(alias, "/*");
+  std::vector<std::string> folders;
+  for (const PackageInfo::ToolSetting& setting : app.info.tool_settings) {
+    if (setting.key == alias) folders.push_back(setting.text);
+  }
+  if (!compiler_options_) {
+    const std::string path = app.folder + "/tsconfig.json";
+    compiler_options_ = parse_json(path, graph_.disk().read(path).value_or("{}")).value_or(Json())["compilerOptions"];
+  }
+  for (const Json& folder : (*compiler_options_)["paths"][pattern].items) {
+    folders.push_back(absl::StrCat("./", (*compiler_options_)["baseUrl"].string(), "/", folder.string()));
+  }
+  const std::set<NamedText>& texts = graph_.scanned_modules().front()->scan.facts.named_texts;
+  for (const std::string& name : {blank_name(alias), blank_name(pattern)}) {
+    for (auto it = texts.lower_bound({name}); it != texts.end() && it->name == name; ++it) folders.push_back(it->text);
+  }
+  return folders;
+}
+
+// An alias, as in "@lib/db" or "~/db", stands for a folder that the app gives, one of that name, or the top.
+std::vector<std::string> HookGuesser::paths_for(const LooseEnds::Unresolved& load) {
   const std::string_view specifier = load.specifier;
   if (is_relative_specifier(specifier)) return {resolve_path(load.site.module->folder(), specifier)};
-  const Unit& app = graph_.own_unit();
   const std::string_view alias = specifier.substr(0, specifier.find('/'));
-  const std::string rest = absl::StrCat(".", specifier.substr(alias.size()));
-  std::vector<std::string> paths;
-  for (const PackageInfo::ToolSetting& setting : app.info.tool_settings) {
-    if (setting.key == alias) paths.push_back(resolve_path(resolve_path(app.folder, setting.text), rest));
-  }
+  const std::string_view rest = specifier.substr(alias.size());
   const size_t sigils = std::min(alias.find_first_not_of("@~#$"), alias.size());
-  for (const std::string& top : {std::string(parent_path(graph_.entry())), app.folder, app.folder + "/src"}) {
-    paths.push_back(resolve_path(top, absl::StrCat("./", specifier.substr(sigils))));
-    if (sigils > 0 && rest != ".") paths.push_back(resolve_path(top, rest));
+  std::vector<std::string> folders = folders_for(alias);
+  folders.emplace_back(alias.substr(sigils));
+  if (sigils > 0 && !rest.empty()) folders.emplace_back(".");
+
+  const std::string& project = graph_.own_unit().folder;
+  std::vector<std::string> paths;
+  for (const std::string& folder : folders) {
+    for (const std::string& top : {std::string(parent_path(graph_.entry())), project, project + "/src"}) {
+      paths.push_back(resolve_path(top, absl::StrCat("./", absl::StripSuffix(folder, "*"), rest)));
+    }
   }
   return paths;
 }
@@ -59,11 +85,12 @@ bool HookGuesser::carry(const Site& site, const std::string& path) {
   if (file == files.end()) return false;
 
   const Site guess = site.no_surer_than(Certainty::kTried);
-  const std::string settings = graph_.own_unit().folder + "/tsconfig.json";
   graph_.files().layout().keep_way(site.module->folder(), *file);
   carrier_.carry_file(guess, *file, Naming::kSwept, Carrier::Role::kModule);
-  if (is_typescript_path(*file) && graph_.disk().kind(settings) == FileKind::kFile) {
-    graph_.embed(guess, settings, Naming::kSwept);
+  if (!std::ranges::contains(compiled_extensions(), extension_of(*file))) return true;
+  for (const char* name : {"tsconfig.json", ".babelrc", ".swcrc", "babel.config.js", "babel.config.json"}) {
+    const std::string settings = resolve_path(graph_.own_unit().folder, name);
+    if (graph_.disk().kind(settings) == FileKind::kFile) carrier_.carry_file(guess, settings, Naming::kSwept);
   }
   return true;
 }

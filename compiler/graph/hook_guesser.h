@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/graph/follower.h"
+#include "compiler/resolve/json_tree.h"
 
 namespace evpack {
 
@@ -20,13 +21,15 @@ class HookGuesser {
   void finish(const LooseEnds& ends);
 
  private:
-  std::vector<std::string> paths_for(const LooseEnds::Unresolved& load) const;
+  std::vector<std::string> folders_for(std::string_view alias);
+  std::vector<std::string> paths_for(const LooseEnds::Unresolved& load);
   bool carry(const Site& site, const std::string& path);
 
   ModuleGraph& graph_;
   Carrier& carrier_;
   std::set<size_t> tried_;  // Indexes of LooseEnds::unresolved.
   std::set<size_t> found_;
+  std::optional<Json> compiler_options_;
 };
 
 }  // namespace evpack

@@ -275,3 +275,31 @@ test('a word that is the name of a folder by chance brings no documents from it'
     { 'data/customers.csv': '' },
   );
 });
+
+test('an alias leads to the folder that the settings give, and a compiler gets its own', async () => {
+  await assertPacksJust({
+    'main.js': `require.extensions['.ts'] = () => {};
+      exports.aliases = { '@mail/*': ['lib/post/*'] };
+      exports.load = () => [require('@db/pool'), require('@mail/send'), require('@ui/page')];`,
+    'package.json': '{"aliases": {"@ui": "lib/front"}}',
+    'tsconfig.json': '{"compilerOptions": {"baseUrl": "lib", "paths": {"@db/*": ["store/*"]}}}',
+    'lib/store/pool.ts': "import './kinds'; enum Kind {}",
+    'lib/store/kinds.ts': '',
+    'lib/post/send.js': '',
+    'lib/front/page.js': '',
+  });
+});
+
+test('a library gets the scripts that it looks for beside the entry, or that a packed description names', async () => {
+  await assertPacksJust(
+    {
+      'main.js': "require('router'); require('kit')({ spec: __dirname + '/api.yaml', handlers: __dirname });",
+      'node_modules/router/index.js': `${SHOW} exports.folder = path.join(path.dirname(require.main.filename), 'routes');`,
+      'routes/home.js': '',
+      'api.yaml': 'handler: handlers/ping\nlogin: keys/live',
+      'handlers/ping.js': '',
+      ...LIBRARY,
+    },
+    { 'routes/users.json': '{}', 'keys/live.json': '{}' },
+  );
+});
