@@ -152,3 +152,13 @@ test('a report has the limits and the handles', async (t) => {
   assert.ok(userLimits.open_files.soft > 0);
   assert.ok(libuv.some(({ type, is_active }) => type === 'tcp' && is_active));
 });
+
+test('process.binding() has what old packages write files and read terminals with', () => {
+  const { stdout } = run(`
+    const { FSReqCallback, writeBuffers } = process.binding('fs');
+    const { TTY, isTTY } = process.binding('tty_wrap');
+    const request = new FSReqCallback();
+    request.oncomplete = (error, size) => console.log('', error, size, typeof TTY, isTTY(1));
+    writeBuffers(1, [Buffer.from('a'), Buffer.from('bc')], null, request);`);
+  assert.equal(stdout, 'abc null 3 function false\n');
+});

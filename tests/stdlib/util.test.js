@@ -106,3 +106,10 @@ test('a throttled function may drop a call that nobody awaits, and cancel() star
   limited.cancel();
   assert.equal(await limited(3), 3);
 });
+
+test('inspect names a promise whose prototype was hardened', (t) => {
+  const original = Object.getOwnPropertyDescriptor(Promise.prototype, 'constructor');
+  t.after(() => void Object.defineProperty(Promise.prototype, 'constructor', original));
+  Object.defineProperty(Promise.prototype, 'constructor', { get: () => original.value });
+  assert.match(util.inspect(Promise.resolve(1)), /^Promise \{/);
+});

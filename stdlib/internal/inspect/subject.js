@@ -12,8 +12,11 @@ const BUILT_IN_NAME = new RegExp(
     'BigInt|Proxy|FinalizationRegistry|WeakRef|Iterator)$',
 );
 
+/** Hardening libraries turn `constructor` into an accessor, which is never called here. @type {Map<object, Function>} */
+const OWNERS = new Map([Object, Array, Function, Error, TypeError, Promise].map((owner) => [owner.prototype, owner]));
+
 /** @param {object} holder */
-const ownConstructor = (holder) => Object.getOwnPropertyDescriptor(holder, 'constructor')?.value;
+const ownConstructor = (holder) => Object.getOwnPropertyDescriptor(holder, 'constructor')?.value ?? OWNERS.get(holder);
 
 /** @param {object} holder */
 function isBuiltInPrototype(holder) {

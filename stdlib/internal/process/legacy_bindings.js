@@ -8,11 +8,25 @@ function _linkedBinding(name) {
   throw Object.assign(new Error(`No such binding was linked: ${name}`), { code: 'ERR_INVALID_MODULE' });
 }
 
+/** @type {(fd: number) => object} Called with `new`, for a handle that can set a terminal's mode. */
+function TTY(fd) {
+  return new (require('tty').ReadStream)(fd)._handle;
+}
+
+/** @type {(fd: number, buffers: Uint8Array[], position: number | null, request?: any) => number | undefined} */
+function writeBuffers(fd, buffers, position, request) {
+  if (request === undefined) return require('fs').writevSync(fd, buffers, position);
+  require('fs').writev(fd, buffers, position, (/** @type {unknown[]} */ ...outcome) => request.oncomplete(...outcome));
+}
+
 /** What old packages still take from the deprecated process.binding(). */
 const LEGACY_BINDINGS = {
   buffer: () => ({ kMaxLength: require('buffer').kMaxLength, kStringMaxLength: require('buffer').kStringMaxLength }),
-  constants: () => ({ os: require('os').constants, fs: require('fs').constants, zlib: require('zlib').constants }),
+  config: () => ({ hasIntl: true, hasOpenSSL: true, hasInspector: false, bits: 64 }),
+  constants: () => Object.fromEntries(['os', 'fs', 'crypto', 'zlib'].map((id) => [id, require(id).constants])),
+  fs: () => ({ FSReqCallback: class FSReqCallback {}, writeBuffers }),
   natives: () => Object.fromEntries(require('module').builtinModules.map((/** @type {string} */ id) => [id, ''])),
+  tty_wrap: () => ({ TTY, isTTY: require('tty').isatty }),
   util: () => ({ ...require('util/types') }),
   uv() {
     const rows = binding('core').errorMap();
