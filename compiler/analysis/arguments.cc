@@ -113,7 +113,14 @@ void ArgumentFinder::join_to_options(const Value& options, const Syntax::Node& c
 void ArgumentFinder::join_settings(const Syntax::Node& call, bool is_command) {
   std::vector<NodeId> options;
   std::vector<NodeId> texts;
-  for (std::vector<NodeId> pending(std::from_range, syntax_.operands_of(call).subspan(1)); !pending.empty();) {
+  std::vector<NodeId> pending(std::from_range, syntax_.operands_of(call).subspan(1));
+  // The options may be in a variable, which several calls share.
+  if (const NodeId last = pending.back(); is_own_ && syntax_[last].kind == Kind::kVariable) {
+    for (const Value& value : evaluator_.evaluate(last)) {
+      if (syntax_[value.node].kind == Kind::kObject) pending.push_back(value.node);
+    }
+  }
+  while (!pending.empty()) {
     const NodeId id = pending.back();
     pending.pop_back();
     const Syntax::Node& node = syntax_[id];

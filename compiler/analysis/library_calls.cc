@@ -102,7 +102,7 @@ std::optional<Values> Evaluator::call_text_method(std::string_view name, NodeId 
   Values result;
   for (const Value& text : texts) result.add(text.is_anchored() ? text : Value::unknown());
   if (arguments.size() != 2 || !name.starts_with("replace")) return result;
-  const Values replaced = is_own_ ? replace(texts, arguments[0], arguments[1]) : Values();
+  Values replaced = is_own_ ? replace(texts, arguments[0], arguments[1]) : Values();
   if (!replaced.empty()) return replaced;
   const Syntax::Node& replacement = syntax_[arguments[1]];
   if (replacement.kind == Kind::kString && syntax_.text_of(replacement).contains('.')) {

@@ -159,16 +159,23 @@ test("a library that is given the app's folder gets the documents that any modul
   );
 });
 
-test("a shell's command brings the files that it names in the folder where it runs", async () => {
-  await assertPacksJust(
+test("a shell's command finds the files that it names in the folder where it runs", async () => {
+  const app = await assertPacksJust(
     {
-      'main.js': `exports.run = () => require('child_process').execSync(\`"\${process.execPath}" job.js old > notes.txt\`, { cwd: __dirname });`,
-      'job.js': "require('./helper');",
-      'helper.js': '',
+      'main.js': `const { execSync } = require('child_process');
+        const options = { cwd: __dirname, stdio: 'inherit' };
+        execSync('node job.js old && /bin/cat "a.txt"', { cwd: __dirname, stdio: 'inherit' });
+        execSync(\`"\${process.execPath}" ./other.js\`, options);
+        exports.save = () => execSync('date > notes.txt', options);`,
+      'job.js': "console.log(require('./helper'), process.argv[2]);",
+      'helper.js': 'module.exports = 1;',
+      'other.js': 'console.log(2);',
+      'a.txt': 'a\n',
     },
     {},
     ['--strict'],
   );
+  assert.equal(await app.stdout(), '1 old\na\n2\n');
 });
 
 test('a subcommand brings the script that is named after it and the entry', async () => {

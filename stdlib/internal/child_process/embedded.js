@@ -20,6 +20,9 @@ const EMBEDDED_WORD = new RegExp(
   'g',
 );
 
+/** In a shell's command: a word that may be a relative path, unless it is where output goes. */
+const RELATIVE_WORD = /(?<![^\s;&|(<])(?<!>\s*)(?:"([^"$`\\]*)"|'([^']*)'|([^\s;&|<>()"'$`\\]+))(?![^\s;&|<>)])/g;
+
 /** @type {(path: string) => boolean} */
 const isEmbedded = (path) => `${path}/`.startsWith(`${VIRTUAL_ROOT}/`);
 /** @type {(path: string) => boolean} */
@@ -46,6 +49,18 @@ function passFile(command, path) {
   };
   while (command.stdio.length < FIRST_SLOT) command.stdio.push(IGNORE);
   return command.stdio.push(fd) - 1;
+}
+
+/**
+ * Spells out the words that name embedded files. One without a dot or a slash is as likely a program or a verb.
+ * @type {(line: string, locate: (word: string) => string) => string}
+ */
+function locateWords(line, locate) {
+  return line.replace(RELATIVE_WORD, (whole, doubled, single, bare) => {
+    const word = doubled ?? single ?? bare;
+    const path = /[./]/.test(word) ? locate(word) : word;
+    return path === word ? whole : quote(path);
+  });
 }
 
 /** @type {(command: Command, line: string) => string} */
@@ -103,7 +118,7 @@ function adaptToEmbeddedFiles(command) {
     if (script !== -1 && !runsText && isEmbedded(cwd)) words[script] = resolve(cwd, words[script]);
     command.args = [name, ...words];
   } else if (SHELLS.includes(basename(command.file)) && words[0] === '-c' && words.length > 1) {
-    command.args[2] = adaptShellLine(command, words[1]);
+    command.args[2] = adaptShellLine(command, locateWords(words[1], locate));
   } else {
     if (isEmbeddedFile(command.file)) command.programSlot = passFile(command, command.file);
     /** @type {(word: string) => string} */
