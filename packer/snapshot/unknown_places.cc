@@ -24,12 +24,13 @@ i::Handle<i::Context> scope_of(const Instruction& access) {
   return i::handle(scope, engine());
 }
 
-// Empty for a parameter, which `arguments` can read without naming it.
+// Empty for a parameter of a sloppy function, which `arguments` can read without naming it.
 std::string name_in(i::Tagged<i::Context> scope, int index) {
   const i::DirectHandle<i::ScopeInfo> names(scope->scope_info(), engine());
   for (const auto* local : i::ScopeInfo::IterateLocalNames(names)) {
     if (names->ContextHeaderLength() + local->index() != index) continue;
-    return names->ContextLocalIsParameter(local->index()) ? "" : text_of(local->name());
+    const bool is_aliased = names->ContextLocalIsParameter(local->index()) && i::is_sloppy(names->language_mode());
+    return is_aliased ? "" : text_of(local->name());
   }
   return {};
 }
@@ -85,9 +86,13 @@ void UnknownPlaces::add_generator(i::Tagged<i::Object> generator) {
 }
 
 bool UnknownPlaces::store_property(const Instruction& store, i::Handle<i::Object> unknown) {
-  if (!is_ordinary(store.value(0)) || !i::IsString(store.constant(1))) return false;
+  const auto key = store.bytecode() == Bytecode::kSetKeyedProperty ? store.value(1) : store.constant(1);
+  size_t element = 0;
+  if (!is_ordinary(store.value(0)) || !i::IsString(key) || i::Cast<i::String>(key)->AsIntegerIndex(&element))
+    return false;
   const i::DirectHandle<i::JSObject> object(i::Cast<i::JSObject>(store.value(0)), engine());
-  const i::DirectHandle<i::String> name(i::Cast<i::String>(store.constant(1)), engine());
+  const i::DirectHandle<i::String> name =
+      engine()->factory()->InternalizeString(i::handle(i::Cast<i::String>(key), engine()));
   const bool defines = store.bytecode() == Bytecode::kDefineNamedOwnProperty;
   const i::LookupIterator old(engine(), object, name,
                               defines ? i::LookupIterator::OWN : i::LookupIterator::PROTOTYPE_CHAIN);

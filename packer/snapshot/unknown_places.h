@@ -26,7 +26,7 @@ class UnknownPlaces {
 
   void add_generator(i::Tagged<i::Object> generator);
 
-  // Does what an instruction that sets a named property would. False if that is more than a plain store.
+  // Does what an instruction that sets a property would. False if that is more than a plain store.
   bool store_property(const Instruction& store, i::Handle<i::Object> unknown);
   void add_property(v8::Local<v8::Object> object, v8::Local<v8::String> name, v8::Local<v8::Value> unknown,
                     v8::PropertyAttribute attributes);

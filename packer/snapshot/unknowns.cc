@@ -1,5 +1,6 @@
 #include "packer/snapshot/unknowns.h"
 
+#include <src/codegen/compiler.h>
 #include <src/execution/frames-inl.h>
 #include <src/objects/js-function-inl.h>
 
@@ -84,6 +85,47 @@ std::optional<i::Tagged<i::SharedFunctionInfo>> direct_caller() {
   return gets_result ? std::optional(call.function()) : std::nullopt;
 }
 
+// The function, if stepping through it shows all that happens to its arguments.
+std::optional<i::Handle<i::SharedFunctionInfo>> followable(Value callee) {
+  const auto object = v8::Utils::OpenDirectHandle(*callee);
+  if (!i::IsJSFunction(*object)) return std::nullopt;
+  const auto function = i::handle(i::Cast<i::JSFunction>(*object)->shared(), engine());
+  if (!i::IsScript(function->script()) || i::IsResumableFunction(function->kind()) ||
+      i::IsClassConstructor(function->kind())) {
+    return std::nullopt;
+  }
+  i::IsCompiledScope compiled = function->is_compiled_scope(engine());
+  if (!compiled.is_compiled() && !i::Compiler::Compile(engine(), function, i::Compiler::CLEAR_EXCEPTION, &compiled))
+    return std::nullopt;
+  return function->HasBytecodeArray() ? std::optional(function) : std::nullopt;
+}
+
+// Such as "node:path join".
+std::string full_name(i::Tagged<i::SharedFunctionInfo> function) {
+  return text_of(i::Cast<i::Script>(function->script())->name()) + " " + text_of(function->Name());
+}
+
+// Those of the innermost function, from the first that the instruction would put in an array.
+std::vector<Value> arguments_listed_by(const Instruction& instruction) {
+  const i::JavaScriptStackFrameIterator stack(engine());
+  const bool is_rest = instruction.bytecode() == kCreateRestParameter;
+  std::vector<Value> arguments;
+  for (uint32_t index = is_rest ? instruction.function()->internal_formal_parameter_count_without_receiver() : 0;
+       std::cmp_less(index, stack.frame()->GetActualArgumentCount()); index++) {
+    arguments.push_back(to_local(stack.frame()->GetParameter(static_cast<int>(index))));
+  }
+  return arguments;
+}
+
+// A generator saves its parameters without naming them.
+bool may_hold_unknown(const Instruction& instruction, int operand) {
+  return !instruction.register_at(operand).is_parameter() || !i::IsResumableFunction(instruction.function()->kind());
+}
+
+// The getter of a function's `arguments`, which reads them from the function's frame.
+i::Address arguments_getter() { return i::Builtins::CppEntryOf(i::Builtin::kFunctionPrototypeLegacyArgumentsGetter); }
+void refuse_arguments() { sandbox->engine_needs_launch("a function's `arguments` property"); }
+
 }  // namespace
 
 class Unknowns::Tracker {
@@ -101,7 +143,12 @@ class Unknowns::Tracker {
     const auto process = call_js(Env::current().hook("require"), "process").As<v8::Object>();
     places_.add_property(process, key("pid"), ask("processId"), v8::ReadOnly);
     stepper_.intercept(kReads);
+    breakpoints::redirect_calls(arguments_getter(), reinterpret_cast<i::Address>(refuse_arguments));
   }
+
+  ~Tracker() { breakpoints::redirect_calls(reinterpret_cast<i::Address>(refuse_arguments), arguments_getter()); }
+  Tracker(const Tracker&) = delete;
+  Tracker& operator=(const Tracker&) = delete;
 
   bool stand_in_for_variable(std::string_view name, bool is_own_code) {
     const std::optional<Instruction> read = plain_read_of(name);
@@ -145,12 +192,14 @@ class Unknowns::Tracker {
     sandbox->needs_launch(property<std::string>(about, "cause"));
   }
 
+  bool is_unknown(Value value) const { return places_.is_unknown(*v8::Utils::OpenDirectHandle(*value)); }
+
   std::optional<Value> unknown_input(const Step& step) const {
     const Instruction& instruction = step.instruction;
     if (Bytecodes::ReadsAccumulator(instruction.bytecode()) && places_.is_unknown(*step.accumulator))
       return to_local(*step.accumulator);
     for (const Value input : inputs_of(instruction)) {
-      if (places_.is_unknown(*v8::Utils::OpenDirectHandle(*input))) return input;
+      if (is_unknown(input)) return input;
     }
     return std::nullopt;
   }
@@ -166,11 +215,28 @@ class Unknowns::Tracker {
       const auto callee = i::Cast<i::JSFunction>(instruction.value(0))->shared();
       if (callee->IsApiFunction() || (callee->HasBuiltinId() && builtin_reads_.contains(callee->builtin_id())))
         call(step);
+    } else if (is_between(bytecode, kCreateMappedArguments, kCreateRestParameter)) {
+      list_arguments(step);
     } else if (std::ranges::contains(kLoadsByName, bytecode) &&
                places_.has_variable_named(bytecode == kCallRuntimeForPair ? instruction.value(1)
                                                                           : instruction.constant(0))) {
       sandbox->needs_launch("launch state through eval() or with");
     }
+  }
+
+  // A list with an unknown in it is an unknown itself.
+  void list_arguments(Step& step) {
+    const Instruction& instruction = step.instruction;
+    const std::vector<Value> arguments = arguments_listed_by(instruction);
+    const auto unknown = std::ranges::find_if(arguments, [&](Value argument) { return is_unknown(argument); });
+    if (unknown == arguments.end()) return;
+    // Such a list is tied to the variables of the parameters.
+    if (instruction.bytecode() == kCreateMappedArguments &&
+        instruction.function()->internal_formal_parameter_count_without_receiver() > 0) {
+      refuse(*unknown);
+    }
+    give(step, ask("list", std::string_view(Bytecodes::ToString(instruction.bytecode())),
+                   to_local(instruction.frame().function()), arguments));
   }
 
   // For an instruction that takes an unknown. False if it needs the value.
@@ -179,8 +245,7 @@ class Unknowns::Tracker {
     const Bytecode bytecode = instruction.bytecode();
     const Value accumulator = to_local(*step.accumulator);
     const std::string_view name = Bytecodes::ToString(bytecode);
-    // Parameters can also be read as a function's `arguments`.
-    if (Bytecodes::IsAnyStar(bytecode)) return !instruction.register_at(0).is_parameter();
+    if (Bytecodes::IsAnyStar(bytecode)) return may_hold_unknown(instruction, 0);
     if (Bytecodes::IsConditionalJump(bytecode)) return branch(step);
     if (bytecode == kConstruct || is_between(bytecode, kCallAnyReceiver, kCallUndefinedReceiver2)) return call(step);
     if (is_between(bytecode, kAdd, kAdd_StringConstant_Internalize) ||
@@ -194,7 +259,7 @@ class Unknowns::Tracker {
       case kThrowReferenceErrorIfHole:
         return true;
       case kMov:
-        return !instruction.register_at(1).is_parameter();
+        return may_hold_unknown(instruction, 1);
       case kStaContextSlot:
       case kStaContextSlotNoCell:
       case kStaCurrentContextSlot:
@@ -203,6 +268,7 @@ class Unknowns::Tracker {
         stepper_.intercept(kLoadsByName);
         return places_.add_variable(instruction);
       case kSetNamedProperty:
+      case kSetKeyedProperty:
       case kDefineNamedOwnProperty:
         step.is_skipped = true;
         return !places_.is_unknown(instruction.value(0)) && places_.store_property(instruction, step.accumulator);
@@ -216,6 +282,8 @@ class Unknowns::Tracker {
       }
       case kGetNamedProperty:
         return give(step, ask("property", to_local(instruction.value(0)), to_local(instruction.constant(1))));
+      case kGetKeyedProperty:
+        return accumulator->IsUint32() && give(step, ask("element", to_local(instruction.value(0)), accumulator));
       case kToString:
       case kToNumber:
       case kNegate:
@@ -251,8 +319,14 @@ class Unknowns::Tracker {
     inputs[0] = v8::Undefined(isolate());
     if (!constructs && Bytecodes::GetReceiverMode(instruction.bytecode()) != i::ConvertReceiverMode::kNullOrUndefined)
       inputs.erase(inputs.begin());
-    const Value result = ask(constructs ? "construct" : "call", callee, inputs);
-    if (result->IsUndefined()) return false;
+    const auto followed = constructs ? std::nullopt : followable(callee);
+    const Value result = ask(constructs ? "construct" : "call", callee, inputs, followed ? full_name(**followed) : "");
+    if (result->IsUndefined()) {
+      // A stack trace would keep the receiver.
+      if (!followed || is_unknown(inputs[0])) return false;
+      stepper_.watch(**followed);
+      return true;
+    }
     stepper_.watch(instruction.function());
     return give(step, result);
   }

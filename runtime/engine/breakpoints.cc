@@ -72,12 +72,15 @@ i::ObjectPair jump(Frame frame, int offset, i::Tagged<i::Object> accumulator) {
 
 void set_handler(Handler* handler) {
   current_handler = handler;
-  // V8's builtins call C++ through this table.
-  const std::span table(reinterpret_cast<i::Address*>(i::Isolate::Current()->external_reference_table()),
-                        i::ExternalReferenceTable::kSize);
   const auto ours = reinterpret_cast<i::Address>(on_break);
   const i::Address debuggers = i::Runtime::FunctionForId(i::Runtime::kDebugBreakOnBytecode)->entry;
-  std::ranges::replace(table, handler != nullptr ? debuggers : ours, handler != nullptr ? ours : debuggers);
+  redirect_calls(handler != nullptr ? debuggers : ours, handler != nullptr ? ours : debuggers);
+}
+
+void redirect_calls(i::Address from, i::Address to) {
+  const std::span table(reinterpret_cast<i::Address*>(i::Isolate::Current()->external_reference_table()),
+                        i::ExternalReferenceTable::kSize);
+  std::ranges::replace(table, from, to);
 }
 
 std::span<i::Address> dispatch_table() {

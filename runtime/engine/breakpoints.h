@@ -37,6 +37,9 @@ i::ObjectPair jump(Frame frame, int offset, i::Tagged<i::Object> accumulator);
 // For the main thread. Null gives the path back to the debugger.
 void set_handler(Handler* handler);
 
+// Has V8's builtins call another C++ function in place of one of V8's.
+void redirect_calls(i::Address from, i::Address to);
+
 // The interpreter's code for each opcode.
 std::span<i::Address> dispatch_table();
 

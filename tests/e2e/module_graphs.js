@@ -52,6 +52,7 @@ const REDONE_READS = [
   '`${process.cwd().length}:${process.env.LANG}`',
   "process.cwd().startsWith('/tmp')",
   'Math.floor(Math.random())',
+  "builtin('path').join(process.cwd(), '../up')",
   'typeof process.pid',
   'Date.now() - Date.now() < 1e6',
   'Math.round(process.uptime() / 1e6)',
@@ -68,6 +69,9 @@ const KEEPING_STATEMENTS = [
   '(async () => { const kept = REDONE; await null; log(kept); })();',
   'for (let ID = REDONE, i = 0; i < 2; i++) later(() => [ID, i]);',
   'class ID { kept = REDONE; get read() { return this.kept; } } const ID_ = new ID().read; later(() => ID_);',
+  'function ID(key, ...rest) { ID[key] = rest[0]; later(() => [rest, arguments.length]); } ID("kept", REDONE, READ);',
+  'function ID(value) { "use strict"; log(READ); value += "!"; return () => value; } later(ID(REDONE));',
+  'function ID() { const all = arguments; later(() => [...all]); } ID(READ, REDONE);',
   'const ID = new Intl.NumberFormat(); later(() => ID.format(1234.5));',
   'const ID = new RegExp(process.cwd()); later(() => ID.source);',
 ];
@@ -147,7 +151,8 @@ const REQUIRES = [
   'for (const ID of [1, 2]) log(ID, { ...require(FILE) });',
   'log(READ, Object.keys(require(FILE)), READ);',
   'later(() => require(FILE));',
-  'require(FILE); delete require.cache[require.resolve(FILE)];',
+  // Only once, or a cycle would never end.
+  'require(FILE); globalThis.ID ??= delete require.cache[require.resolve(FILE)];',
 ];
 
 const MODULE_STATEMENTS = [

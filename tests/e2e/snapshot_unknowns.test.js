@@ -20,6 +20,25 @@ const FOLLOWED = {
   'an object literal': ['const it = { a: 1, term: process.env.TERM, z: 2 }; it.b = it.term;'],
   'a frozen object': ['const it = Object.freeze({ term: process.env.TERM });', 'it, Object.isFrozen(it)'],
   'a property that is overwritten': ['const it = { a: process.env.TERM, b: process.env.LANG }; it.a = 1; delete it.b;'],
+  'a path': [
+    "const path = require('path'), it = { a: path.resolve('views'), b: path.join(process.cwd(), '..', 'b'), c: path.resolve(process.cwd(), 'c') };",
+  ],
+  'a setting': [
+    `const it = Object.create(null);
+     function set(name, value) { 'use strict'; if (arguments.length === 1) return it[name]; log(name, value); it[name] = value; }
+     const log = (() => { 'use strict'; return (...items) => items.length; })(); set('home', process.cwd()); set('other');`,
+  ],
+  'arguments that are kept': [
+    "function keep(a) { 'use strict'; const all = arguments; a += '!'; return () => [a, all, all[0] === module]; } const it = keep(process.cwd(), module);",
+    'it().slice(0, 1), it()[1].length, it()[1][0], it()[1][1] === module',
+  ],
+  "a sloppy function's arguments": [
+    'function keep() { const all = arguments; return () => all; } const it = keep(1, process.cwd());',
+    'it(), it().callee === keep',
+  ],
+  'a rest parameter': [
+    "const it = (() => { 'use strict'; return ((a, ...rest) => ({ first: rest[0], rest }))(1, process.cwd(), 2); })();",
+  ],
   'a field': ['class A { home = process.cwd(); } const it = [new A(), new A()];'],
   "a function's property": ['function it() {} it.home = process.cwd();', 'it.home'],
   'a cache behind a patch': [
@@ -74,6 +93,24 @@ const FOLLOWED = {
 const USED = {
   'in an array': 'const it = [process.cwd()].join();',
   'as an argument': 'const it = ((d) => d.length)(process.cwd());',
+  'as a receiver': "const it = { f() { 'use strict'; return [this]; } }.f.call(process.cwd());",
+  'in a rest parameter that changes':
+    "const it = (() => { 'use strict'; return ((...a) => (a.unshift(1), a[0] + a.length + a[1]))(process.cwd()); })();",
+  'in arguments that are passed on':
+    "function f() { 'use strict'; return String.prototype.concat.apply('', arguments); } const it = [f(process.cwd())];",
+  'in a pattern of parameters':
+    "const it = (() => { 'use strict'; return (([a, b], { length }) => [a, b, length])(process.cwd(), process.cwd()); })();",
+  'by a generator':
+    "function* g(a) { 'use strict'; yield 1; yield a; } const i = g(process.cwd()), it = { get all() { return [...i]; } }.all;",
+  'by a constructor': 'class A { constructor(d) { this.d = [d]; } } const it = new A(process.cwd());',
+  'by eval() in a strict function':
+    "function f(d) { 'use strict'; return eval('[d, arguments[0]]'); } const it = f(process.cwd());",
+  'by a tick': 'const it = 1; process.nextTick(console.log, process.cwd());',
+  'by an event': "const it = []; new (require('events'))().on('a', (d) => it.push(d)).emit('a', process.cwd());",
+  'by the stdlib':
+    "const it = [Buffer.from(process.cwd()), require('url').pathToFileURL(process.cwd()).href, require('path').relative(process.cwd(), '/')];",
+  'a character at a time':
+    "const d = process.cwd(); let it = ''; for (let i = 0; i < d.length; i++) it += d[i] === '/' ? '|' : '.';",
   'as a key': 'const it = { [process.env.TERM]: 1 };',
   'in a switch': "let it; switch (process.env.TERM) { case 'xterm': it = 1; break; case 'dumb': it = 2; }",
   'by JSON': 'const it = JSON.stringify({ d: process.cwd() });',
@@ -105,6 +142,10 @@ const USED = {
     'function f(d) { d = process.cwd(); return g(); } const g = () => [...f.arguments], it = f(1);',
   "past a setter on arrays' prototype": `Object.defineProperty(Array.prototype, 1, { set() {}, configurable: true });
     const it = process.cwd() + 1; delete Array.prototype[1];`,
+  "through a caller's arguments":
+    'function f(d) { return g(); } function g() { return [...g.caller.arguments]; } const it = f(process.cwd());',
+  'through arguments that follow a parameter':
+    'function f(a) { a = 2; return () => [...arguments]; } const it = f(1, process.cwd())();',
   'by a subclass': 'class A extends Intl.Segmenter {} const it = new A() instanceof A;',
   'by instanceof': 'const it = [new Date() instanceof Date, new Intl.Collator() instanceof Object];',
   'by a change to it':

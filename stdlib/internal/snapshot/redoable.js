@@ -84,6 +84,12 @@ const PURE = new Set([
   ...[Number.prototype.toFixed, Number.prototype.toString, String.prototype.toString],
 ]);
 
+/** The same of the stdlib's, which are known by file and name so that none has to be loaded. */
+const PURE_NAMES = new Set([
+  ...['basename', 'dirname', 'isAbsolute', 'join', 'normalize'].map((name) => `node:path ${name}`),
+  'node:internal/path/common collapse',
+]);
+
 /** Methods that read an unknown Date. */
 const DATE_METHODS = new Set([Date.prototype.getTime, Date.prototype.valueOf, Date.prototype.toISOString]);
 
@@ -100,13 +106,32 @@ function readBy(callee) {
   return builtinRead(callee);
 }
 
+/** By the bytecode that makes one, the text of a function that lists its arguments. Its receiver is the app's callee. */
+const LIST_MAKERS = {
+  __proto__: null,
+  CreateRestParameter: ['...items', 'return items;'],
+  CreateUnmappedArguments: ['', "'use strict'; return arguments;"],
+  CreateMappedArguments: ['', 'arguments.callee = this; return arguments;'],
+};
+const BuiltinFunction = Function;
+/** @type {Record<string, Function>} */
+const listMakers = { __proto__: null };
+
+/** @type {(bytecode: string) => Function} From text, since no function of the stdlib's is sloppy. */
+function listMaker(bytecode) {
+  listMakers[bytecode] ??= BuiltinFunction(LIST_MAKERS[bytecode][0], LIST_MAKERS[bytecode][1]);
+  return listMakers[bytecode];
+}
+
 module.exports = {
   builtinReads: [...READS.keys(), ...CONSTRUCTORS.keys()],
   constructedBy: CONSTRUCTORS.get.bind(CONSTRUCTORS),
   Guess,
   isDateMethod: DATE_METHODS.has.bind(DATE_METHODS),
   isPure: PURE.has.bind(PURE),
+  isPureName: PURE_NAMES.has.bind(PURE_NAMES),
   isWrapper: WRAPPERS.has.bind(WRAPPERS),
+  listMaker,
   PROCESS_ID,
   readBy,
   wasmExports,

@@ -32,7 +32,7 @@ function watchCalls(owner, name, describe) {
 function standInForNetwork() {
   binding('tcp').localAddress = () => [LOOPBACK, 'IPv4', 1];
   binding('lookup').lookup = (_name, _family, _hints, /** @type {Function} */ done) => {
-    queueMicrotask(() => done(0, [LOOPBACK]));
+    process.nextTick(done, 0, [LOOPBACK]);
     return 0;
   };
 }

@@ -13,6 +13,7 @@ const sandbox = binding('sandbox');
 const { Guess } = redoable;
 const { getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
 const { hasOwn } = Object;
+const { charCodeAt } = String.prototype;
 const startsWith = Function.prototype.call.bind(String.prototype.startsWith);
 // The app may replace the globals.
 const { Date, Math, Number, Object: toObject, RegExp, SharedArrayBuffer, Uint8Array, WebAssembly } = globalThis;
@@ -55,7 +56,7 @@ function add(run, inputs, about, sample) {
 
 /** @type {(inputs: any[], keepsTime: boolean) => any} What is known of a result, from what went into it. */
 function combine(inputs, keepsTime) {
-  const about = { cause: undefined, guess: Guess.VALUE, isClock: false, isRarelyEqual: false };
+  const about = { cause: undefined, guess: Guess.VALUE, isClock: false, isRarelyEqual: false, items: undefined };
   for (let i = 0; i < inputs.length; i++) {
     const input = inputs[i];
     if (!isUnknown(input)) continue;
@@ -75,8 +76,13 @@ function guess(unknown) {
 }
 
 /** @type {(result: Unknown) => unknown} A boolean is likely to be branched on, so it is guessed if it can be. */
-const settle = (result) =>
-  typeof result.value === 'boolean' && result.about.guess === Guess.VALUE ? guess(result) : result;
+function settle(result) {
+  const { about, value } = result;
+  if (about.guess !== Guess.VALUE) return result;
+  // The length of a sample text, or a place in it, says nothing of the real one.
+  if (typeof value === 'number' && !about.isClock) about.guess = Guess.TYPE;
+  return typeof value === 'boolean' ? guess(result) : result;
+}
 
 /** @type {(values: unknown[]) => boolean} */
 function arePrimitives(values) {
@@ -113,24 +119,43 @@ function isTruthy(unknown) {
 
 /** @type {(unknown: Unknown, name: string) => unknown} */
 function property(unknown, name) {
+  if (name === 'length' && unknown.about.items !== undefined) return unknown.about.items.length;
   const sample = sampleOfType(unknown) ?? refuse(unknown);
   const about = combine([unknown], false);
   // Only primitives are taken out of an object, so nothing can come to depend on which object it is.
-  if (hasOwn(sample, name)) return add(evaluate, [undefined, 'Get', unknown, name], about);
+  if (hasOwn(sample, name)) return settle(add(evaluate, [undefined, 'Get', unknown, name], about));
   const inherited = getOwnPropertyDescriptor(getPrototypeOf(toObject(sample)), name) ?? refuse(unknown);
   if (hasOwn(inherited, 'value')) return inherited.value;
   if (inherited.get !== redoable.wasmExports) refuse(unknown);
   return add(inherited.get, [unknown], about, () => ({ __proto__: { __proto__: null } }));
 }
 
-/** @type {(callee: any, inputs: any[]) => unknown} Undefined unless the launch can make the call. */
-function call(callee, inputs) {
+/** @type {(bytecode: string, callee: Function, items: unknown[]) => Unknown} A function's arguments. */
+function list(bytecode, callee, items) {
+  const inputs = bareList();
+  inputs[0] = callee;
+  for (let i = 0; i < items.length; i++) inputs[i + 1] = items[i];
+  return add(redoable.listMaker(bytecode), inputs, { ...combine(items, false), guess: Guess.TYPE, items });
+}
+
+/** @type {(unknown: Unknown, index: number) => unknown} Of a text, only the start can be guessed: a path's slash. */
+function element(unknown, index) {
+  const { items } = unknown.about;
+  if (items !== undefined && index < items.length) return items[index];
+  if (index !== 0 || typeof sampleOfType(unknown) !== 'string' || !isTruthy(unknown)) refuse(unknown);
+  return operate('Get', unknown, 0);
+}
+
+/** @type {(callee: any, inputs: any[], name: string) => unknown} Undefined unless the launch can make the call. */
+function call(callee, inputs, name) {
   if (isUnknown(callee)) return undefined;
   const receiver = inputs[0];
   if (redoable.isDateMethod(callee) && isUnknown(receiver)) return add(callee, [receiver], combine(inputs, true));
-  if (redoable.isPure(callee)) {
-    // Math's and Number's own functions ignore their receiver.
-    if (receiver === Math || receiver === Number) inputs[0] = undefined;
+  if (callee === charCodeAt && inputs[1] === 0 && isUnknown(receiver) && arePrimitives(inputs))
+    return add(callee, inputs, combine(inputs, false));
+  if (redoable.isPure(callee) || redoable.isPureName(name)) {
+    // Only the methods of strings and numbers use their receiver.
+    if (receiver === Math || receiver === Number || name !== '') inputs[0] = undefined;
     return arePrimitives(inputs) ? settle(add(callee, inputs, combine(inputs, false))) : undefined;
   }
   const read = inputs.length === 1 ? redoable.readBy(callee) : undefined;
@@ -205,9 +230,11 @@ module.exports = {
   builtinReads: () => redoable.builtinReads,
   call,
   construct,
+  element,
   finish,
   hasGuesses: () => hasGuesses,
   isTruthy,
+  list,
   operate,
   processId: () => add(binding('process').pid, [undefined], redoable.PROCESS_ID, redoable.PROCESS_ID.sample),
   property,
