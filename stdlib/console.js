@@ -79,7 +79,7 @@ const streamProperty = (output, fd, name) => ({
  */
 function initialize(console) {
   const output = new Output(console);
-  for (const name in methods) {
+  for (const name of Object.keys(methods)) {
     console[name] = Object.defineProperty(console[name].bind(console), 'name', { value: name });
   }
   Object.defineProperties(console, {

@@ -44,7 +44,7 @@ function createWriteStream(path, options) {
 
 /** @type {Record<string, any>} */
 const fs = {};
-for (const name in operations) {
+for (const name of Object.keys(operations)) {
   fs[name] = callbackForm(name, operations[name]);
   fs[`${name}Sync`] = blockingForm(`${name}Sync`, operations[name]);
 }

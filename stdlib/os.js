@@ -94,7 +94,8 @@ function callForPrimitive() {
   return this();
 }
 const TAKE_OR_GIVE_MORE = ['cpus', 'getPriority', 'loadavg', 'networkInterfaces', 'setPriority', 'userInfo'];
-for (const name in os) if (!TAKE_OR_GIVE_MORE.includes(name)) os[name][Symbol.toPrimitive] = callForPrimitive;
+for (const name of Object.keys(os))
+  if (!TAKE_OR_GIVE_MORE.includes(name)) os[name][Symbol.toPrimitive] = callForPrimitive;
 
 defineLazy(os, 'constants', () => ({ __proto__: null, UV_UDP_REUSEADDR: 4, ...require('internal/os/constants') }));
 Object.defineProperties(os, {

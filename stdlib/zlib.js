@@ -53,7 +53,7 @@ Object.defineProperties(zlib, {
 });
 
 // Old programs read the constants from the module itself.
-for (const name in constants) {
+for (const name of Object.keys(constants)) {
   if (!name.startsWith('BROTLI')) Object.defineProperty(zlib, name, { value: constants[name] });
 }
 

@@ -36,3 +36,12 @@ test('WebAssembly compiles from a response of its own type only', async () => {
   assert.ok((await WebAssembly.instantiateStreaming(response)).instance instanceof WebAssembly.Instance);
   await assert.rejects(WebAssembly.compileStreaming(new Response(empty)), { code: 'ERR_WEBASSEMBLY_RESPONSE' });
 });
+
+const printed = (code) => execFileSync(process.execPath, ['-e', code], { encoding: 'utf8', timeout: 30_000 });
+
+test('an enumerable addition to Object.prototype is not taken for an option', () => {
+  const code = `
+    Object.prototype.extend = () => {};
+    require('fs').promises.cp('/no/such/file', '/no/such/copy').catch((error) => console.log(error.code));`;
+  assert.equal(printed(code), 'ENOENT\n');
+});

@@ -37,3 +37,9 @@ test('an aborted question rejects and gives the prompt back', async () => {
   await assert.rejects(answer, { name: 'AbortError' });
   assert.equal(reader.getPrompt(), '$ ');
 });
+
+test('up and down keep their column in an entry of several rows', { skip: process.env.TERM === 'dumb' }, () => {
+  const history = ['ccc\rb\raaaaa'];
+  assert.deepEqual(typeKeys(['\x1b[A', '\x1b[A', '\x1b[A', 'X', '\r'], { history }), ['aaaXaa\rb\rccc']);
+  assert.equal(history[0], 'ccc\rb\raaaXaa');
+});

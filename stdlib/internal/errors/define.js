@@ -48,7 +48,7 @@ function defineError(code, Base, message) {
 function defineErrors(table) {
   /** @type {any} */
   const factories = {};
-  for (const code in table) factories[code] = defineError(code, table[code][0], table[code][1]);
+  for (const code of Object.keys(table)) factories[code] = defineError(code, table[code][0], table[code][1]);
   return factories;
 }
 

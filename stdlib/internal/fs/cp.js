@@ -89,7 +89,7 @@ const isSameFile = (one, other) => one.ino === other?.ino && one.dev === other.d
 function checkOptions(given = {}) {
   validateObject(given, 'options');
   const options = { ...SWITCHES, ...given };
-  for (const name in SWITCHES) validateBoolean(options[name], `options.${name}`);
+  for (const name of Object.keys(SWITCHES)) validateBoolean(options[name], `options.${name}`);
   validateInt32(options.mode ?? 0, 'mode', 0, 7);
   if (options.dereference && options.verbatimSymlinks)
     throw ERR_INCOMPATIBLE_OPTION_PAIR('dereference', 'verbatimSymlinks');

@@ -41,7 +41,7 @@ const sleep = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0,
 function checkOptions(given) {
   validateObject(given, 'options');
   const options = { ...given };
-  for (const name in DEFAULTS) options[name] ??= DEFAULTS[name];
+  for (const name of Object.keys(DEFAULTS)) options[name] ??= DEFAULTS[name];
   for (const name of ['append', 'fsync', 'mkdir', 'sync']) validateBoolean(options[name], `options.${name}`);
   for (const name of ['maxLength', 'maxWrite', 'minLength', 'periodicFlush'])
     validateUint32(options[name], `options.${name}`);

@@ -133,10 +133,10 @@ function watchSocket(agent, socket, options) {
     // It has been taken away, as by an upgrade.
     agentRemove() {
       listeners.close();
-      for (const name in listeners) socket.removeListener(name, listeners[name]);
+      for (const name of Object.keys(listeners)) socket.removeListener(name, listeners[name]);
     },
   };
-  for (const name in listeners) socket.on(name, listeners[name]);
+  for (const name of Object.keys(listeners)) socket.on(name, listeners[name]);
   if (agent.listenerCount('keylog') > 0) watchKeys(agent, socket);
 }
 

@@ -5,7 +5,7 @@ const { getOption } = require('internal/options');
 
 /** @type {(values: Record<string, string>) => Record<string, string>} They can still be redefined. */
 function readOnly(values) {
-  for (const name in values) Object.defineProperty(values, name, { writable: false });
+  for (const name of Object.keys(values)) Object.defineProperty(values, name, { writable: false });
   return values;
 }
 

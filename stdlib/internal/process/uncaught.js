@@ -25,7 +25,8 @@ const extraCaptures = [];
 /** The file, the line and a mark under the place. @param {unknown} error */
 function describePlace(error) {
   const [file, line, text, start, end] = binding('jobs').errorLocation(error) ?? [];
-  if (file === undefined || file.startsWith('node:internal/errors')) return '';
+  // V8 places an error that has no stack trace of its own at the call above.
+  if (file === undefined || /^node:internal\/(?:errors|process\/uncaught)/.test(file)) return '';
   const MAX_SHOWN = 1000;
   const from = start > MAX_SHOWN / 2 && text.length > MAX_SHOWN ? start - 80 : 0;
   const indent = text.slice(from, start).replace(/[^\t]/g, ' ');

@@ -2,7 +2,12 @@
 // Keeps the terminal showing an interface's prompt and line. These are methods of Interface: programs override them.
 
 const { clearScreenDown, cursorTo, moveCursor } = require('internal/readline/cursor');
+const { memoryOf } = require('internal/readline/editing');
 const { stripEscapes, textWidth } = require('internal/util/terminal_text');
+
+/** @type {(editor: any, text: string) => string} Rows after the first have a prompt of their own. */
+const withPrompts = (editor, text) =>
+  editor._prompt + (memoryOf(editor).isMultiline ? text.replaceAll('\n', '\n| ') : text);
 
 /** @type {Record<string, (this: any, ...args: any[]) => any>} */
 module.exports = {
@@ -28,7 +33,7 @@ module.exports = {
   },
 
   getCursorPos() {
-    return this._getDisplayPos(this._prompt + this.line.slice(0, this.cursor));
+    return this._getDisplayPos(withPrompts(this, this.line.slice(0, this.cursor)));
   },
 
   _getCursorPos() {
@@ -36,7 +41,7 @@ module.exports = {
   },
 
   _refreshLine() {
-    const text = this._prompt + this.line;
+    const text = withPrompts(this, this.line);
     const end = this._getDisplayPos(text);
     const cursor = this.getCursorPos();
     moveCursor(this.output, 0, -(this.prevRows ?? 0));
@@ -66,5 +71,6 @@ module.exports = {
     this.line = '';
     this.cursor = 0;
     this.prevRows = 0;
+    memoryOf(this).isMultiline = false;
   },
 };

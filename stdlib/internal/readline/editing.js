@@ -20,6 +20,10 @@ class EditMemory {
   isYanking = false;
   /** Up and down show only the history that starts with this. @type {string | undefined} */
   searchPrefix = undefined;
+  /** Whether the line came from the history with several rows. */
+  isMultiline = false;
+  /** The column that up and down keep to across shorter rows. @type {number | undefined} */
+  goalColumn = undefined;
 }
 
 /** @type {WeakMap<object, EditMemory>} */
@@ -72,15 +76,37 @@ function restore(editor, from, to) {
   editor._refreshLine();
 }
 
+/** @type {(line: string) => string} A history file has an entry on each line, and the newest of everything first. */
+const toEntry = (line) => line.split('\n').reverse().join('\r');
+
+/** @type {(entry: string) => string} */
+const fromEntry = (entry) => entry.split('\r').reverse().join('\n');
+
+/** @type {(editor: any, direction: number) => boolean} False if the line has no such row. */
+function moveByRow(editor, direction) {
+  const memory = memoryOf(editor);
+  const rows = editor.line.split('\n');
+  const rowsToCursor = editor.line.slice(0, editor.cursor).split('\n');
+  const target = rowsToCursor.length - 1 + direction;
+  if (!memory.isMultiline || !(target in rows)) return false;
+  memory.goalColumn ??= rowsToCursor.at(-1).length;
+  const toGoal = [...rows.slice(0, target), rows[target].slice(0, memory.goalColumn)].join('\n');
+  editor._moveCursor(toGoal.length - editor.cursor);
+  return true;
+}
+
 /** @type {(editor: any, direction: number) => void} Past either end, the line is what was typed. */
 function browseHistory(editor, direction) {
   const { history } = editor;
-  const prefix = memoryOf(editor).searchPrefix ?? '';
+  const memory = memoryOf(editor);
+  const prefix = memory.searchPrefix ?? '';
   let index = editor.historyIndex + direction;
   if (index < -1 || index > history.length || history.length === 0) return;
   while (index in history && (!history[index].startsWith(prefix) || history[index] === editor.line)) index += direction;
   editor.historyIndex = index;
-  splice(editor, 0, editor.line.length, history[index] ?? prefix);
+  splice(editor, 0, editor.line.length, index in history ? fromEntry(history[index]) : prefix);
+  memory.isMultiline = editor.line.includes('\n');
+  memory.goalColumn = undefined;
   editor._refreshLine();
 }
 
@@ -143,13 +169,14 @@ const methods = {
   _addHistory() {
     const { line, history } = this;
     if (this.historySize === 0 || line.trim() === '') return line;
-    if (history[0] !== line) {
-      if (this.removeHistoryDuplicates && history.includes(line)) history.splice(history.indexOf(line), 1);
-      if (history.unshift(line) > this.historySize) history.pop();
+    const entry = toEntry(line);
+    if (history[0] !== entry) {
+      if (this.removeHistoryDuplicates && history.includes(entry)) history.splice(history.indexOf(entry), 1);
+      if (history.unshift(entry) > this.historySize) history.pop();
     }
     this.historyIndex = -1;
     this.emit('history', history);
-    return line;
+    return memoryOf(this).isMultiline ? line.replaceAll('\n', '\r') : line;
   },
 
   _line() {
@@ -164,6 +191,8 @@ const methods = {
 const commands = {
   left: (editor) => editor._moveCursor(-characterBefore(editor)),
   right: (editor) => editor._moveCursor(characterAfter(editor)),
+  up: (editor) => moveByRow(editor, -1) || editor._historyPrev(),
+  down: (editor) => moveByRow(editor, 1) || editor._historyNext(),
   undo: (editor) => restore(editor, memoryOf(editor).undo, memoryOf(editor).redo),
   redo: (editor) => restore(editor, memoryOf(editor).redo, memoryOf(editor).undo),
 

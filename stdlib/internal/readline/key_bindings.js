@@ -76,8 +76,8 @@ const BINDINGS = {
     right: commands.right,
     home: (editor) => editor._moveCursor(-Infinity),
     end: (editor) => editor._moveCursor(Infinity),
-    up: '_historyPrev',
-    down: '_historyNext',
+    up: commands.up,
+    down: commands.down,
   },
   ctrl: {
     a: (editor) => editor._moveCursor(-Infinity),
@@ -140,7 +140,7 @@ function updateModes(editor, key) {
   if ((key.name === 'up' || key.name === 'down') && !key.ctrl && !key.meta && !key.shift) {
     memory.searchPrefix ??= editor.line.slice(0, editor.cursor);
   } else if (memory.searchPrefix !== undefined) {
-    memory.searchPrefix = undefined;
+    memory.searchPrefix = memory.goalColumn = undefined;
     if (editor.historyIndex === editor.history.length) editor.historyIndex = -1;
   }
 }

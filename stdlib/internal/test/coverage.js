@@ -128,7 +128,7 @@ class Coverage {
         ),
       );
     const [totals, thresholds] = [{}, {}];
-    for (const kind in KINDS) {
+    for (const kind of Object.keys(KINDS)) {
       const [total, covered] = ['total', 'covered'].map((what) =>
         files.reduce((sum, file) => sum + file[`${what}${kind}Count`], 0),
       );

@@ -75,8 +75,8 @@ function readSettings(options) {
   validateOptions(settings);
   validateFileOptions(settings);
   if (settings.setup !== undefined) check.validateFunction(settings.setup, 'options.setup');
-  for (const name in LISTS) settings[name] = readList(settings[name], name);
-  for (const name in SWITCHES) check.validateBoolean(settings[name] ?? false, `options.${name}`);
+  for (const name of Object.keys(LISTS)) settings[name] = readList(settings[name], name);
+  for (const name of Object.keys(SWITCHES)) check.validateBoolean(settings[name] ?? false, `options.${name}`);
   for (const name of ['lineCoverage', 'branchCoverage', 'functionCoverage']) {
     check.validateInteger((settings[name] ??= 0), `options.${name}`, 0, 100);
   }

@@ -85,7 +85,7 @@ class Connection extends Parser {
     this.socket = socket;
     socket.on('error', (/** @type {Error} */ cause) => this.close(cause));
     if (this.isClosed) return void socket.destroy();
-    for (const name in this.listeners) socket.on(name, this.listeners[name]);
+    for (const name of Object.keys(this.listeners)) socket.on(name, this.listeners[name]);
     socket.setTimeout(CONNECT_TIMEOUT);
     socket.once(socket.encrypted ? 'secureConnect' : 'connect', () => {
       this.isConnected = true;
@@ -100,7 +100,7 @@ class Connection extends Parser {
   /** @returns {any} The socket, for another protocol to go on with. */
   releaseSocket() {
     const { socket } = this;
-    for (const name in this.listeners) socket.removeListener(name, this.listeners[name]);
+    for (const name of Object.keys(this.listeners)) socket.removeListener(name, this.listeners[name]);
     socket.setTimeout(0);
     socket.readableFlowing = null;
     this.request = null;

@@ -87,7 +87,7 @@ class PlainExchange {
     this.#timing.finalNetworkResponseStartTime = now();
     const state = makeResponse();
     Object.assign(state, { type: 'basic', status, statusText, urlList: [this.#request.url] });
-    for (const name in headers) {
+    for (const name of Object.keys(headers)) {
       const value = headers[name];
       if (typeof value === 'string') state.headersList.append(name, value, true);
       else for (const each of value) state.headersList.append(name, each, true);
