@@ -11,7 +11,7 @@ const bindings = new Map();
 const substitutes = new Map();
 const theProcess = new (function process() {})();
 /** Each module gets this as `Promise`, because programs replace the global with a library's. */
-const EnginePromise = Promise;
+const EnginePromise = globalThis.Promise;
 
 /** @param {string} name */
 function getBinding(name) {
