@@ -45,3 +45,10 @@ test('an enumerable addition to Object.prototype is not taken for an option', ()
     require('fs').promises.cp('/no/such/file', '/no/such/copy').catch((error) => console.log(error.code));`;
   assert.equal(printed(code), 'ENOENT\n');
 });
+
+test("replacing the global Promise leaves the modules' own promises alone", () => {
+  const code = `
+    globalThis.Promise = class {};
+    require('util').promisify(require('child_process').exec)('echo hi').then(({ stdout }) => console.log(stdout.trim()));`;
+  assert.equal(printed(code), 'hi\n');
+});
