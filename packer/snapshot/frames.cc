@@ -1,5 +1,6 @@
 #include "packer/snapshot/frames.h"
 
+#include <src/codegen/compiler.h>
 #include <src/compiler/bytecode-analysis.h>
 #include <src/execution/frames-inl.h>
 #include <src/objects/bytecode-array-inl.h>
@@ -10,6 +11,13 @@ namespace evpack::proof {
 
 std::string text_of(i::Tagged<i::Object> value) {
   return i::IsString(value) ? i::Cast<i::String>(value)->ToStdString() : std::string();
+}
+
+bool ensure_bytecode(i::Handle<i::SharedFunctionInfo> function) {
+  i::IsCompiledScope compiled = function->is_compiled_scope(engine());
+  return (compiled.is_compiled() ||
+          i::Compiler::Compile(engine(), function, i::Compiler::CLEAR_EXCEPTION, &compiled)) &&
+         function->HasBytecodeArray();
 }
 
 BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int start) {

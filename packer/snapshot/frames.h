@@ -18,6 +18,9 @@ using i::interpreter::Bytecodes;
 // Empty for anything but a string.
 std::string text_of(i::Tagged<i::Object> value);
 
+// Compiles the function if it has to. False if it has no bytecode even so.
+bool ensure_bytecode(i::Handle<i::SharedFunctionInfo> function);
+
 BytecodeArrayIterator code_of(i::Tagged<i::SharedFunctionInfo> function, int start = 0);
 
 // For each register, whether the code from here on may read it.

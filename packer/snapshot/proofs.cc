@@ -1,7 +1,6 @@
 #include "packer/snapshot/proofs.h"
 
 #include <src/api/api-inl.h>
-#include <src/codegen/compiler.h>
 
 #include <algorithm>
 #include <vector>
@@ -56,9 +55,7 @@ bool is_word_character(char character) {
 
 // For `name => /^word/i.test(name)` and `name => name.startsWith('word')`.
 std::optional<std::string> prefix_tested_by(i::Handle<i::SharedFunctionInfo> test) {
-  i::IsCompiledScope compiled = test->is_compiled_scope(engine());
-  if (!compiled.is_compiled() && !i::Compiler::Compile(engine(), test, i::Compiler::CLEAR_EXCEPTION, &compiled))
-    return {};
+  if (!ensure_bytecode(test)) return {};
   const auto name = i::interpreter::Register::FromParameterIndex(1);
 
   Matcher pattern(*test);

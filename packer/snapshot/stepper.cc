@@ -56,13 +56,15 @@ i::ObjectPair Stepper::report(breakpoints::Frame frame, i::Tagged<i::Object> acc
   const i::HandleScope handles(engine());
   const i::FullObjectSlot running = frame.slot(i::interpreter::Register::bytecode_array());
   const uint8_t opcode = i::TrustedCast<i::BytecodeArray>(*running)->get(frame.offset());
-  if (is_reporting_) return breakpoints::run(handlers_[opcode], accumulator);
+  const bool is_watched = Bytecodes::IsDebugBreak(Bytecodes::FromByte(opcode));
+  if (is_reporting_ && !is_watched) return breakpoints::run(handlers_[opcode], accumulator);
 
   const Instruction instruction = Instruction::running_in(frame);
-  Step step{instruction, i::handle(accumulator, engine()), Bytecodes::IsDebugBreak(Bytecodes::FromByte(opcode))};
-  is_reporting_ = true;
-  before_(step);
-  is_reporting_ = false;
+  Step step{instruction, i::handle(accumulator, engine()), is_watched};
+  if (!std::exchange(is_reporting_, true)) {
+    before_(step);
+    is_reporting_ = false;
+  }
   if (step.terminates) return i::MakePair(engine()->TerminateExecution(), i::Smi::zero());
 
   // Its handler would take the register from the opcode, which watching has replaced.

@@ -1,9 +1,8 @@
 #include "packer/snapshot/unknowns.h"
 
-#include <src/codegen/compiler.h>
-#include <src/execution/frames-inl.h>
 #include <src/objects/js-function-inl.h>
 
+#include "packer/snapshot/data_flow.h"
 #include "packer/snapshot/unknown_places.h"
 #include "runtime/binding/convert.h"
 #include "runtime/core/sandbox.h"
@@ -13,7 +12,6 @@ namespace {
 
 using namespace proof;
 using enum Bytecode;
-using Value = v8::Local<v8::Value>;
 
 // How a read of launch state begins.
 constexpr Bytecode kReads[] = {kCallProperty0, kCallUndefinedReceiver0, kConstruct};
@@ -28,94 +26,6 @@ constexpr Bytecode kLoadsByName[] = {kLdaLookupSlot,
                                      kLdaLookupContextSlotNoCell,
                                      kLdaLookupContextSlotNoCellInsideTypeof,
                                      kCallRuntimeForPair};
-
-bool is_between(Bytecode bytecode, Bytecode first, Bytecode last) { return bytecode >= first && bytecode <= last; }
-
-// The function, and then its receiver and arguments as the instruction lists them.
-std::vector<Value> inputs_of(const Instruction& instruction) {
-  std::vector<Value> inputs;
-  for (int operand = 0; operand < Bytecodes::NumberOfOperands(instruction.bytecode()); operand++) {
-    for (int index = 0; index < instruction.input_count(operand); index++)
-      inputs.push_back(to_local(instruction.value(operand, index)));
-  }
-  return inputs;
-}
-
-// What an instruction that only loads a literal gives.
-std::optional<Value> literal_loaded_by(const Instruction& load) {
-  switch (load.bytecode()) {
-    case kLdaZero:
-      return to_js(0);
-    case kLdaSmi:
-      return to_js(load.immediate(0));
-    case kLdaTrue:
-    case kLdaFalse:
-      return to_js(load.bytecode() == kLdaTrue);
-    case kLdaNull:
-      return v8::Null(isolate());
-    case kLdaConstant:
-      if (i::IsString(load.constant(0)) || i::IsNumber(load.constant(0))) return to_local(load.constant(0));
-      return std::nullopt;
-    default:
-      return std::nullopt;
-  }
-}
-
-// The instruction that asks for this property, if it is the innermost code and nothing comes between.
-std::optional<Instruction> plain_read_of(std::string_view name) {
-  const i::JavaScriptStackFrameIterator stack(engine());
-  if (stack.done() || !stack.frame()->is_interpreted()) return std::nullopt;
-  const Instruction read = Instruction::running_in(breakpoints::Frame(stack.frame()->fp()));
-  if (read.bytecode() != kGetNamedProperty || text_of(read.constant(1)) != name) return std::nullopt;
-  return read;
-}
-
-// The function whose accumulator gets the innermost one's result, unless code of V8's sees it on the way.
-std::optional<i::Tagged<i::SharedFunctionInfo>> direct_caller() {
-  i::StackFrameIterator stack(engine());
-  while (!stack.frame()->is_interpreted()) stack.Advance();
-  const bool is_getter = i::IsGetterFunction(i::JavaScriptFrame::cast(stack.frame())->function()->shared()->kind());
-  stack.Advance();
-  while (is_getter && !stack.done() && (stack.frame()->type() == i::StackFrame::STUB || stack.frame()->is_internal()))
-    stack.Advance();
-  if (stack.done() || !stack.frame()->is_interpreted()) return std::nullopt;
-  const Instruction call = Instruction::running_in(breakpoints::Frame(stack.frame()->fp()));
-  const bool gets_result = is_getter ? call.bytecode() == kGetNamedProperty && i::IsJSObject(call.value(0))
-                                     : is_between(call.bytecode(), kCallAnyReceiver, kCallUndefinedReceiver2);
-  return gets_result ? std::optional(call.function()) : std::nullopt;
-}
-
-// The function, if stepping through it shows all that happens to its arguments.
-std::optional<i::Handle<i::SharedFunctionInfo>> followable(Value callee) {
-  const auto object = v8::Utils::OpenDirectHandle(*callee);
-  if (!i::IsJSFunction(*object)) return std::nullopt;
-  const auto function = i::handle(i::Cast<i::JSFunction>(*object)->shared(), engine());
-  if (!i::IsScript(function->script()) || i::IsResumableFunction(function->kind()) ||
-      i::IsClassConstructor(function->kind())) {
-    return std::nullopt;
-  }
-  i::IsCompiledScope compiled = function->is_compiled_scope(engine());
-  if (!compiled.is_compiled() && !i::Compiler::Compile(engine(), function, i::Compiler::CLEAR_EXCEPTION, &compiled))
-    return std::nullopt;
-  return function->HasBytecodeArray() ? std::optional(function) : std::nullopt;
-}
-
-// Such as "node:path join".
-std::string full_name(i::Tagged<i::SharedFunctionInfo> function) {
-  return text_of(i::Cast<i::Script>(function->script())->name()) + " " + text_of(function->Name());
-}
-
-// Those of the innermost function, from the first that the instruction would put in an array.
-std::vector<Value> arguments_listed_by(const Instruction& instruction) {
-  const i::JavaScriptStackFrameIterator stack(engine());
-  const bool is_rest = instruction.bytecode() == kCreateRestParameter;
-  std::vector<Value> arguments;
-  for (uint32_t index = is_rest ? instruction.function()->internal_formal_parameter_count_without_receiver() : 0;
-       std::cmp_less(index, stack.frame()->GetActualArgumentCount()); index++) {
-    arguments.push_back(to_local(stack.frame()->GetParameter(static_cast<int>(index))));
-  }
-  return arguments;
-}
 
 // A generator saves its parameters without naming them.
 bool may_hold_unknown(const Instruction& instruction, int operand) {
@@ -247,7 +157,7 @@ class Unknowns::Tracker {
     const std::string_view name = Bytecodes::ToString(bytecode);
     if (Bytecodes::IsAnyStar(bytecode)) return may_hold_unknown(instruction, 0);
     if (Bytecodes::IsConditionalJump(bytecode)) return branch(step);
-    if (bytecode == kConstruct || is_between(bytecode, kCallAnyReceiver, kCallUndefinedReceiver2)) return call(step);
+    if (bytecode == kConstruct || is_plain_call(bytecode)) return call(step);
     if (is_between(bytecode, kAdd, kAdd_StringConstant_Internalize) ||
         is_between(bytecode, kTestEqual, kTestGreaterThanOrEqual)) {
       return give(step, ask("operate", name.substr(0, name.find('_')), to_local(instruction.value(0)), accumulator));

@@ -40,7 +40,8 @@ class Sandbox {
   // True if the property that app code is now fetching is called, and not kept.
   virtual bool is_called_at_once() { return false; }
 
-  // From internal/snapshot/evaluate. A step is a module's top-level statement, or a whole ES module.
+  // From internal/snapshot/evaluate. A step is a top-level statement of CommonJS, or a whole ES module. Its body is the
+  // generator or the record that runs it, if it can be stopped midway.
   virtual void enter_module(std::string_view /*filename*/) {}
   virtual void leave_module() {}
   virtual void step(int /*position*/, v8::Local<v8::Value> /*body*/, bool /*must_not_end*/) {}

@@ -23,6 +23,9 @@ const FOLLOWED = {
   'a path': [
     "const path = require('path'), it = { a: path.resolve('views'), b: path.join(process.cwd(), '..', 'b'), c: path.resolve(process.cwd(), 'c') };",
   ],
+  'a path that the stdlib has looked at before': [
+    "const path = require('path'), d = process.cwd(); path.relative(d, d); const it = path.join(d, 'a');",
+  ],
   'a setting': [
     `const it = Object.create(null);
      function set(name, value) { 'use strict'; if (arguments.length === 1) return it[name]; log(name, value); it[name] = value; }
@@ -146,6 +149,8 @@ const USED = {
     'function f(d) { return g(); } function g() { return [...g.caller.arguments]; } const it = f(process.cwd());',
   'through arguments that follow a parameter':
     'function f(a) { a = 2; return () => [...arguments]; } const it = f(1, process.cwd())();',
+  'beside a callee that changes':
+    'function f() { return arguments.callee.n; } f.n = 1; const it = f(process.cwd()); f.n = 2;',
   'by a subclass': 'class A extends Intl.Segmenter {} const it = new A() instanceof A;',
   'by instanceof': 'const it = [new Date() instanceof Date, new Intl.Collator() instanceof Object];',
   'by a change to it':

@@ -122,8 +122,11 @@ function property(unknown, name) {
   if (name === 'length' && unknown.about.items !== undefined) return unknown.about.items.length;
   const sample = sampleOfType(unknown) ?? refuse(unknown);
   const about = combine([unknown], false);
-  // Only primitives are taken out of an object, so nothing can come to depend on which object it is.
-  if (hasOwn(sample, name)) return settle(add(evaluate, [undefined, 'Get', unknown, name], about));
+  if (hasOwn(sample, name)) {
+    // A real object may change between now and the launch.
+    if (isObject(sample[name])) refuse(unknown);
+    return settle(add(evaluate, [undefined, 'Get', unknown, name], about));
+  }
   const inherited = getOwnPropertyDescriptor(getPrototypeOf(toObject(sample)), name) ?? refuse(unknown);
   if (hasOwn(inherited, 'value')) return inherited.value;
   if (inherited.get !== redoable.wasmExports) refuse(unknown);

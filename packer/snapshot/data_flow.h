@@ -1,0 +1,45 @@
+// Where the running code takes its values from, and where they go.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "packer/snapshot/instruction.h"
+
+namespace evpack::proof {
+
+using Value = v8::Local<v8::Value>;
+
+// In the order of V8's list.
+inline bool is_between(Bytecode bytecode, Bytecode first, Bytecode last) {
+  return bytecode >= first && bytecode <= last;
+}
+
+// A call with no spread.
+inline bool is_plain_call(Bytecode bytecode) {
+  return is_between(bytecode, Bytecode::kCallAnyReceiver, Bytecode::kCallUndefinedReceiver2);
+}
+
+// The values of the registers that it reads. For a call: the function, any receiver, and the arguments.
+std::vector<Value> inputs_of(const Instruction& instruction);
+
+// What an instruction that only loads a literal gives.
+std::optional<Value> literal_loaded_by(const Instruction& load);
+
+// The instruction that asks for this property, if it is the innermost code and nothing comes between.
+std::optional<Instruction> plain_read_of(std::string_view name);
+
+// The function whose accumulator gets the innermost one's result, unless code of V8's sees it on the way.
+std::optional<i::Tagged<i::SharedFunctionInfo>> direct_caller();
+
+// The function, if stepping through it shows all that happens to its arguments.
+std::optional<i::Handle<i::SharedFunctionInfo>> followable(Value callee);
+
+// Such as "node:path join".
+std::string full_name(i::Tagged<i::SharedFunctionInfo> function);
+
+// Those of the innermost function, from the first that the instruction would put in an array.
+std::vector<Value> arguments_listed_by(const Instruction& instruction);
+
+}  // namespace evpack::proof
