@@ -48,7 +48,7 @@ class Rehearsal final : public Sandbox {
       const auto function = Env::current().hook(hook);
       if (function->IsFunction()) Callback(function.As<v8::Function>())(values...);
     };
-    call("redoReads");
+    if (const auto redo = Env::current().hook("redoReads"); redo->IsFunction()) call_js(redo);
     call("start", "main");
     for (int turn = 0; turn < kLoopTurns; turn++) call("runImmediates");
     for (const char* hook : {"loopEmpty", "finish", "leave"}) call(hook);

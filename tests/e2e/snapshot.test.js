@@ -259,3 +259,16 @@ test('each launch of evaluated ES modules has its own hash seed', async () => {
   const [first, second] = [(await app.stdout()).match(/.{8}/g), (await app.stdout()).match(/.{8}/g)];
   assert.ok(first.filter((word, i) => word !== second[i]).length > 500);
 });
+
+test("a server's start is rehearsed to its end, with a tick pending at the stop", async () => {
+  const app = await pack({
+    'main.mjs': `import { createServer } from 'node:http';
+      const server = createServer().listen(0, 'localhost', () => {
+        console.log(server.address().address.length > 0);
+        process.exit();
+      });`,
+  });
+  const { stdout, stderr } = await app.run({ env: TRACE });
+  assert.equal(stdout, 'true\n');
+  assert.doesNotMatch(stderr, /not in the snapshot|source read: main/);
+});
