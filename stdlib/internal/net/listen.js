@@ -140,7 +140,9 @@ function listen(server, args) {
   if (onListening !== null) server.once('listening', onListening);
   server._listeningId++;
   const options = given._handle || given.handle || given;
-  const backlog = options.backlog || [args[1], args[2]].map(Number).find((value) => value > 0);
+  // Converting the callback would fetch its source text.
+  const numbers = [args[1], args[2]].map((value) => (typeof value === 'function' ? 0 : Number(value)));
+  const backlog = options.backlog || numbers.find((value) => value > 0);
 
   if (options instanceof StreamHandle || kRelease in options) {
     if (kRelease in options) server._pipeName = options.isPipe ? options.address() : undefined;
