@@ -28,7 +28,7 @@ class Unknowns {
   // Called while a variable of the environment is read. If true, the code gets an unknown in place of the answer.
   bool stand_in_for_variable(std::string_view name, bool is_own_code);
 
-  // Whether code has gone one way on a guess about an unknown, which the launch has to check.
+  // Whether code has gone one way on a guess about an unknown that some launches will find wrong.
   bool has_guesses() const;
 
   // Leaves the record and the places of the unknowns for the launch. False if it could not fill them.

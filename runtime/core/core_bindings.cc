@@ -101,7 +101,7 @@ std::string descriptor_kind(int descriptor) {
   }
 }
 
-template <auto clock, RedoneRead read>
+template <auto clock, LaunchRead read>
 double read_clock() {
   if (!in_sandbox) return clock();
   sandbox->read(read);
@@ -126,8 +126,8 @@ EVPACK_BINDINGS(core, pure<set_hook>("setHook"), pure<extras>("extras"), pure<is
                 pure<allocate_uninitialized>("allocateUninitialized"), pure<status_name>("errorName"),
                 pure<status_message>("errorMessage"), pure<error_map>("errorMap"), pure<is_terminal>("isTerminal"),
                 launch_state<descriptor_kind>("descriptorKind"),
-                pure<read_clock<milliseconds_since_start, RedoneRead::kMonotonicClock>>("now"),
-                pure<read_clock<start_time, RedoneRead::kStartTime>>("timeOrigin"), effect<write_all>("writeAll"),
+                pure<read_clock<milliseconds_since_start, LaunchRead::kMonotonicClock>>("now"),
+                pure<read_clock<start_time, LaunchRead::kStartTime>>("timeOrigin"), effect<write_all>("writeAll"),
                 effect<run_loop_once>("runLoopOnce"));
 
 }  // namespace

@@ -52,7 +52,7 @@ class Platform final : public v8::Platform {
   }
 
   double CurrentClockTimeMillis() override {
-    if (in_sandbox) return stand_in_time(RedoneRead::kWallClock);
+    if (in_sandbox) return stand_in_time(LaunchRead::kWallClock);
     return std::chrono::duration<double, std::milli>(std::chrono::system_clock::now().time_since_epoch()).count();
   }
 

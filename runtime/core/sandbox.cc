@@ -21,8 +21,8 @@ bool Sandbox::is_terminal(int /*descriptor*/) {
   return false;
 }
 
-void Sandbox::read(RedoneRead read) {
-  needs_launch(read == RedoneRead::kDirectory ? "the working directory" : "the clock");
+void Sandbox::read(LaunchRead read) {
+  needs_launch(read == LaunchRead::kDirectory ? "the working directory" : "the clock");
 }
 
 void Sandbox::assume_no_argument(std::string_view /*word*/) { needs_launch("process.argv"); }

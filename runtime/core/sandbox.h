@@ -10,12 +10,12 @@
 
 namespace evpack {
 
-enum class RedoneRead : uint8_t { kDirectory, kWallClock, kMonotonicClock, kStartTime };
+// Reads that have a plausible answer in the sandbox, so that a rehearsal gets past them.
+enum class LaunchRead : uint8_t { kDirectory, kWallClock, kMonotonicClock, kStartTime };
 
-// What such a read gives in the sandbox. Time stands still there, as if the modules loaded at once.
 inline constexpr std::string_view kStandInDirectory = "/launch";
-constexpr double stand_in_time(RedoneRead read) {
-  return read == RedoneRead::kMonotonicClock ? 0.5 : 1'800'000'000'001;
+constexpr double stand_in_time(LaunchRead read) {
+  return read == LaunchRead::kMonotonicClock ? 0.5 : 1'800'000'000'001;
 }
 
 // By default every read needs the launch, and gets an empty answer.
@@ -28,7 +28,7 @@ class Sandbox {
   // The same from inside V8, where the heap and the stack must not be touched.
   virtual void engine_needs_launch(std::string_view what) { needs_launch(what); }
   virtual void work_done() {}
-  void read(RedoneRead read);
+  void read(LaunchRead read);
   virtual void exit() { needs_launch("process.exit()"); }
 
   // Reads that the launch can check or do again.

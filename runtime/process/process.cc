@@ -21,7 +21,7 @@ constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
 
 std::string working_directory() {
   if (in_sandbox) {
-    sandbox->read(RedoneRead::kDirectory);
+    sandbox->read(LaunchRead::kDirectory);
     return std::string(kStandInDirectory);
   }
   if (std::optional<std::string> folder = fs::embedded_working_directory()) return *std::move(folder);

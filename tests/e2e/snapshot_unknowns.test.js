@@ -192,8 +192,8 @@ test('a launch that a guess does not suit takes the next snapshot', async () => 
   assert.doesNotMatch((await launch('xterm')).stderr, /snapshot dropped/);
 });
 
-test('a branch on chance is left to the launch, which a second draw would skew', async () => {
-  for (const coin of ['Math.random() < 0.5', 'Date.now() % 2', '!(process.pid & 1)']) {
+test('a branch on chance or on a date is left to the launch', async () => {
+  for (const coin of ['Math.random() < 0.5', 'Date.now() % 2', '!(process.pid & 1)', 'Date.now() > 1.9e12']) {
     const { explanation } = await assertSameAsRun(program(`let it = 1; if (${coin}) it *= 1;`), [{}]);
     assert.match(explanation, /stopped at: node_modules\/a\/index.js:1\n/);
   }

@@ -23,12 +23,14 @@ const USUAL_INHERITED_KEYS = ownKeys(OBJECT_PROTOTYPE).length;
 
 // Code that waits for the clock must not be followed for ever.
 const LONGEST_RECORD = 500;
+const EARLIEST_DATE = 1e11;
 const UNKNOWN = { __proto__: null };
 /** What a launch is nearly sure to have. @type {Record<string, string>} */
 const SAMPLE_VARIABLES = { __proto__: null, HOME: '/home/user', PATH: '/usr/bin:/bin' };
 /** After any other operation, such as a remainder, a time is as good as random. */
 const KEEPS_TIME = { __proto__: null, Add: true, Sub: true, Mul: true, Div: true, ToBoolean: true };
 
+/** Whether a guess may be wrong often enough to be worth a snapshot to fall back on. */
 let hasGuesses = false;
 
 /** @type {(value: unknown) => boolean} */
@@ -59,6 +61,8 @@ function combine(inputs, keepsTime) {
   const about = { cause: undefined, guess: Guess.VALUE, isClock: false, isRarelyEqual: false, items: undefined };
   for (let i = 0; i < inputs.length; i++) {
     const input = inputs[i];
+    // Whether a date in the code has passed is not for the build to guess.
+    if (typeof input === 'number' && input > EARLIEST_DATE && about.guess === Guess.VALUE) about.guess = Guess.TYPE;
     if (!isUnknown(input)) continue;
     about.cause ??= input.about.cause;
     about.isClock ||= input.about.isClock;
@@ -70,7 +74,7 @@ function combine(inputs, keepsTime) {
 
 /** @type {(unknown: Unknown) => any} Its sample, which the launch must then find it to be. */
 function guess(unknown) {
-  hasGuesses = true;
+  hasGuesses ||= !unknown.about.isClock;
   unknown.isGuess = true;
   return unknown.value;
 }
@@ -106,7 +110,7 @@ function operate(name, a, b) {
 /** @type {(unknown: Unknown) => any} A value of the type that it will have. */
 function sampleOfType(unknown) {
   if (unknown.about.guess === Guess.NOTHING) refuse(unknown);
-  if (!isObject(unknown.value)) guess(add(evaluate, [undefined, 'TypeOf', unknown], unknown.about));
+  if (!isObject(unknown.value)) add(evaluate, [undefined, 'TypeOf', unknown], unknown.about).isGuess = true;
   return unknown.value;
 }
 
