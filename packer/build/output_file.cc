@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -66,12 +67,21 @@ bool OutputFile::link_unnamed() const {
   return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_path_.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
+// One write from mapped pages gets the page cache's largest folios. Smaller ones cost each launch time and memory.
 void OutputFile::write_all(std::span<const std::string_view> pieces) const {
-  for (const std::string_view rest : pieces) {
-    // A write that meets an unmapped page falls back to small folios, which make every launch's page faults slower.
-    const char* first_page = __builtin_align_down(rest.data(), getpagesize());
-    madvise(const_cast<char*>(first_page), rest.data() + rest.size() - first_page, MADV_POPULATE_READ);
-    if (const int status = write_fully(fd_, rest); status < 0) fail(-status);
+  std::vector<iovec> vectors;
+  for (const std::string_view piece : pieces) {
+    char* start = const_cast<char*>(piece.data());
+    char* first_page = __builtin_align_down(start, getpagesize());
+    madvise(first_page, start + piece.size() - first_page, MADV_POPULATE_READ);
+    vectors.push_back({start, piece.size()});
+  }
+  size_t written = std::max<ssize_t>(writev(fd_, vectors.data(), static_cast<int>(vectors.size())), 0);
+  // What is left is either past the size of one write, or about to say why it failed.
+  for (const std::string_view piece : pieces) {
+    const size_t done = std::min(written, piece.size());
+    written -= done;
+    if (const int status = write_fully(fd_, piece.substr(done)); status < 0) fail(-status);
   }
 }
 
