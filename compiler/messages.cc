@@ -123,6 +123,13 @@ Diagnostic unknown_files(std::string_view folder) {
           .fix = "keep those files in a subfolder and name it here, or pack them with --asset"};
 }
 
+Diagnostic folder_outside_project(std::string_view folder) {
+  return {.severity = Severity::kWarning,
+          .what = StrCat("the folder ", quoted_path(folder), " was left out"),
+          .why = "it is far outside the project, and may hold any of this machine's files",
+          .fix = "pack the files that the app needs from there with --asset"};
+}
+
 Diagnostic script_in_launch_folder(std::string_view script) {
   return {.severity = Severity::kWarning,
           .what = StrCat("\"", script, "\" is not packed"),

@@ -27,6 +27,7 @@ Diagnostic unreadable(std::string_view path, std::string_view reason);
 
 Diagnostic unknown_module();
 Diagnostic unknown_files(std::string_view folder);
+Diagnostic folder_outside_project(std::string_view folder);
 Diagnostic script_in_launch_folder(std::string_view script);
 Diagnostic write_beside_code(std::string_view path);
 Diagnostic secret_left_out(std::string_view path);

@@ -131,14 +131,35 @@ bool Follower::is_home(const Site& site, std::string_view folder) {
          is_within(nearest_package_folder(graph_.disk(), site.module->path), folder);
 }
 
+// Outside the project and its workspace, the app may name a folder nearby, and search no further up than the next.
+bool Follower::is_of_machine(const Site& site, const std::string& folder) {
+  const std::string project =
+      site.module == nullptr ? graph_.own_unit().folder : nearest_package_folder(graph_.disk(), site.module->path);
+  if (is_within(folder, project) || is_within(folder, graph_.own_unit().folder)) return false;
+  const auto is_workspace = [&](std::string_view it) {
+    return std::ranges::any_of(std::array{"package.json", ".git"}, [&](const char* name) {
+      return graph_.disk().kind(resolve_path(it, name)) != FileKind::kMissing;
+    });
+  };
+  constexpr int kFarthestNamed = 3;
+  int levels = 1;
+  std::string_view above = parent_path(project);
+  for (; !is_within(folder, above); levels++) above = parent_path(above);
+  if (is_workspace(above)) return false;
+  return above == "/" || levels > (folder == above ? 1 : kFarthestNamed);
+}
+
 void Follower::use_folder(const Site& site, Use use, const std::string& folder, const std::string& pattern,
                           const std::string& stored_as) {
   const std::string real = graph_.disk().real_path(folder);
   const std::string_view package = installed_package_of(real);
   const bool is_open = is_open_pattern(pattern);
-  if (base_name(folder) == "node_modules" || (package.empty() && !site.is_own())) {
+  const bool is_outside = package.empty() && site.is_own() && is_of_machine(site, real);
+  if (base_name(folder) == "node_modules" || (package.empty() && !site.is_own()) || is_outside) {
     if (is_load(use)) loose_ends_.open_loads.push_back({.site = site, .use = use});
-    return graph_.report(site, Problem::kUnfollowed, messages::unknown_files(folder));
+    if (use == Use::kPass && is_home(site, real)) return;
+    return graph_.report(site, Problem::kUnfollowed,
+                         is_outside ? messages::folder_outside_project(folder) : messages::unknown_files(folder));
   }
   if (package.empty() && is_home(site, real)) {
     if (is_open || pattern.find_first_not_of("*/._- ") == std::string::npos)

@@ -97,6 +97,7 @@ class Follower {
                   const std::string& stored_as);
   void use_own_folder(const Site& site, Use use, const std::string& folder, const std::string& stored_as);
   void sweep_matches(const Site& site, Use use, const std::string& folder, const std::string& pattern, bool is_shallow);
+  bool is_of_machine(const Site& site, const std::string& folder);
   void keep_way(const Site& site, std::string_view folder, std::string_view path);
 
   ModuleGraph& graph_;

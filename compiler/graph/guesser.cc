@@ -144,6 +144,9 @@ void Guesser::follow_name(const LooseEnds::Name& name, const std::string& folder
     // It may as well be some other folder, and the app's settings are no thing to pack by chance.
     const std::string& text = reference->target.text;
     if (name.second == kSomeFolder && !extension_of(text).empty() && !is_content_path(text)) continue;
+    // With code such as it.folder = dirname(it.folder), a name would climb out of the project step by step.
+    const std::string target = resolve_path(folder, "." + text);
+    if (target != folder && is_within(folder, target) && is_within(parent_path(name.first->folder), target)) continue;
     follower_.use_path(site.no_surer_than(Certainty::kTried), *reference, folder);
   }
 }

@@ -97,3 +97,19 @@ test('a package behind an absolute link is found', async () => {
   assert.equal(await app.stdout(), '7\n');
   assert.ok(!(await app.files()).join().includes(path.basename(store)));
 });
+
+test("neither a pattern nor a name that climbs reaches the machine's folders above the project", async () => {
+  const app = await pack({
+    'home/work/app/main.js': `const fs = require('fs'), path = require('path');
+      exports.folder = __dirname;
+      exports.up = (it) => { it.folder = path.dirname(it.folder); };
+      exports.read = (it) => fs.readFileSync(path.join(it.folder, 'settings.json'));
+      exports.any = (name) => fs.readFileSync(path.join(__dirname, '../..', name + '.txt'));`,
+    'home/work/app/package.json': '{}',
+    'home/work/settings.json': '{}',
+    'home/settings.json': '{}',
+    'home/diary.txt': '',
+  });
+  assert.deepEqual(await app.files(), ['main.js', 'package.json']);
+  assert.match(app.build.stderr, /main.js:5:\d+: warning: the folder "home" was left out/);
+});
