@@ -76,6 +76,8 @@ void initialize_engine(std::span<const std::string> extra_flags) {
       " --no-unmap-holes"
       // Otherwise a program that churns through Buffers outruns the sweeper and triples its memory.
       " --no-concurrent-array-buffer-sweeping"
+      // The pool must hold all that a young collection frees, or each new large string pays for its page faults.
+      " --max-large-page-pool-size=64"
       // A pattern is interpreted only once before it is compiled, so tuning its bytecode never pays.
       " --no-regexp-peephole-optimization"
       // Or every launch would have the same, known hash seed, and a client could choose keys that collide.

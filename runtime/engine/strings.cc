@@ -8,6 +8,8 @@
 #include <src/init/isolate-group.h>
 #include <src/objects/string-inl.h>
 
+#include <utility>
+
 namespace evpack {
 
 namespace i = v8::internal;
@@ -31,8 +33,11 @@ i::Factory* factory_with_room_for(size_t bytes) {
   if (bytes > i::kMaxRegularHeapObjectSize) {
     const i::NewLargeObjectSpace* young = isolate->heap()->new_lo_space();
     i::MemoryPool* pool = isolate->isolate_group()->memory_pool();
-    // Just before a collection, what is left in the pool was too small to be of use.
-    if (pool != nullptr && young != nullptr && young->Available() < bytes) pool->ReleaseImmediately(isolate);
+    // Just before a collection, and with strings larger than before the last, what is left in the pool is of no use.
+    static constinit thread_local size_t last_size = 0;
+    if (pool != nullptr && young != nullptr && young->Available() < bytes && std::exchange(last_size, bytes) < bytes) {
+      pool->ReleaseImmediately(isolate);
+    }
   }
   return isolate->factory();
 }

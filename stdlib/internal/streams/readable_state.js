@@ -31,9 +31,11 @@ class ReadableState extends side.SideState {
    * @param {boolean} [isDuplex]
    */
   constructor(given, _stream, isDuplex) {
+    super();
     const options = given ?? NO_OPTIONS;
-    if (isDuplex) super(options, options.readableObjectMode, options.readableHighWaterMark, 'readableHighWaterMark');
-    else super(options, false, undefined, 'highWaterMark');
+    if (isDuplex)
+      this.start(options, options.readableObjectMode, options.readableHighWaterMark, 'readableHighWaterMark');
+    else this.start(options, false, undefined, 'highWaterMark');
     /** @type {any[]} */
     this.buffer = [];
     this.bufferIndex = 0;

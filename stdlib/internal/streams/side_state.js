@@ -55,12 +55,13 @@ function checkedMark(mark, name) {
 /** @type {any} */
 const SideState = class SideState {
   /**
+   * Each side's constructor calls it first. As a constructor, it would take twice the time.
    * @param {any} options  The stream's.
    * @param {unknown} ownObjectMode  What a Duplex's options say for this side alone.
    * @param {unknown} ownHighWaterMark  Likewise.
    * @param {string} markName  The option to blame for a bad mark.
    */
-  constructor(options, ownObjectMode, ownHighWaterMark, markName) {
+  start(options, ownObjectMode, ownHighWaterMark, markName) {
     const flags = options === NO_OPTIONS ? USUAL_FLAGS : flagsOf(options, ownObjectMode);
     const mark = options.highWaterMark ?? ownHighWaterMark ?? undefined;
     this.flags = flags;

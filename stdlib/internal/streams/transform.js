@@ -3,7 +3,10 @@
 const { ERR_METHOD_NOT_IMPLEMENTED } = require('internal/errors');
 const { nextTick } = require('internal/tasks');
 const { Duplex } = require('internal/streams/duplex');
-const { addMembers } = require('internal/streams/legacy');
+const { Stream, addMembers } = require('internal/streams/legacy');
+const { SYNC } = require('internal/streams/side_state');
+
+const { addListener } = Stream.prototype;
 
 /** The callback of the write that waits for the readable side to be read. */
 const kHeldWrite = Symbol('heldWrite');
@@ -19,11 +22,11 @@ function sidesOf(options) {
 const Transform = function Transform(/** @type {any} */ options) {
   if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
   Duplex.call(this, options ? sidesOf(options) : options);
-  this._readableState.sync = false;
+  this._readableState.flags &= ~SYNC;
   this[kHeldWrite] = null;
   if (typeof options?.transform === 'function') this._transform = options.transform;
   if (typeof options?.flush === 'function') this._flush = options.flush;
-  this.on('prefinish', flushAfterOwnFinal);
+  addListener.call(this, 'prefinish', flushAfterOwnFinal);
 };
 Object.setPrototypeOf(Transform.prototype, Duplex.prototype);
 Object.setPrototypeOf(Transform, Duplex);

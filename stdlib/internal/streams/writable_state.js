@@ -36,9 +36,11 @@ class WritableState extends side.SideState {
    * @param {boolean} [isDuplex]
    */
   constructor(given, _stream, isDuplex) {
+    super();
     const options = given ?? NO_OPTIONS;
-    if (isDuplex) super(options, options.writableObjectMode, options.writableHighWaterMark, 'writableHighWaterMark');
-    else super(options, false, undefined, 'highWaterMark');
+    if (isDuplex)
+      this.start(options, options.writableObjectMode, options.writableHighWaterMark, 'writableHighWaterMark');
+    else this.start(options, false, undefined, 'highWaterMark');
     if (options.decodeStrings !== false) this.flags |= DECODE_STRINGS;
     this.corked = 0;
     /** @type {Write[]} */
