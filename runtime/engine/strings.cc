@@ -7,6 +7,7 @@
 #include <src/heap/memory-pool.h>
 #include <src/init/isolate-group.h>
 #include <src/objects/string-inl.h>
+#include <sys/mman.h>
 
 #include <utility>
 
@@ -42,10 +43,20 @@ i::Factory* factory_with_room_for(size_t bytes) {
   return isolate->factory();
 }
 
+// For new pages, one call is cheaper than a fault for each. For pages from the pool it would be wasted.
+void populate_if_new(char* start, size_t size) {
+  constexpr size_t kPage = 4096;
+  unsigned char is_resident = 0;
+  mincore(__builtin_align_down(start + size / 2, kPage), 1, &is_resident);
+  if ((is_resident & 1) == 0) madvise(__builtin_align_down(start, kPage), size, MADV_POPULATE_WRITE);
+}
+
 template <class Unit, class Sequential>
 v8::Local<v8::String> expose(i::MaybeHandle<Sequential> made, Unit*& units) {
   const i::DirectHandle<Sequential> string = made.ToHandleChecked();
   units = static_cast<Unit*>(chars_of<Sequential>(*string));
+  const size_t size = string->length() * sizeof(Unit);
+  if (size > i::kMaxRegularHeapObjectSize) populate_if_new(reinterpret_cast<char*>(units), size);
   return v8::Utils::ToLocal(i::DirectHandle<i::String>(string));
 }
 

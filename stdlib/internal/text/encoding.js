@@ -3,6 +3,7 @@
 
 const { Buffer } = require('buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, defineErrors } = require('internal/errors');
+const { perLaunch } = require('internal/launch');
 const { validateObject, validateString } = require('internal/validators');
 const { LATIN1, UTF16LE, UTF8 } = require('internal/buffer/encodings');
 const { isAnyArrayBuffer, isUint8Array } = require('internal/buffer/kinds');
@@ -21,6 +22,8 @@ const ANY_OBJECT = { nullable: true, array: true, function: true };
 const NO_BYTES = new Uint8Array(0);
 /** V8 makes a typed array of up to 64 bytes quickest, so short text is encoded here and then copied. */
 const scratch = new Uint8Array(SHORT * 12);
+const MEDIUM_BYTES = 4096;
+const mediumScratch = perLaunch(() => new Uint8Array(MEDIUM_BYTES));
 
 class TextEncoder {
   #encoding = 'utf-8';
@@ -33,7 +36,11 @@ class TextEncoder {
   encode(input = '') {
     if (!(#encoding in this)) throw ERR_INVALID_THIS('TextEncoder');
     const text = `${input}`;
-    if (text.length * 3 > scratch.length) return new Uint8Array(encode(text, UTF8));
+    if (text.length * 3 > scratch.length) {
+      if (text.length * 3 > MEDIUM_BYTES) return new Uint8Array(encode(text, UTF8));
+      const room = mediumScratch();
+      return room.slice(0, writeString(room, text, 0, MEDIUM_BYTES, UTF8));
+    }
     const bytes = new Uint8Array(writeString(scratch, text, 0, scratch.length, UTF8));
     for (let i = 0; i < bytes.length; i++) bytes[i] = scratch[i];
     return bytes;
