@@ -1,14 +1,12 @@
 'use strict';
 
-const { AbortError, ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('internal/errors');
+const { abortedBy } = require('internal/abortable');
+const { ERR_ILLEGAL_CONSTRUCTOR, ERR_INVALID_THIS } = require('internal/errors');
 const { Timeout } = require('internal/timers');
 const { Immediate } = require('internal/timers/immediates');
 const { validateAbortSignal, validateBoolean, validateNumber, validateObject } = require('internal/validators');
 
 /** @typedef {{ signal?: any, ref?: boolean }} Options */
-
-/** @param {any} signal */
-const aborted = (signal) => new AbortError(undefined, { cause: signal.reason });
 
 /** @type {(delay: unknown, options: Options) => Options} */
 function check(delay, options) {
@@ -17,7 +15,7 @@ function check(delay, options) {
   const { signal, ref = true } = options;
   validateAbortSignal(signal, 'options.signal');
   validateBoolean(ref, 'options.ref');
-  if (signal?.aborted) throw aborted(signal);
+  if (signal?.aborted) throw abortedBy(signal);
   return { signal, ref };
 }
 
@@ -40,7 +38,7 @@ function wait(delay, value, options, schedule) {
     if (!ref) timer.unref();
     const listening = onAbort(signal, () => {
       timer[Symbol.dispose]();
-      reject(aborted(signal));
+      reject(abortedBy(signal));
     });
   });
 }
@@ -73,7 +71,7 @@ async function* setInterval(delay, value, options = {}) {
     if (owed === 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
     for (; owed > 0; owed--) yield value;
   }
-  throw aborted(signal);
+  throw abortedBy(signal);
 }
 
 class Scheduler {

@@ -1,7 +1,7 @@
 'use strict';
 // The body of a message with `serialization: 'advanced'`, as Node writes it: V8's format, with a tag before each host object.
 
-const { DefaultDeserializer, DefaultSerializer } = require('internal/v8/serializer');
+const { DefaultDeserializer, DefaultSerializer, readWhole, writeWhole } = require('internal/v8/serializer');
 
 const VIEW = 0;
 const OTHER_OBJECT = 1;
@@ -24,18 +24,9 @@ class MessageDeserializer extends DefaultDeserializer {
 }
 
 /** @type {(message: unknown) => Uint8Array} */
-function serialize(message) {
-  const serializer = new MessageSerializer();
-  serializer.writeHeader();
-  serializer.writeValue(message);
-  return serializer.releaseBuffer();
-}
+const serialize = (message) => writeWhole(new MessageSerializer(), message);
 
 /** @type {(body: Uint8Array) => unknown} */
-function deserialize(body) {
-  const deserializer = new MessageDeserializer(body);
-  deserializer.readHeader();
-  return deserializer.readValue();
-}
+const deserialize = (body) => readWhole(new MessageDeserializer(body));
 
 module.exports = { deserialize, serialize };

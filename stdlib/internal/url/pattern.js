@@ -1,7 +1,7 @@
 'use strict';
 // URLPattern: Node's argument checks, error codes and result shapes around a library's matcher.
 
-const { defineError } = require('internal/errors');
+const { codedError } = require('internal/errors');
 const { defineInterface } = require('internal/web/interface');
 const library = require('vendor/urlpattern-polyfill/dist/urlpattern.cjs');
 
@@ -9,13 +9,10 @@ const COMPONENTS = ['protocol', 'username', 'password', 'hostname', 'port', 'pat
 const INIT_MEMBERS = ['baseURL', ...COMPONENTS].sort();
 const RESULT_MEMBERS = ['inputs', ...COMPONENTS].sort();
 
-/** @type {(code: string, message: string) => Error} */
-const typeError = (code, message) => defineError(code, TypeError, message)();
-
 /** @type {(value: unknown, types: string[], message: string) => void} A missing value passes. */
 function expectType(value, types, message) {
   if (value !== undefined && value !== null && !types.includes(typeof value))
-    throw typeError('ERR_INVALID_ARG_TYPE', message);
+    throw codedError('ERR_INVALID_ARG_TYPE', TypeError, message);
 }
 
 /** @type {(input: any) => string | Record<string, string>} */
@@ -30,7 +27,7 @@ function match(matcher, method, input, base) {
   expectType(input, ['string', 'object'], 'URLPattern input needs to be a string or an object');
   expectType(base, ['string'], 'baseURL must be a string');
   if (typeof input !== 'string' && typeof base === 'string') {
-    throw typeError('ERR_OPERATION_FAILED', `Failed to ${method} URLPattern`);
+    throw codedError('ERR_OPERATION_FAILED', TypeError, `Failed to ${method} URLPattern`);
   }
   return matcher[method](toInit(input), base ?? undefined);
 }
@@ -53,7 +50,7 @@ class URLPattern {
     try {
       this.#matcher = new library.URLPattern(init, ...base, { ignoreCase });
     } catch {
-      throw typeError('ERR_INVALID_URL_PATTERN', 'Failed to construct URLPattern');
+      throw codedError('ERR_INVALID_URL_PATTERN', TypeError, 'Failed to construct URLPattern');
     }
   }
 

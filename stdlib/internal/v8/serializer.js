@@ -173,19 +173,36 @@ class DefaultDeserializer extends Deserializer {
   }
 }
 
-/** @param {unknown} value */
-function serialize(value) {
-  const serializer = new DefaultSerializer();
+/** @type {(serializer: any, value: unknown) => any} Returns a Buffer. */
+function writeWhole(serializer, value) {
   serializer.writeHeader();
   serializer.writeValue(value);
   return serializer.releaseBuffer();
 }
 
-/** @param {ArrayBufferView} buffer */
-function deserialize(buffer) {
-  const deserializer = new DefaultDeserializer(buffer);
+/** @type {(deserializer: any) => any} */
+function readWhole(deserializer) {
   deserializer.readHeader();
   return deserializer.readValue();
 }
 
-module.exports = { DefaultDeserializer, DefaultSerializer, Deserializer, Serializer, deserialize, serialize };
+/** @param {unknown} value */
+function serialize(value) {
+  return writeWhole(new DefaultSerializer(), value);
+}
+
+/** @param {ArrayBufferView} buffer */
+function deserialize(buffer) {
+  return readWhole(new DefaultDeserializer(buffer));
+}
+
+module.exports = {
+  DefaultDeserializer,
+  DefaultSerializer,
+  Deserializer,
+  Serializer,
+  deserialize,
+  readWhole,
+  serialize,
+  writeWhole,
+};

@@ -235,4 +235,4 @@ Object.defineProperties(ValueIterator.prototype, {
 });
 Reflect.deleteProperty(ValueIterator.prototype, 'constructor');
 
-module.exports = { ReadableStreamBYOBReader, ReadableStreamDefaultReader, ValueIterator, readNext };
+module.exports = { ReadableStreamBYOBReader, ReadableStreamDefaultReader, ValueIterator };

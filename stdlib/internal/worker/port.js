@@ -2,7 +2,7 @@
 // MessagePort and MessageChannel.
 
 const { asyncTracking } = require('internal/async_context');
-const { defineError } = require('internal/errors');
+const { codedError } = require('internal/errors');
 const { CustomEvent, Event } = require('internal/web/event');
 const { defineEventHandler, dispatch, kCreateEvent, kListenersChanged } = require('internal/web/event_target');
 const { stateReader } = require('internal/web/interface');
@@ -10,8 +10,6 @@ const { NodeEventTarget } = require('internal/web/node_event_target');
 const { kLink, kTransfer } = require('internal/worker/clone');
 const { Link, LinkEvent } = require('internal/worker/link');
 
-/** @type {(code: string, message: string) => Error} */
-const typeError = (code, message) => defineError(code, TypeError, message)();
 /** @type {(port: unknown) => InstanceType<typeof Link>} */
 const linkOf = stateReader(kLink, 'MessagePort');
 
@@ -23,7 +21,7 @@ const isIterable = (value) => typeof value === 'object' && typeof value?.[Symbol
 
 /** @type {(list: any, name: string) => unknown[]} */
 function listOf(list, name) {
-  const refuse = () => typeError('ERR_INVALID_ARG_TYPE', `Optional ${name} argument must be an iterable`);
+  const refuse = () => codedError('ERR_INVALID_ARG_TYPE', TypeError, `Optional ${name} argument must be an iterable`);
   if (Array.isArray(list)) return list;
   if (!isIterable(list)) throw refuse();
   const iterator = list[Symbol.iterator]();
@@ -46,7 +44,7 @@ function transferListOf(argument) {
 
 /** @type {any} A function, because calling it without `new` has an error of its own. */
 const MessagePort = function MessagePort() {
-  throw typeError('ERR_CONSTRUCT_CALL_INVALID', 'Constructor cannot be called');
+  throw codedError('ERR_CONSTRUCT_CALL_INVALID', TypeError, 'Constructor cannot be called');
 };
 Object.setPrototypeOf(MessagePort, NodeEventTarget);
 Object.setPrototypeOf(MessagePort.prototype, NodeEventTarget.prototype);
@@ -54,7 +52,8 @@ Object.setPrototypeOf(MessagePort.prototype, NodeEventTarget.prototype);
 Object.assign(MessagePort.prototype, {
   /** @type {(value: unknown, transferList?: unknown) => void} */
   postMessage(value, transferList = undefined) {
-    if (arguments.length === 0) throw typeError('ERR_MISSING_ARGS', 'Not enough arguments to MessagePort.postMessage');
+    if (arguments.length === 0)
+      throw codedError('ERR_MISSING_ARGS', TypeError, 'Not enough arguments to MessagePort.postMessage');
     linkOf(this).post(value, transferListOf(transferList));
   },
 
@@ -127,14 +126,14 @@ function portAround(handle) {
 
 /** @type {any} */
 const MessageChannel = function MessageChannel() {
-  if (!new.target) throw typeError('ERR_CONSTRUCT_CALL_REQUIRED', 'Cannot call constructor without `new`');
+  if (!new.target) throw codedError('ERR_CONSTRUCT_CALL_REQUIRED', TypeError, 'Cannot call constructor without `new`');
   [this.port1, this.port2] = binding('messaging').openPair().map(portAround);
 };
 
 /** @param {any} port  Or a BroadcastChannel. */
 function receiveMessageOnPort(port) {
   if (port?.[kLink] === undefined)
-    throw typeError('ERR_INVALID_ARG_TYPE', 'The "port" argument must be a MessagePort instance');
+    throw codedError('ERR_INVALID_ARG_TYPE', TypeError, 'The "port" argument must be a MessagePort instance');
   return port[kLink].receive();
 }
 

@@ -48,6 +48,5 @@ module.exports = {
   inNextTask,
   inPool,
   notSupported: exception('NotSupportedError'),
-  operationError,
   syntaxError: exception('SyntaxError'),
 };
