@@ -71,8 +71,10 @@ bool OutputFile::link_unnamed() const {
 void OutputFile::write_all(std::span<const std::string_view> pieces) const {
   std::vector<iovec> vectors;
   for (const std::string_view piece : pieces) {
-    advise_pages(piece, MADV_POPULATE_READ);
-    vectors.push_back({const_cast<char*>(piece.data()), piece.size()});
+    char* start = const_cast<char*>(piece.data());
+    char* first_page = __builtin_align_down(start, getpagesize());
+    madvise(first_page, start + piece.size() - first_page, MADV_POPULATE_READ);
+    vectors.push_back({start, piece.size()});
   }
   size_t written = std::max<ssize_t>(writev(fd_, vectors.data(), static_cast<int>(vectors.size())), 0);
   // What is left is either past the size of one write, or about to say why it failed.

@@ -103,7 +103,8 @@ v8::Local<v8::String> utf8_string(std::string_view text) {
 }
 
 v8::Local<v8::String> latin1_string(std::string_view text) {
-  return bytes_to_string({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, Encoding::kLatin1);
+  return string_or_throw(v8::String::NewFromOneByte(isolate(), reinterpret_cast<const uint8_t*>(text.data()),
+                                                    v8::NewStringType::kNormal, capped_length(text)));
 }
 
 v8::Local<v8::String> key(std::string_view name) {

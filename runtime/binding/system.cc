@@ -1,7 +1,6 @@
 #include "runtime/binding/system.h"
 
 #include <poll.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -32,11 +31,6 @@ int write_fully(int descriptor, std::string_view bytes) {
     }
   }
   return 0;
-}
-
-void advise_pages(std::string_view bytes, int advice) {
-  const char* first_page = __builtin_align_down(bytes.data(), getpagesize());
-  madvise(const_cast<char*>(first_page), bytes.data() + bytes.size() - first_page, advice);
 }
 
 }  // namespace evpack

@@ -13,7 +13,4 @@ std::string status_message(int status);
 // Blocks until everything is written, even if another process has made the descriptor non-blocking.
 int write_fully(int descriptor, std::string_view bytes);
 
-// madvise() for every page that holds some of the bytes. It is only a hint, so it may fail.
-void advise_pages(std::string_view bytes, int advice);
-
 }  // namespace evpack

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "runtime/binding/registry.h"
-#include "runtime/binding/system.h"
 #include "runtime/payload/payload.h"
 #include "runtime/payload/sources.h"
 
@@ -66,7 +65,7 @@ bool Snapshot::decompress_next(size_t end) try {
   if (index >= blocks_.size()) return false;
   char* out = memory_ + (blocks_[index].position - entry_.position);
   // One call for all the block's pages is cheaper than a fault for each.
-  advise_pages({out, blocks_[index].size}, MADV_POPULATE_WRITE);
+  madvise(__builtin_align_down(out, 4096), blocks_[index].size, MADV_POPULATE_WRITE);
   payload().read_block(blocks_[index], out);
   is_done_[index] = true;
   is_done_[index].notify_all();

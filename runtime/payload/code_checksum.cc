@@ -7,7 +7,6 @@
 #include <array>
 #include <bit>
 
-#include "runtime/binding/system.h"
 #include "runtime/payload/elf_file.h"
 #include "runtime/payload/mapped_file.h"
 #include "runtime/payload/payload.h"
@@ -19,6 +18,7 @@ namespace {
 
 constexpr std::string_view kChecksumSection = ".checksum";
 constexpr size_t kPartSize = 256 << 10;
+constexpr size_t kPageSize = 4096;
 
 // Empty if a tool has removed the section table.
 std::string_view stored_checksum(const ElfFile& file) {
@@ -50,7 +50,9 @@ std::array<char, sizeof(uint64_t)> checksum(const ElfFile& file, void (*after_re
 }
 
 // Or all the code would count as resident memory.
-void release_pages(std::string_view part) { advise_pages(part, MADV_DONTNEED); }
+void release_pages(std::string_view part) {
+  madvise(const_cast<char*>(__builtin_align_down(part.data(), kPageSize)), part.size(), MADV_DONTNEED);
+}
 
 }  // namespace
 

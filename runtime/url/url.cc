@@ -4,6 +4,7 @@
 
 #include "compiler/resolve/paths.h"
 #include "runtime/binding/binding.h"
+#include "runtime/buffer/encoding.h"
 #include "runtime/url/normal_form.h"
 
 namespace evpack {
@@ -11,11 +12,15 @@ namespace {
 
 using Url = ada::url_aggregator;
 
+v8::Local<v8::String> ascii_string(std::string_view text) {
+  return bytes_to_string({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, Encoding::kLatin1);
+}
+
 // The origin is in normal form, so the parser is spared it. Any special one gives the same target.
 v8::Local<v8::String> with_normalised_target(std::string_view origin, std::string_view target) {
   constexpr std::string_view kStandIn = "ws://h";
   const ada::result<Url> url = ada::parse<Url>(absl::StrCat(kStandIn, target));
-  return latin1_string(absl::StrCat(origin, url->get_href().substr(kStandIn.size())));
+  return ascii_string(absl::StrCat(origin, url->get_href().substr(kStandIn.size())));
 }
 
 // Programs resolve many URLs against one base. An Env::state.
@@ -44,18 +49,18 @@ v8::Local<v8::String> parse(v8::Local<v8::String> input, v8::Local<v8::Value> ba
   const Utf8 utf8(input);
   const std::string_view text = utf8;
   if (std::string_view target = text; take_normal_origin(target)) {
-    if (target.empty()) return latin1_string(absl::StrCat(text, "/"));
+    if (target.empty()) return ascii_string(absl::StrCat(text, "/"));
     if (is_normal_target(target)) return input;
     if (target[0] == '/') return with_normalised_target({text.begin(), target.begin()}, target);
   }
   if (base != nullptr && base->get_href().starts_with("http") && base->is_special() && !text.starts_with("//") &&
       is_normal_target(text)) {
-    return latin1_string(absl::StrCat(base->get_href().substr(0, base->get_components().pathname_start), text));
+    return ascii_string(absl::StrCat(base->get_href().substr(0, base->get_components().pathname_start), text));
   }
   ada::result<Url> url = ada::parse<Url>(text, base);
   if (!url) return {};
   const std::string_view href = url->get_href();
-  return href == text ? input : latin1_string(href);
+  return href == text ? input : ascii_string(href);
 }
 
 bool can_parse(std::string_view input) {
@@ -69,7 +74,7 @@ enum class Component : uint8_t { kProtocol, kUsername, kPassword, kHost, kHostna
 // A value that the standard refuses leaves the URL as it was.
 v8::Local<v8::String> with_component(std::string_view href, Component component, std::string_view value) {
   ada::result<Url> url = ada::parse<Url>(href);
-  if (!url) return latin1_string(href);
+  if (!url) return ascii_string(href);
   bool is_accepted = true;
   switch (component) {
     case Component::kProtocol:
@@ -100,7 +105,7 @@ v8::Local<v8::String> with_component(std::string_view href, Component component,
       url->set_hash(value);
       break;
   }
-  return latin1_string(is_accepted ? url->get_href() : href);
+  return ascii_string(is_accepted ? url->get_href() : href);
 }
 
 // Empty if the domain is not a valid host of a special URL.

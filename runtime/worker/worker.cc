@@ -6,7 +6,6 @@
 #include <mutex>
 
 #include "runtime/binding/binding.h"
-#include "runtime/binding/system.h"
 #include "runtime/core/boot.h"
 #include "runtime/core/clock.h"
 #include "runtime/core/options.h"
@@ -129,7 +128,7 @@ class Worker final : public Native<Worker, Handle> {
         uv_thread_create_ex(&thread_, &options, [](void* self) { static_cast<Worker*>(self)->run(); }, this);
     is_joinable_ = status == 0;
     if (status < 0)
-      throw Error("ERR_WORKER_INIT_FAILED", absl::StrCat("Worker initialization failure: ", status_name(status)));
+      throw Error("ERR_WORKER_INIT_FAILED", absl::StrCat("Worker initialization failure: ", uv_err_name(status)));
   }
 
   Record loop_metrics() {

@@ -24,5 +24,4 @@ evpack_fuzzer(exports compiler/resolve/exports.cc compiler/resolve/json_tree.cc 
               compiler/resolve/paths.cc)
 evpack_fuzzer(http_connection runtime/http/parser.cc ${llhttp_files})
 evpack_fuzzer(payload runtime/payload/archive.cc runtime/payload/block_cache.cc runtime/payload/elf_file.cc
-              runtime/payload/code_checksum.cc runtime/payload/payload.cc runtime/binding/system.cc
-              packer/payload/elf.cc)
+              runtime/payload/code_checksum.cc runtime/payload/payload.cc packer/payload/elf.cc)
