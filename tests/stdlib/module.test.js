@@ -304,3 +304,34 @@ test('with --no-require-module, only the entry is an ES module by its syntax', (
     /SyntaxError: Unexpected token 'export'/,
   );
 });
+
+test('import() works after the iterator of arrays has been deleted', () => {
+  const app = project({
+    'a.mjs': 'import { join } from "node:path"; import { name } from "./b.cjs"; export default join("a", name);',
+    'b.cjs': 'exports.name = "b";',
+    'main.js': `const prototype = Object.getPrototypeOf([].values()), { next } = prototype;
+      delete Array.prototype[Symbol.iterator];
+      delete prototype.next;
+      import('./a.mjs').then((a) => {
+        const wasGone = !(Symbol.iterator in []);
+        Array.prototype[Symbol.iterator] = [].values;
+        prototype.next = next;
+        console.log(a.default, wasGone);
+      });`,
+  });
+  assert.equal(app.run(['main.js']).stdout, 'a/b true\n');
+});
+
+test('the error of require() for a module that waits lists the places', () => {
+  const app = project({ 'a.mjs': 'const f = async () => await 1;\r\n  await f();\r\n' });
+  const code = 'try { require("./a.mjs") } catch (error) { JSON.stringify(error.topLevelAwaitLocations) }';
+  const [{ url, ...place }, ...others] = JSON.parse(app.run(['--experimental-print-required-tla', '-p', code]).stdout);
+  assert.match(url, /^file:.*a\.mjs$/);
+  assert.deepEqual([place, others], [{ line: 2, column: 3, sourceLine: '  await f();' }, []]);
+});
+
+test('TypeScript that has been stripped is named by its URL, and -e says why an enum cannot run', () => {
+  const app = project({ 'a.cts': 'const stack: string = new Error().stack; console.log(stack);' });
+  assert.match(app.run(['a.cts']).stdout, /\(file:\/\/\/.*a\.cts:1:23\)/);
+  assert.match(app.run(['-e', 'enum E {}']).stderr, /^\[eval\]:1\n.*\n\^+\n.*enum is not supported.*\n\nSyntaxError: /);
+});

@@ -96,3 +96,25 @@ test('a resolve hook sees the query of the URL that require() comes from', () =>
   });
   assert.equal(app.run(['main.mjs']).stdout, '?outer\n?inner\n');
 });
+
+test("the hooks' thread has coverage, and no import.meta.resolve", () => {
+  const app = project({
+    'hooks.mjs': 'export const initialize = () => process._rawDebug(typeof import.meta.resolve);',
+    'main.mjs': `${REGISTER} register('./hooks.mjs', import.meta.url);`,
+  });
+  assert.equal(app.run(['--no-warnings', 'main.mjs'], { env: { NODE_V8_COVERAGE: 'counts' } }).stderr, 'undefined\n');
+  const names = require('node:fs').readdirSync(`${app.directory}/counts`);
+  const scripts = names.flatMap((name) => app.require(`./counts/${name}`).result);
+  const { functions } = scripts.find(({ url }) => url.endsWith('/hooks.mjs'));
+  assert.equal(functions.find(({ functionName }) => functionName === 'initialize').ranges[0].count, 1);
+});
+
+test('a hook may give the text format without its option', () => {
+  const app = project({
+    'a.txt': 'words',
+    'main.mjs': `import { registerHooks } from 'node:module';
+      registerHooks({ load: (url, context, next) => next(url, { format: 'text' }) });
+      console.log((await import('./a.txt', { with: { type: 'text' } })).default);`,
+  });
+  assert.equal(app.run(['main.mjs']).stdout, 'words\n');
+});

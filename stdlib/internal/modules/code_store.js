@@ -33,7 +33,7 @@ const digestOf = (source, code) => createHash('sha256').update(source).update(co
  */
 
 class CodeStore {
-  /** By file. One without `code` is unchanged. @type {Map<string, { label: string, source?: string, code?: () => Uint8Array }>} */
+  /** By file. One without `code` says why it is not written. @type {Map<string, { label: string, source?: string, code?: () => Uint8Array, reason?: string }>} */
   #entries = new Map();
 
   /**
@@ -57,7 +57,9 @@ class CodeStore {
     try {
       const bytes = fs.readFileSync(file);
       const code = bytes.subarray(DIGEST_SIZE);
-      return bytes.subarray(0, DIGEST_SIZE).equals(digestOf(source, code)) ? code : 'code hash mismatch';
+      return bytes.subarray(0, DIGEST_SIZE).equals(digestOf(source, code))
+        ? code
+        : 'code hash mismatch: the source has changed, or the file is damaged';
     } catch (error) {
       return /** @type {Error} */ (error).message;
     }
@@ -75,9 +77,10 @@ class CodeStore {
     if (restored !== undefined) {
       if (kind.isText) trace(`retrieving transpile cache for ${label}... success`);
       else trace(`V8 code cache for ${label} was accepted, keeping the in-memory entry`);
-      this.#entries.set(file, { label });
+      this.#entries.set(file, { label, reason: 'cache was the same' });
       return restored;
     }
+    this.#entries.set(file, { label, reason: 'the cache was not initialized' });
     const made = kind.make();
     if (made === undefined) return undefined;
     if (kind.isText) trace(`saving transpilation cache for ${label}`);
@@ -103,8 +106,8 @@ class CodeStore {
 
   flush() {
     trace('flush requested');
-    for (const [file, { label, source = '', code }] of this.#entries) {
-      if (code === undefined) trace(`skip persisting ${label} because cache was the same`);
+    for (const [file, { label, source = '', code, reason }] of this.#entries) {
+      if (code === undefined) trace(`skip persisting ${label} because ${reason}`);
       else trace(`writing cache for ${label} to ${file}... ${this.#write(file, source, code())}`);
     }
     this.#entries.clear();

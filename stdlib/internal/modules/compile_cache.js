@@ -60,9 +60,15 @@ function enableCompileCache(options) {
   return result;
 }
 
+function flushCompileCache() {
+  if (store === undefined) return;
+  store.flush();
+  require('internal/modules/code_store').trace('module.flushCompileCache() finished');
+}
+
 module.exports = {
   constants: Object.freeze({ __proto__: null, compileCacheStatus }),
   enableCompileCache,
-  flushCompileCache: () => store?.flush(),
+  flushCompileCache,
   getCompileCacheDir: () => features.codeStore?.()?.folder,
 };

@@ -136,6 +136,7 @@ function registerHooks({ resolve, load }) {
 
 module.exports = {
   appliesToRequire,
+  areServedHere: () => asyncLoader !== undefined && require('internal/worker/thread').thread.isInternalThread,
   asyncLoader: () => (registered.length === 0 ? asyncLoader : undefined),
   finishLoad,
   importDefaults,

@@ -12,11 +12,12 @@ const { thread } = require('internal/worker/thread');
 /** @typedef {{ port: InstanceType<typeof import('internal/worker/port').MessagePort>, answerCount: Int32Array }} Link */
 /** @typedef {{ id?: number, result?: unknown, thrown?: object, isStuck?: boolean, uncaught?: object, exitCode?: number }} Answer */
 
-/** @typedef {HookResults & { register: undefined }} Results  By the worker's method. */
+/** @typedef {HookResults & { register: undefined, takeCoverage: undefined }} Results  By the worker's method. */
 /** @typedef {{ parentURL?: unknown, data?: unknown, transferList?: unknown[] }} RegisterOptions */
 
 /** @type {Link} */
 let link;
+let hasEnded = false;
 let hasWarned = false;
 let lastId = 0;
 /** Who waits for each answer. @type {Map<number | undefined, (answer: Answer) => void>} */
@@ -24,6 +25,7 @@ const waiting = new Map();
 
 /** The worker's end is the program's. @param {Answer} answer */
 function receive(answer) {
+  hasEnded ||= answer.exitCode !== undefined;
   if (answer.uncaught !== undefined) require('internal/process/uncaught').reportUncaught(unpackThrown(answer.uncaught));
   if (answer.exitCode !== undefined) process.exit(answer.exitCode);
   waiting.get(answer.id)?.(answer);
@@ -93,6 +95,9 @@ function startThread() {
   });
   worker.unref();
   port1.on('message', receive).unref();
+  // The thread is stopped with the process, and would write nothing.
+  if (process.env.NODE_V8_COVERAGE)
+    require('internal/process/last_steps').beforeLeaving(() => hasEnded || askAndBlock('takeCoverage', '', {}));
   // A synchronous hook may have added what cannot be cloned.
   hooks.importDefaults.resolve = (specifier, { conditions, importAttributes, parentURL }) =>
     askAndBlock('resolve', specifier, { conditions, importAttributes, parentURL });

@@ -23,6 +23,14 @@ function loadWithoutCommonJs(url, context) {
   return loaded.format === 'commonjs' ? { ...loaded, source: null } : loaded;
 }
 
+let hasWarned = false;
+
+function warnOfGlobalPreload() {
+  if (!hasWarned)
+    process.emitWarning('`globalPreload` has been removed; use `initialize` instead.', 'UnsupportedWarning');
+  hasWarned = true;
+}
+
 const methods = {
   /** @type {(specifier: string, context: object) => Promise<ResolveResult>} */
   async resolve(specifier, context) {
@@ -42,9 +50,12 @@ const methods = {
     await evaluate(link(record));
     const { initialize, load, resolve } =
       /** @type {import('./hook_chain').Hooks & { initialize?(data: unknown): unknown }} */ (record.namespace);
+    if ('globalPreload' in record.namespace && initialize === undefined) warnOfGlobalPreload();
     registered.push({ load, resolve, url: record.url });
     await initialize?.(data);
   },
+
+  takeCoverage: () => require('internal/v8/coverage').takeCoverage(),
 };
 
 /** @type {(specifier: string, context: { data?: unknown, parentURL: string }) => void} */

@@ -31,6 +31,16 @@ function hasModuleSyntax(source, name) {
   }
 }
 
+/** @type {(source: string, name: string, hint: string) => void} Throws the engine's syntax error, with the hint under its place. */
+function refuseAsScript(source, name, hint) {
+  try {
+    new (require('vm').Script)(source, { filename: name });
+  } catch (/** @type {any} */ error) {
+    error.stack = error.stack.replace('\n\n', () => `\n${hint}\n\n`);
+    throw error;
+  }
+}
+
 /** @type {(source: string, name: string, type?: string) => { source: string, isModule: boolean }} */
 function classify(source, name, type) {
   if (type === 'typescript') return classify(stripTypes(source, name), name);
@@ -46,7 +56,8 @@ function classify(source, name, type) {
     return { source, isModule };
   } catch {
     const stripped = require('internal/modules/typescript').tryStripTypes(source, name);
-    if (stripped !== undefined) return { source: stripped, isModule: hasModuleSyntax(stripped, name) };
+    if (typeof stripped === 'string') return { source: stripped, isModule: hasModuleSyntax(stripped, name) };
+    if (stripped.code === 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX') refuseAsScript(source, name, stripped.message);
   }
   try {
     return { source, isModule: hasModuleSyntax(source, name) };

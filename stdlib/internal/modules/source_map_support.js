@@ -80,15 +80,26 @@ function findSourceMap(name) {
 /** @type {(url: string) => string} */
 const fileOf = (url) => (url.startsWith('file:') ? native.urlToPath(url) : url);
 
-/** @type {(site: CallSite) => string} */
-function formatFrame(site) {
+/** @type {(map: SourceMap, site: CallSite, caller: CallSite | undefined) => string | undefined} For a function that a minifier has inlined. */
+const nameAtCall = (map, site, caller) =>
+  caller !== undefined && caller.getFileName() === site.getFileName()
+    ? map.findEntry(caller.getLineNumber() - 1, caller.getColumnNumber() - 1).name
+    : undefined;
+
+/** @type {(site: CallSite, index?: number, sites?: CallSite[]) => string} */
+function formatFrame(site, index = 0, sites = []) {
   const map = findSourceMap(
     /** @type {string} */ (site.isEval() ? site.getScriptNameOrSourceURL() : site.getFileName()),
   );
   const entry = map?.findEntry(site.getLineNumber() - 1, site.getColumnNumber() - 1);
   if (!map || entry?.originalSource === undefined) return `${site}`;
   const start = map.findEntry(site.getEnclosingLineNumber() - 1, site.getEnclosingColumnNumber() - 1);
-  const name = start.name ?? site.getFunctionName() ?? site.getMethodName() ?? '<anonymous>';
+  const name =
+    start.name ??
+    site.getFunctionName() ??
+    site.getMethodName() ??
+    nameAtCall(map, site, sites[index + 1]) ??
+    '<anonymous>';
   const type = site.getTypeName();
   const prefix = `${site.isAsync() ? 'async ' : ''}${site.isConstructor() ? 'new ' : ''}`;
   const owner = type !== null && type !== 'global' && !site.isConstructor() ? `${type}.` : '';
@@ -124,6 +135,7 @@ function setSourceMapsSupport(enabled, options = {}) {
 }
 
 module.exports = {
+  findReference,
   findSourceMap,
   formatFrame,
   originalPlace,

@@ -33,23 +33,25 @@ function stripTypes(source, filename) {
   }
 }
 
-/** @type {(source: string, filename: string) => string | undefined} Undefined if it is no TypeScript either. */
+/** @type {(source: string, filename: string) => string | CodedError} The error, if it is no TypeScript that can run. */
 function tryStripTypes(source, filename) {
   try {
     return stripTypes(source, filename);
   } catch (error) {
-    if (/** @type {CodedError} */ (error).code !== 'ERR_INVALID_TYPESCRIPT_SYNTAX') throw error;
-    return undefined;
+    if (error instanceof SyntaxError) return /** @type {CodedError} */ (error);
+    throw error;
   }
 }
 
-/** @type {(source: string, filename: string) => string} As the loaders do it: not for an installed package. */
-function stripModuleTypes(source, filename) {
+/** @type {(source: string, filename: string, url?: string) => string} As the loaders do it: not for an installed package. */
+function stripModuleTypes(source, filename, url = require('internal/modules/resolution').urlOf(filename)) {
   if (filename.includes('/node_modules/')) {
     throw require('internal/modules/errors').ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING(filename);
   }
   const strip = () => stripTypes(source, filename);
-  return require('internal/modules/shared').codeStoreFor(filename)?.stripped(source, filename, strip) ?? strip();
+  const code = require('internal/modules/shared').codeStoreFor(filename)?.stripped(source, filename, strip) ?? strip();
+  // It tells a debugger that the text is not the file's.
+  return url.startsWith('file:') ? `${code}\n\n//# sourceURL=${url}` : code;
 }
 
 /** @type {(code: string, options?: { mode?: string, sourceUrl?: string, sourceMap?: boolean }) => string} */

@@ -36,8 +36,9 @@ function describePlace(error) {
   const place = keptPlaces.get(/** @type {object} */ (error)) ?? binding('jobs').errorLocation(error);
   if (!place) return '';
   const [file, line, text, start, end] = require('internal/modules/source_map_support').originalPlace(place);
-  // V8 places an error that has no stack trace of its own at the call above.
-  if (file === undefined || /^node:internal\/(?:errors|process\/uncaught)/.test(file)) return '';
+  // V8 places an error that has no stack trace of its own at the call above. That of bad TypeScript is in its stack.
+  if (file === undefined || /^node:internal\/(?:errors|modules\/(?:input|typescript)|process\/uncaught)/.test(file))
+    return '';
   const MAX_SHOWN = 1000;
   const from = start > MAX_SHOWN / 2 && text.length > MAX_SHOWN ? start - 80 : 0;
   const indent = text.slice(from, start).replace(/[^\t]/g, ' ');

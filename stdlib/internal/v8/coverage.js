@@ -1,6 +1,8 @@
 'use strict';
 // V8's counts of what has run, and the files of them that NODE_V8_COVERAGE asks for.
 
+const { URL } = require('internal/url');
+
 /** @typedef {{ startOffset: number, endOffset: number, count: number }} Range */
 /** @typedef {{ functionName: string, ranges: Range[], isBlockCoverage: boolean }} FunctionCoverage */
 /** @typedef {{ scriptId: string, url: string, functions: FunctionCoverage[], text?: string }} ScriptCoverage */
@@ -32,8 +34,10 @@ function sourceMapsOf(scripts) {
   /** @type {Record<string, CachedSourceMap>} */
   const maps = {};
   for (const { scriptId, url } of scripts.filter((script) => Object.hasOwn(sources, script.scriptId))) {
-    const map = require('internal/modules/source_map_support').readMap(url, sources[scriptId]);
-    maps[url] = { lineLengths: map?.lineLengths ?? [], data: map?.payload ?? null, url: null };
+    const { findReference, readMap } = require('internal/modules/source_map_support');
+    const [reference = 'data:', map] = [findReference(sources[scriptId]), readMap(url, sources[scriptId])];
+    const remote = URL.canParse(reference) && !reference.startsWith('data:') ? reference : null;
+    maps[url] = { lineLengths: map?.lineLengths ?? [], data: map?.payload ?? null, url: remote };
   }
   return maps;
 }

@@ -252,7 +252,8 @@ function compileScript(source, filename, format) {
 
 /** @type {(this: CommonJs, content: string, filename: string, format?: string) => unknown} */
 Module.prototype._compile = function _compile(content, filename, format) {
-  const isTyped = format?.endsWith('typescript');
+  // A module that require() refuses is refused whatever it holds.
+  const isTyped = format?.endsWith('typescript') && !(format.startsWith('module') && getOption('--no-require-module'));
   const source = isTyped ? require('internal/modules/typescript').stripModuleTypes(content, filename) : content;
   const wrapper = format?.startsWith('module') ? undefined : compileScript(source, filename, format);
   if (wrapper === undefined) {

@@ -1,6 +1,7 @@
 'use strict';
 // Where a graph of modules has top-level await, for --experimental-print-required-tla.
 
+const { defaultLoad, pathOf, textOf } = require('internal/modules/esm/defaults');
 const { native, Slot } = require('internal/modules/esm/record');
 
 /** @import { AnyRecord } from 'internal/modules/esm/types' */
@@ -18,28 +19,41 @@ function isAtTopLevel(source, offset) {
   return native.hasTopLevelAwait(module);
 }
 
-/** @type {(file: string, source: string, offset: number) => string} */
-function describePlace(file, source, offset) {
+/** @typedef {{ url: string, line: number, column: number, sourceLine: string }} Place  Both count from 1. */
+
+/** @type {(url: string, source: string, offset: number) => Place} */
+function placeAt(url, source, offset) {
   const before = source.slice(0, offset).split('\n');
-  const line = source.split('\n')[before.length - 1];
-  return `${file}:${before.length}\n\n${line}\n${before[before.length - 1].replace(/[^\t]/g, ' ')}^\n\n`;
+  const line = before.length;
+  const sourceLine = source.split(/\r?\n/)[line - 1];
+  return Object.setPrototypeOf({ url, line, column: before[line - 1].length + 1, sourceLine }, null);
 }
 
-/** @type {(root: AnyRecord) => string} */
-function describeAwaits(root) {
-  const { defaultLoad, pathOf, textOf } = require('internal/modules/esm/defaults');
+/** @type {(root: AnyRecord) => Place[]} */
+function findAwaits(root) {
   const graph = new Set([root]);
-  let text = '';
+  const places = [];
   for (const record of graph) {
     for (const dependency of record.dependencies ?? []) graph.add(dependency);
-    const file = pathOf(record.url);
-    if (!record.isSource || !native.hasTopLevelAwait(record) || !/\.m?js$/.test(`${file}`)) continue;
+    if (!record.isSource || !native.hasTopLevelAwait(record) || !/\.m?js$/.test(`${pathOf(record.url)}`)) continue;
     const source = textOf(defaultLoad(record.url, {}).source);
     for (const { index } of source.matchAll(AWAIT)) {
-      if (isAtTopLevel(source, index)) text += describePlace(`${file}`, source, index);
+      if (isAtTopLevel(source, index)) places.push(placeAt(record.url, source, index));
     }
   }
-  return text;
+  return places;
 }
 
-module.exports = { describeAwaits };
+/** @param {Place} place */
+function describePlace({ url, line, column, sourceLine }) {
+  return `${pathOf(url)}:${line}\n\n${sourceLine}\n${sourceLine.slice(0, column - 1).replace(/[^\t]/g, ' ')}^\n\n`;
+}
+
+/** @type {(error: Error, root: AnyRecord) => void} */
+function showAwaits(error, root) {
+  const places = findAwaits(root);
+  Object.defineProperty(error, 'topLevelAwaitLocations', { value: places, writable: true, configurable: true });
+  error.stack = places.map(describePlace).join('') + error.stack;
+}
+
+module.exports = { showAwaits };

@@ -47,7 +47,7 @@ class BuiltinModule {
   /** @type {(record: View, names: string[]) => void} */
   #fill(record, names) {
     record.setExport('default', this.exported);
-    for (const name of names) record.setExport(name, this.#valueOf(name));
+    for (let i = 0; i < names.length; i++) record.setExport(names[i], this.#valueOf(names[i]));
   }
 
   /** @type {(wanted?: string[]) => View} With all names, unless told which. */

@@ -85,6 +85,8 @@ function checkAttributeNames(url, attributes) {
 function checkType(url, format, attributes) {
   const isType = (/** @type {unknown} */ name) => name === 'json' || (name === 'text' && importsText());
   const wanted = typeIn(attributes);
+  // A hook may choose the format of text without the option.
+  if (wanted === 'text' && format === 'text') return;
   if (wanted !== undefined && !isType(wanted)) throw errors().ERR_IMPORT_ATTRIBUTE_UNSUPPORTED('type', wanted, url);
   if (wanted === undefined && isType(format)) throw errors().ERR_IMPORT_ATTRIBUTE_MISSING(url, format);
   if (wanted !== undefined && wanted !== format) throw errors().ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE(url, wanted);

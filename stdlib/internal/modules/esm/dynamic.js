@@ -32,6 +32,22 @@ function resolveOnce(specifier, parentUrl, attributes) {
   return /** @type {import('./loader').Resolution} */ (resolutions.get(key));
 }
 
+/** @this {unknown[]} */
+function* iterateArray() {
+  for (let i = 0; i < this.length; i++) yield this[i];
+}
+
+/** @type {<Result>(work: () => Result) => Result} A program may have deleted the iterator of arrays. The loader's own steps borrow one. */
+function withArrayIterator(work) {
+  if (Symbol.iterator in Array.prototype) return work();
+  Reflect.set(Array.prototype, Symbol.iterator, iterateArray);
+  try {
+    return work();
+  } finally {
+    Reflect.deleteProperty(Array.prototype, Symbol.iterator);
+  }
+}
+
 /** @type {(specifier: string, parentUrl: string, attributes?: Record<string, string>, phase?: string) => Promise<object>} */
 async function importModule(specifier, parentUrl, attributes = NO_ATTRIBUTES, phase = 'evaluation') {
   // The importer, and the graph that it is part of, run to their end first.
@@ -39,10 +55,10 @@ async function importModule(specifier, parentUrl, attributes = NO_ATTRIBUTES, ph
   const waiting = features.hooks?.asyncLoader();
   const record = waiting
     ? await waiting.fetch(specifier, parentUrl, attributes)
-    : fetchRecord(resolveOnce(specifier, parentUrl, attributes), attributes);
+    : withArrayIterator(() => fetchRecord(resolveOnce(specifier, parentUrl, attributes), attributes));
   if (phase === 'source') return record.moduleSource();
   if (waiting) await waiting.complete(record);
-  await evaluate(link(record));
+  await evaluate(withArrayIterator(() => link(record)));
   if (!settings().compiled?.isCompiled(parentUrl)) return record.namespace;
   return require('internal/modules/esm/loose_imports').namespaceOf(record, parentUrl);
 }

@@ -69,7 +69,8 @@ class CommonJsRecord extends ModuleRecord {
   fillExports() {
     const exported = this.load();
     const wasModule = settings().compiled?.isCompiled(this.filename) && readExport(exported, '__esModule');
-    for (const name of this.names) {
+    for (let i = 0; i < this.names.length; i++) {
+      const name = this.names[i];
       if (name === 'module.exports' || (name === 'default' && !wasModule)) this.setExport(name, exported);
       else this.setExport(name, readExport(exported, name));
     }

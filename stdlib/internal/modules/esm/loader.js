@@ -88,7 +88,9 @@ class SourceRecord extends ModuleRecord {
       }
     }
     if (filename !== undefined) Object.assign(meta, { dirname: directoryOf(filename), filename });
-    Object.assign(meta, { main: url === entry.url, resolve, url });
+    // On the hooks' own thread, it would have to wait for itself.
+    const canResolve = !features.hooks?.areServedHere();
+    Object.assign(meta, { main: url === entry.url, ...(canResolve && { resolve }), url });
   }
 }
 
@@ -128,7 +130,7 @@ function createRecord(url, loaded) {
     case 'module-typescript':
     case 'commonjs-typescript': {
       const text = textOf(source ?? defaultLoad(url, NO_ATTRIBUTES).source);
-      const stripped = require('internal/modules/typescript').stripModuleTypes(text, pathOf(url) ?? url);
+      const stripped = require('internal/modules/typescript').stripModuleTypes(text, pathOf(url) ?? url, url);
       const baseFormat = format === 'typescript' ? undefined : format.slice(0, format.indexOf('-'));
       return createRecord(url, { format: baseFormat, source: stripped, isCustom: true, requiresAsImport });
     }
@@ -198,8 +200,8 @@ function link(root) {
     record.dependencies ??= (requests ?? []).map(({ specifier, attributes }, index) =>
       fetchRecord(resolveImport(specifier, record.url, attributes), attributes, record, index),
     );
-    for (const [index, dependency] of record.dependencies.entries()) {
-      if (requests?.[index].phase !== 'source') pending.add(dependency);
+    for (let index = 0; index < record.dependencies.length; index++) {
+      if (requests?.[index].phase !== 'source') pending.add(record.dependencies[index]);
     }
   }
   try {
@@ -230,6 +232,7 @@ module.exports = {
   isLoaded,
   keyOf,
   link,
+  loadedUrls: () => Array.from(records.values(), ({ url }) => url),
   NO_ATTRIBUTES,
   precompileModule,
   resolveImport,

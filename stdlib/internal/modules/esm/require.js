@@ -51,7 +51,7 @@ function refuseCycle(root, filename, from) {
 function asyncGraphError(record, filename, parent) {
   const showsPlaces = Boolean(getOption('--experimental-print-required-tla'));
   const error = errors().ERR_REQUIRE_ASYNC_MODULE(filename, parent, showsPlaces);
-  if (showsPlaces) error.stack = require('internal/modules/esm/awaits').describeAwaits(record) + error.stack;
+  if (showsPlaces) require('internal/modules/esm/awaits').showAwaits(error, record);
   return error;
 }
 
