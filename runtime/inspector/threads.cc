@@ -64,10 +64,12 @@ bool list_thread(uint32_t id, std::string description) {
   return is_held;
 }
 
-void list_worker(uint32_t id, std::string description) {
-  if (!list_thread(id, std::move(description))) return;
+// True if it has waited for a debugger.
+bool list_worker(uint32_t id, std::string description, bool wants_debugger) {
+  if (!list_thread(id, std::move(description)) && !wants_debugger) return false;
   Agent::current().expect_debugger(true);
   Agent::current().wait_for_debugger();
+  return true;
 }
 
 EVPACK_BINDINGS(inspector_threads, effect<list_worker>("listWorker"));

@@ -6,6 +6,7 @@ const { Session } = require('node:inspector/promises');
 const { test } = require('node:test');
 const vm = require('node:vm');
 const { Worker } = require('node:worker_threads');
+const { project } = require('./project');
 
 function connected(t, Class = Session) {
   const session = new Class();
@@ -201,4 +202,45 @@ test('a debugger sees the requests of http2, with their bodies', () => {
     console.log(atob((await session.post('Network.getResponseBody', { requestId })).body));
     client.close(); server.close();`;
   assert.equal(printedWith('--experimental-network-inspection', body), 'echo\n');
+});
+
+test('an event that lacks a field is refused once a session listens', () => {
+  const code = `const session = new inspector.Session(); session.connect(); session.post('Network.enable');
+    try { inspector.Network.loadingFinished({ requestId: '1' }); } catch (error) { error.message }`;
+  const { stdout } = project({}).run(['--experimental-network-inspection', '-p', code]);
+  assert.equal(stdout, 'Missing timestamp in event\n');
+});
+
+test('changes to a storage reach a session', () => {
+  const code = `const session = new inspector.Session(); session.connect(); session.post('DOMStorage.enable');
+    session.on('inspectorNotification', ({ method, params }) => console.log(method, params.oldValue, params.newValue));
+    sessionStorage.setItem('a', 1); sessionStorage.setItem('a', 2);`;
+  const options = ['--experimental-storage-inspection', '--localstorage-file=db'];
+  assert.equal(
+    project({}).run([...options, '-e', code]).stdout,
+    'DOMStorage.domStorageItemAdded undefined 1\nDOMStorage.domStorageItemUpdated 1 2\n',
+  );
+});
+
+test('a worker that has waited for a debugger pauses at its start', async (t) => {
+  const session = connected(t);
+  await session.post('NodeWorker.enable', { waitForDebuggerOnStart: true });
+  const attached = once(session, 'NodeWorker.attachedToWorker');
+  const exited = once(new Worker(`${project({ 'a.js': 'Date.now()' }).directory}/a.js`), 'exit');
+  const [
+    {
+      params: { sessionId },
+    },
+  ] = await attached;
+  const send = (method) =>
+    session.post('NodeWorker.sendMessageToWorker', { sessionId, message: JSON.stringify({ id: 1, method }) });
+  const reasons = [];
+  session.on('NodeWorker.receivedMessageFromWorker', ({ params: { message } }) => {
+    const { method, params } = JSON.parse(message);
+    if (method === 'Debugger.paused' && reasons.push(params.reason)) send('Debugger.resume');
+  });
+  await send('Debugger.enable');
+  await send('Runtime.runIfWaitingForDebugger');
+  await exited;
+  assert.deepEqual(reasons, ['Break on start']);
 });

@@ -80,7 +80,6 @@ function openAsOptionsSay() {
 
 /** Pauses at the first of the program's code that runs from now on. */
 function breakOnStart() {
-  if (listening === undefined) return;
   const session = new (require('internal/inspector/session').Session)();
   /** @type {Array<number | undefined>} */
   const breaks = [];
@@ -96,4 +95,14 @@ function breakOnStart() {
   native().explainNextPause('Break on start');
 }
 
-module.exports = { breakOnStart, close, open, openAsOptionsSay, openOnSignal, url: () => listening?.url };
+const breakIfListening = () => listening && breakOnStart();
+
+module.exports = {
+  breakIfListening,
+  breakOnStart,
+  close,
+  open,
+  openAsOptionsSay,
+  openOnSignal,
+  url: () => listening?.url,
+};

@@ -11,7 +11,8 @@ const SERVER_ERROR = -32000;
 /** A request that V8 answers with an empty result, and no effect. */
 const NO_OPERATION = 'Runtime.releaseObjectGroup';
 /** They read what the program has, and a debugger's connection is on another thread. */
-const THREAD_METHODS = /^(DOMStorage\.getDOMStorageItems|IO\.(close|read)|Network\.loadNetworkResource)$/;
+const THREAD_METHODS =
+  /^(DOMStorage\.getDOMStorageItems|IO\.(close|read)|Network\.loadNetworkResource|Storage\.getStorageKey)$/;
 const NODE_EVENT = /^\{"method":"(?:NodeRuntime|Network|DOMStorage)\./;
 
 /** @typedef {Record<string, unknown>} Params */
@@ -32,8 +33,9 @@ function describeRefusal(thrown) {
 function answerHere(request) {
   const { method, params } = parse(request);
   const [domain, name] = method.split('.');
-  const { methods } =
-    domain === 'DOMStorage' ? require('internal/inspector/storage') : require('internal/inspector/resources');
+  const { methods } = domain.endsWith('Storage')
+    ? require('internal/inspector/storage')
+    : require('internal/inspector/resources');
   try {
     return { result: methods[name](params) ?? {} };
   } catch (error) {
@@ -55,6 +57,12 @@ function parseRequest(text) {
     return undefined;
   }
 }
+
+/** This thread's open connections. @type {Set<Connection>} */
+const connections = new Set();
+
+/** @param {string} domain */
+const isEnabledHere = (domain) => connections.values().some((connection) => connection.hasEnabled(domain));
 
 class Connection {
   /** @type {object | undefined} */
@@ -83,6 +91,12 @@ class Connection {
     const receive = (/** @type {string} */ text) =>
       NODE_EVENT.test(text) ? this.#filter(parse(text)) : deliver(this.#unwrapped(text));
     this.#session = target ? native.connectTo(target.threadId, target.isDebugger, receive) : native.connect(receive);
+    connections.add(this);
+  }
+
+  /** @param {string} domain */
+  hasEnabled(domain) {
+    return this.#enabled.has(domain);
   }
 
   /** @param {string} text */
@@ -106,6 +120,7 @@ class Connection {
   }
 
   close() {
+    connections.delete(this);
     this.#workers?.methods.disable({});
     this.#targets?.close();
     if (this.#session !== undefined) native.close(this.#session);
@@ -162,7 +177,7 @@ class Connection {
   /** @type {(id: unknown, method: string, params: unknown) => void} */
   #askThread(id, method, params) {
     if (this.#session === undefined) return;
-    const expression = `process.getBuiltinModule('inspector')[Symbol.for('evpack.answer')](${stringify(stringify({ method, params }))})`;
+    const expression = `process.getBuiltinModule('inspector').url[Symbol.for('evpack.answer')](${stringify(stringify({ method, params }))})`;
     this.#askedThread.add(id);
     native.send(
       this.#session,
@@ -192,4 +207,4 @@ class Connection {
   }
 }
 
-module.exports = { Connection, answerHere, parameter, refusal };
+module.exports = { Connection, answerHere, isEnabledHere, parameter, refusal };

@@ -13,8 +13,11 @@ let asyncHook;
 
 /** Lets a debugger look at a program that has ended. */
 function lingerForDebuggers() {
-  if (!native.hasDebugger()) return;
-  if (binding('core').isMainThread()) binding('core').writeAll(2, 'Waiting for the debugger to disconnect...\n');
+  // A worker's sessions hear of its end even if none of them holds it.
+  if (binding('core').isMainThread()) {
+    if (!native.hasDebugger()) return;
+    binding('core').writeAll(2, 'Waiting for the debugger to disconnect...\n');
+  }
   native.waitForDisconnection();
 }
 

@@ -18,6 +18,7 @@ const ADDED_DOMAINS = {
     commands: 'disable enable notifyWhenWaitingForDisconnect',
     events: 'waitingForDebugger waitingForDisconnect',
   },
+  Storage: { commands: 'getStorageKey', events: '' },
   Target: { commands: 'getTargets setAutoAttach', events: 'attachedToTarget detachedFromTarget targetCreated' },
   NodeWorker: {
     commands: 'detach disable enable sendMessageToWorker',

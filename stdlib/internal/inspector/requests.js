@@ -4,7 +4,7 @@
 const { Buffer } = require('buffer');
 const { subscribe } = require('diagnostics_channel');
 const { kExchange } = require('internal/http2/symbols');
-const { Network } = require('inspector');
+const { Network } = require('internal/inspector/events');
 
 /** @typedef {Record<string, unknown>} Headers */
 /** @typedef {import('./types').ClientRequest} ClientRequest */

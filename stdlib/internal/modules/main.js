@@ -42,7 +42,7 @@ function runEntry(main) {
 function prepare() {
   Module._preloadModules(getOptions('--require'));
   if (getOption('--frozen-intrinsics')) require('internal/process/intrinsics').freezeIntrinsics();
-  if (getOption('--inspect-brk')) require('internal/inspector/activation').breakOnStart();
+  if (getOption('--inspect-brk')) require('internal/inspector/activation').breakIfListening();
 }
 
 /** @type {(source: string, module: CommonJs) => void} A packed app has been told by its build. */

@@ -29,6 +29,7 @@ const LEGACY_BINDINGS = {
   config: () => ({ hasIntl: true, hasOpenSSL: true, hasInspector: true, bits: 64 }),
   constants: () => Object.fromEntries(['os', 'fs', 'crypto', 'zlib'].map((id) => [id, require(id).constants])),
   fs: () => ({ FSReqCallback: class FSReqCallback {}, writeBuffers }),
+  inspector: () => ({ isEnabled: () => require('inspector').url() !== undefined }),
   natives: () => Object.fromEntries(require('module').builtinModules.map((/** @type {string} */ id) => [id, ''])),
   spawn_sync: () => require('internal/child_process/blocking').spawner,
   tty_wrap: () => ({ TTY, isTTY: require('tty').isatty }),

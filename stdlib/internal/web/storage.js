@@ -26,9 +26,17 @@ class Table {
   /** SQLite's data_version when the bytes were counted. Another process's change moves it on. */
   #countedAt = -1;
 
-  /** @param {string} path */
-  constructor(path) {
+  /** Tells debuggers. @type {((change: string, details?: object) => void) | undefined} */
+  #report;
+
+  /**
+   * @param {string} path
+   * @param {boolean} isLocal
+   */
+  constructor(path, isLocal) {
     this.path = path;
+    if (getOption('--experimental-storage-inspection'))
+      this.#report = (change, details) => require('internal/inspector/storage').reportChange(isLocal, change, details);
   }
 
   /** @type {<Sql extends string>(sql: Sql, ...values: unknown[]) => Array<Sql extends `SELECT ${'key' | 'value'} ${string}` ? Uint8Array : number>} The first column of each row. Keys and values are bytes. */
@@ -82,9 +90,11 @@ class Table {
     if (this.#bytes + growth > QUOTA_BYTES) {
       throw new (require('internal/web/dom_exception').QuotaExceededError)('Setting the value exceeded the quota');
     }
+    const oldValue = this.#report && this.get(key);
     const sql = 'INSERT INTO nodejs_webstorage VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value';
     this.#query(sql, encode(key), encode(value));
     this.#bytes += growth;
+    this.#report?.(oldValue === undefined ? 'ItemAdded' : 'ItemUpdated', { key, oldValue, newValue: value });
   }
 
   /** @param {string} key */
@@ -92,11 +102,13 @@ class Table {
     const size = this.#sizeOf(key);
     this.#query('DELETE FROM nodejs_webstorage WHERE key = ?', encode(key));
     this.#bytes -= size;
+    this.#report?.('ItemRemoved', { key });
   }
 
   clear() {
     this.#query('DELETE FROM nodejs_webstorage');
     this.#bytes = 0;
+    this.#report?.('ItemsCleared');
   }
 }
 
@@ -146,9 +158,9 @@ class Storage {
 }
 defineInterface(Storage);
 
-/** @type {(path: string) => Storage} Items are also properties, unless the prototype has one of that name. */
-function openStorage(path) {
-  const table = new Table(path);
+/** @type {(path: string, isLocal: boolean) => Storage} Items are also properties, unless the prototype has one of that name. */
+function openStorage(path, isLocal) {
+  const table = new Table(path, isLocal);
   const target = Object.create(Storage.prototype);
   /** @type {(key: string | symbol) => string | undefined} */
   const item = (key) => (typeof key === 'symbol' || key in target ? undefined : table.get(key));
@@ -189,7 +201,7 @@ Object.defineProperty(Storage.prototype, Symbol.for('nodejs.util.inspect.custom'
 /** @returns {Storage | undefined} */
 function openLocalStorage() {
   const path = getOption('--localstorage-file');
-  if (path) return openStorage(path);
+  if (path) return openStorage(path, true);
   process.emitWarning(
     'localStorage is not available because --localstorage-file was not provided.',
     'ExperimentalWarning',
@@ -197,4 +209,4 @@ function openLocalStorage() {
   return undefined;
 }
 
-module.exports = { Storage, openLocalStorage, openSessionStorage: () => openStorage(':memory:') };
+module.exports = { Storage, openLocalStorage, openSessionStorage: () => openStorage(':memory:', false) };

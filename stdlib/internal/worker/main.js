@@ -86,21 +86,24 @@ function restrictProcess(hasChannel) {
   }
 }
 
-/** Waits here if a debugger has asked for that. @param {string} url */
-function listForDebuggers(url) {
+/** @type {(url: string, wantsDebugger: boolean) => boolean} Whether it has waited for one, as a debugger may ask too. */
+function listForDebuggers(url, wantsDebugger) {
   const { threadId, threadName } = thread;
   const title = `[worker ${threadId}] ${threadName}`.trimEnd();
-  binding('inspector_threads').listWorker(
+  return binding('inspector_threads').listWorker(
     threadId,
     JSON.stringify({ workerId: `${threadId}`, type: 'worker', title, url }),
+    wantsDebugger,
   );
 }
 
-/** @param {{ code?: string, url?: string, path?: string }} program */
-function runProgram({ code, url, path }) {
+/** @param {{ code?: string, url?: string, path?: string, wantsDebugger?: boolean }} program */
+function runProgram({ code, url, path, wantsDebugger = false }) {
   const modules = require('internal/modules/main');
-  listForDebuggers(url ?? (path === undefined ? '' : require('internal/modules/resolution').urlOf(path)));
+  const listedUrl = url ?? (path === undefined ? '' : require('internal/modules/resolution').urlOf(path));
+  const hasWaited = listForDebuggers(listedUrl, wantsDebugger);
   modules.prepare();
+  if (hasWaited && code === undefined) require('internal/inspector/activation').breakOnStart();
   parent.post(['online']);
   if (code !== undefined) require('internal/modules/input').runSource(code, '[worker eval]');
   else if (url !== undefined) require('internal/modules/esm/entry').runModuleFile(url);

@@ -64,7 +64,8 @@ function readSettings(source, options) {
       limits.map((limit) => [limit, /** @type {Record<string, number>} */ (resourceLimits)[limit]]),
     ),
   };
-  return { program, name: name.trim() || 'WorkerThread', native };
+  const wantsDebugger = native.execArgv?.some((option) => /^--inspect-brk(=|$)/.test(option));
+  return { program: { ...program, wantsDebugger }, name: name.trim() || 'WorkerThread', native };
 }
 
 module.exports = { kStdlibProgram, readSettings };

@@ -18,7 +18,7 @@ export type PortPair = { port1: Port; port2: Port };
 /** How an object of the stdlib travels: the module that revives it, and what it is made from. */
 export type Description = { module: string; data: unknown };
 
-export type Program = { code?: string; path?: string; stdlib?: string; url?: string };
+export type Program = { code?: string; path?: string; stdlib?: string; url?: string; wantsDebugger?: boolean };
 
 export interface WorkerOptions extends ProgramSlots, Partial<Slotted> {
   argv?: unknown[] | null;
