@@ -8,6 +8,7 @@ const { IdleMark } = require('internal/http/idle_mark');
 const { launchProxies } = require('internal/http/options');
 const { extend } = require('internal/http/state');
 const { kConnectOptions, kProxyFor } = require('internal/http/symbols');
+const { kIsIdle } = require('internal/net/symbols');
 const { validateNumber, validateOneOf } = require('internal/validators');
 const net = require('net');
 
@@ -175,6 +176,7 @@ function onFree(socket, options) {
     this.totalSocketCount > this.maxTotalSockets;
   if (isFull || !this.keepSocketAlive(socket)) return void socket.destroy();
   socket._httpMessage = null;
+  socket[kIsIdle] = true;
   socket.on('error', onIdleError);
   if (socket[kMembership]) socket[kMembership].idleMark = new IdleMark(socket);
   this.freeSockets[name] = free;
@@ -203,6 +205,7 @@ function wake(socket) {
   const membership = socket[kMembership];
   if (membership?.idleMark?.hasStrayInput()) socket.destroy();
   if (membership) membership.idleMark = undefined;
+  socket[kIsIdle] = false;
   return !socket.destroyed;
 }
 

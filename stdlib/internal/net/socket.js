@@ -16,6 +16,7 @@ const {
   kOnConnected,
   kOnDrain,
   kOnEnd,
+  kIsIdle,
   kOnRead,
   kOnShutdown,
   kRelease,
@@ -38,6 +39,7 @@ const kWaiting = Symbol('waiting');
  * @typedef {{
  *   [kClosedHandle]: import('internal/net/types').SocketHandle | null,
  *   [kEndedByPeer]: boolean,
+ *   [kIsIdle]?: boolean,
  *   [kReader]: BufferReader | undefined,
  *   [kWaiting]: { done: Done, syscall: string, context: ReturnType<typeof getAsyncContext> } | null,
  * }} SocketSlots
@@ -208,6 +210,8 @@ const streamMethods = {
   /** @param {Uint8Array} chunk */
   [kOnRead](chunk) {
     if (this.destroyed) return;
+    // Whoever has taken it from the pool by hand listens to it.
+    if (this[kIsIdle] && this.listenerCount('data') + this.listenerCount('readable') === 0) return void this.destroy();
     this._unrefTimer();
     const wantsMore = this[kReader] === undefined ? this.push(chunk) : this[kReader].deliver(this, chunk);
     if (!wantsMore) this._handle?.readStop();

@@ -13,6 +13,8 @@ const kBlockList = Symbol('blockList');
 const kConnectionClosed = Symbol('connectionClosed');
 const kCreateHandle = Symbol('createHandle');
 const kHandle = Symbol('handle');
+/** Set while a socket rests in a pool: any input then ends it. */
+const kIsIdle = Symbol('isIdle');
 const kOnConnected = Symbol('onConnected');
 const kRelease = Symbol('release');
 const kReopen = Symbol('reopen');
@@ -27,6 +29,7 @@ module.exports = /** @type {const} */ ({
   kConnectionClosed,
   kCreateHandle,
   kHandle,
+  kIsIdle,
   kOnConnected,
   kRelease,
   kReopen,

@@ -99,3 +99,18 @@ test('end() tells its callback of a write that failed, however late it is called
   request.write('body');
   assert.deepEqual([await end(), await end()], [failure, failure]);
 });
+
+test('a pooled socket is closed as soon as its server speaks unasked', async (t) => {
+  let serverSide;
+  const server = await serve(t, (req, res) => {
+    serverSide = req.socket;
+    res.end();
+  });
+  const agent = keepAliveAgent(t);
+  const freed = once(agent, 'free');
+  await download(server.url, { agent });
+  const [socket] = await freed;
+  serverSide.write('HTTP/1.1 200 OK\r\n');
+  await once(socket, 'close');
+  assert.deepEqual(Object.keys(agent.freeSockets), []);
+});
