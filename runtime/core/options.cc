@@ -29,7 +29,7 @@ constexpr std::string_view kWithValue =
     " --test-global-setup --test-rerun-failures"
     " --tls-keylog --trace-event-categories --trace-event-file-pattern --trace-require-module --unhandled-rejections"
     " --use-largepages --v8-pool-size --experimental-package-map --es-module-specifier-resolution --watch-kill-signal"
-    " --experimental-specifier-resolution ";
+    " --experimental-specifier-resolution --allow-fs-read --allow-fs-write --security-revert ";
 
 // Each may also be written with "--no-".
 constexpr std::string_view kSwitches =
@@ -59,19 +59,20 @@ constexpr std::string_view kSwitches =
     " --experimental-test-module-mocks --experimental-test-snapshots --experimental-top-level-await"
     " --experimental-vfs --experimental-vm-modules --experimental-wasi-unstable-preview1 --experimental-wasm-modules"
     " --experimental-web-worker --experimental-websocket --experimental-webstorage --experimental-worker"
-    " --experimental-worker-inspection ";
+    " --experimental-worker-inspection --allow-addons --allow-child-process --allow-ffi --allow-inspector --allow-net"
+    " --allow-wasi --allow-worker --watch ";
 
 // Going on without one of these would drop a protection, or run something other than what was asked for.
 constexpr std::string_view kRefused =
     " --build-sea --build-snapshot --enable-fips --experimental-config-file --experimental-default-config-file"
     " --experimental-permission --experimental-sea-config --force-fips --permission-audit"
-    " --permission --run --snapshot-blob --watch --watch-path ";
+    " --permission --run --snapshot-blob --watch-path ";
 
 // NODE_OPTIONS may hold all of Node's other options, and of V8's only those in the second list.
 constexpr std::string_view kCommandLineOnly =
     " --check --env-file --env-file-if-exists --eval --experimental-test-tag-filter --expose-internals --help"
     " --interactive --print --test --test-concurrency --test-force-exit --test-timeout --test-update-snapshots"
-    " --v8-options --version ";
+    " --security-revert --v8-options --version --watch ";
 constexpr std::string_view kEngineFlagsInEnvironment =
     " --disallow-code-generation-from-strings --enable-etw-stack-walking --expose-gc"
     " --interpreted-frames-native-stack --jitless --max-heap-size --max-old-space-size --max-semi-space-size"
@@ -135,6 +136,7 @@ void check_combination(std::span<const NodeOption> options) {
     if (has(first) && has(second))
       throw Error("", absl::StrCat("either ", first, " or ", second, " can be used, not both"));
   }
+  if (has("--watch") && !has("--test")) throw Error("", "--watch is not available in evpack, except with --test");
   for (const std::string_view profiler : {"--cpu-prof", "--heap-prof"}) {
     for (const std::string_view setting : {"-name", "-dir", "-interval"}) {
       if (has(absl::StrCat(profiler, setting)) && !has(profiler))
@@ -159,7 +161,7 @@ void check_allowed_in_environment(const std::string& name, std::string_view word
 std::string old_space_flag(const std::string& percentage) {
   double share = 0;
   if (!absl::SimpleAtod(percentage, &share) || !(share > 0 && share <= 100)) {
-    throw Error("", "--max-old-space-size-percentage must be greater than 0 and up to 100");
+    throw Error("", "--max-old-space-size-percentage must be greater than 0 and up to 100. Got: " + percentage);
   }
   const uint64_t limit = uv_get_constrained_memory();
   const uint64_t megabytes = std::min(uv_get_total_memory(), limit > 0 ? limit : UINT64_MAX) >> 20;
@@ -211,6 +213,11 @@ size_t parse_node_options(std::span<const std::string> words, LaunchArguments& l
     if (option.has_value) option.value = word.substr(equals + 1);
 
     if (lists(kRefused, option.name)) throw Error("", option.name + " is not available in evpack");
+    if (option.name == "--debug" || option.name == "--debug-brk") {
+      throw Error("",
+                  "[DEP0062]: `node --debug` and `node --debug-brk` are invalid. "
+                  "Please use `node --inspect` and `node --inspect-brk` instead.");
+    }
     if (source == OptionSource::kEnvironment) check_allowed_in_environment(option.name, word);
 
     const bool value_follows = next < words.size() && !is_option(words[next]);
@@ -234,10 +241,12 @@ size_t parse_node_options(std::span<const std::string> words, LaunchArguments& l
       launch.engine_flags.push_back(fit_heap_flag(word, excess));
     }
     check_value(option);
-    if (option.name == "--max-old-space-size-percentage") {
-      launch.engine_flags.push_back(fit_heap_flag(old_space_flag(option.value), excess));
-    }
     launch.options.push_back(std::move(option));
+  }
+  // Last, because it overrides --max-old-space-size wherever that stands.
+  for (const NodeOption& option : launch.options) {
+    if (option.name == "--max-old-space-size-percentage")
+      launch.engine_flags.push_back(fit_heap_flag(old_space_flag(option.value), excess));
   }
   if (source == OptionSource::kEnvironment && next < words.size() && words[next] == "--") {
     throw Error("", "-- is not allowed in NODE_OPTIONS");

@@ -80,11 +80,28 @@ function fromAsyncHooks(category) {
   return () => void hook.disable();
 }
 
+/** @param {string} category */
+function fromRequires(category) {
+  // The loader publishes only once a program has asked for this module.
+  const { subscribe, unsubscribe } = /** @type {typeof import('diagnostics_channel')} */ (
+    require('internal/modules/shared').loadBuiltin('diagnostics_channel')
+  );
+  const listeners = Object.entries({ start: 'b', end: 'e' }).map(([event, phase]) => ({
+    channel: `tracing:module.require:${event}`,
+    note: (/** @type {{ id: string }} */ { id }) => write(category, phase, `require('${id}')`, { id: '0x0' }),
+  }));
+  for (const { channel, note } of listeners) subscribe(channel, note);
+  return () => {
+    for (const { channel, note } of listeners) unsubscribe(channel, note);
+  };
+}
+
 /** @type {Record<string, (category: string) => () => void>} */
 const SOURCES = {
   'node.async_hooks': fromAsyncHooks,
   'node.dns.native': fromEntries('dns'),
   'node.http': fromEntries('http'),
+  'node.module_timer': fromRequires,
   'node.net.native': fromEntries('net'),
   'node.perf.timerify': fromEntries('function'),
   'node.perf.usertiming': fromEntries('mark', 'measure'),

@@ -157,3 +157,54 @@ test('--require loads an absolute path when the working directory is gone', () =
   const command = `mkdir gone; cd gone; rmdir ../gone; "${process.execPath}" -r "${app.directory}/b.js" -p 1`;
   assert.equal(`${execSync(command, { cwd: app.directory })}`, '1\n');
 });
+
+test('--secure-heap holds private keys, and its sizes are powers of two', () => {
+  const code = `const before = require('crypto').secureHeapUsed(), key = require('crypto').createECDH('prime256v1');
+    key.generateKeys(); [before.total, before.min, before.used, require('crypto').secureHeapUsed().used > 0].join()`;
+  assert.equal(app.run(['--secure-heap=32768', '--secure-heap-min=8', '-p', code]).stdout, '32768,8,0,true\n');
+  const { status, stderr } = app.run(['--secure-heap=1000', 'b.js']);
+  assert.equal(status, 9);
+  assert.match(stderr, /--secure-heap must be a power of 2/);
+});
+
+test('an option that would protect nothing ends the process', () => {
+  const outcomes = [
+    ['--allow-fs-read=/', 1, /--permission is required/],
+    ['--security-revert=CVE-0', 12, /unknown CVE \[CVE-0\]/],
+    ['--debug', 9, /use `node --inspect`/],
+  ];
+  for (const [option, code, words] of outcomes) {
+    const { status, stderr } = app.run([option, 'b.js']);
+    assert.equal(status, code, option);
+    assert.match(stderr, words);
+  }
+});
+
+test('--max-old-space-size-percentage wins over a size that follows it', () => {
+  const limit = (...options) => app.run([...options, '-p', 'v8.getHeapStatistics().heap_size_limit']).stdout;
+  const share = '--max-old-space-size-percentage=1';
+  assert.equal(limit(share, '--max-old-space-size=3001'), limit(share));
+});
+
+test('--help has colours only where they are wanted', () => {
+  const [coloured, plain] = ['1', '0'].map((level) => app.run(['--help'], { env: { FORCE_COLOR: level } }).stdout);
+  assert.notEqual(coloured, plain);
+  assert.equal(require('node:util').stripVTControlCharacters(coloured), plain);
+});
+
+test('--trace-sync-io names the blocking calls that come after the start', () => {
+  const { stderr } = app.run(['--trace-sync-io', '-e', 'fs.existsSync("."); setImmediate(() => fs.readdirSync("."))']);
+  assert.match(stderr, /WARNING: Detected use of sync API\n {4}at readdirSync/);
+  assert.doesNotMatch(stderr, /existsSync/);
+});
+
+test('the time of each require() goes to NODE_DEBUG and to the trace log', () => {
+  const env = { NODE_DEBUG: 'module_timer' };
+  const { stderr } = app.run(['--trace-event-categories=node.module_timer', 'main.js'], { env });
+  assert.match(stderr, /^MODULE_TIMER \d+:? \[.*\] \[\.\/b\]: [\d.]+ms$/m);
+  const { traceEvents } = JSON.parse(require('node:fs').readFileSync(`${app.directory}/node_trace.1.log`));
+  assert.deepEqual(
+    traceEvents.filter(({ name }) => name === "require('./b')").map(({ ph }) => ph),
+    ['b', 'e'],
+  );
+});

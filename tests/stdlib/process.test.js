@@ -128,11 +128,9 @@ test("a coded error has Node's own properties", () => {
 });
 
 test('an OpenSSL option that cannot take effect is named in a warning', () => {
-  for (const option of ['--secure-heap=4096', '--openssl-config=/dev/null']) {
-    const { status, stderr } = run('0', option);
-    assert.equal(status, 0);
-    assert.equal(stderr.includes(`${option.split('=')[0]} is not available`), 'evpack' in process.versions);
-  }
+  const { status, stderr } = run('0', '--openssl-config=/dev/null');
+  assert.equal(status, 0);
+  assert.equal(stderr.includes('--openssl-config is not available'), 'evpack' in process.versions);
 });
 
 test('a fatal "error" event says where it was emitted', () => {

@@ -38,5 +38,5 @@ module.exports = {
     throw ERR_CRYPTO_ENGINE_UNKNOWN(id);
   },
 
-  secureHeapUsed: () => ({ total: 0, used: 0, utilization: Number.NaN, min: 2 }),
+  secureHeapUsed: () => require('internal/crypto/secure_heap').secureHeapUsed(),
 };

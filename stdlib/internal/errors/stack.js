@@ -57,4 +57,4 @@ function setUnmappedFrameFormatter(formatter) {
   formatUnmappedFrame = formatter;
 }
 
-module.exports = { setFrameFormatter, setUnmappedFrameFormatter };
+module.exports = { ErrorPrepareStackTrace, setFrameFormatter, setUnmappedFrameFormatter };

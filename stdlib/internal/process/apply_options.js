@@ -22,33 +22,40 @@ const GLOBALS_BY_FEATURE = {
 
 /** The program can run without these. */
 const UNAVAILABLE_OPTIONS =
-  '--experimental-bench --experimental-shadow-realm --experimental-stream-iter --experimental-vfs ' +
-  '--experimental-web-worker --openssl-config --report-on-fatalerror --secure-heap ' +
-  '--trace-env-native-stack --trace-sync-io';
+  '--experimental-bench --experimental-stream-iter --experimental-vfs --experimental-web-worker --openssl-config ' +
+  '--report-on-fatalerror --trace-env-native-stack';
 
 const EXIT_BAD_OPTION = 9;
+const EXIT_UNKNOWN_REVERT = 12;
 
 /** @param {string} line */
 const complain = (line) => binding('core').writeAll(2, `${line}\n`);
 
-function printUsage() {
-  const [withValue, switches] = binding('options').names();
-  const options = `${withValue.replaceAll(/\S+/g, '$&=...')}${switches}`.trim().split(/ +/).sort();
-  binding('core').writeAll(
-    1,
-    `Usage: node [options] [ script.js ] [arguments]\n\nOptions:\n  ${options.join('\n  ')}\n`,
+/** @type {(problems: string[], code?: number) => void} */
+function refuse(problems, code = EXIT_BAD_OPTION) {
+  for (const problem of problems) complain(`${process.argv0}: ${problem}`);
+  if (problems.length > 0) process.reallyExit(code);
+}
+
+function checkProtections() {
+  const reverts = getOptions('--security-revert');
+  refuse(
+    reverts.map((name) => `Error: Attempt to revert an unknown CVE [${name}]`),
+    EXIT_UNKNOWN_REVERT,
   );
-  process.exit(0);
+  /** @type {Array<[name: string, value: unknown]>} */
+  const options = binding('options').options();
+  if (options.some(([name]) => /^--allow-(addons|child|ffi|fs|inspector|net|wasi|worker)/.test(name))) {
+    throw require('internal/errors').codedError('ERR_MISSING_OPTION', TypeError, '--permission is required');
+  }
+  if (getOption('--secure-heap')) refuse(require('internal/crypto/secure_heap').startSecureHeap());
 }
 
 function loadEnvFiles() {
   /** @type {(path: string) => boolean} */
   const isThere = require('fs').existsSync;
   const [required, optional] = [getOptions('--env-file'), getOptions('--env-file-if-exists')];
-  if (!required.every(isThere)) {
-    complain(`${process.argv0}: ${required.find((path) => !isThere(path))}: not found`);
-    process.reallyExit(EXIT_BAD_OPTION);
-  }
+  refuse(required.filter((path) => !isThere(path)).map((path) => `${path}: not found`));
   for (const path of optional) if (!isThere(path)) complain(`${path} not found. Continuing without it.`);
   // A later file wins, and loading never overwrites.
   for (const path of [...required, ...optional.filter(isThere)].reverse()) process.loadEnvFile(path);
@@ -62,6 +69,8 @@ function adjustGlobals() {
     Object.defineProperty(globalThis, 'localStorage', { enumerable: true });
   }
   if (getOption('--experimental-eventsource')) defineLazyFrom(globalThis, 'internal/web/fetch', 'EventSource', false);
+  if (getOption('--experimental-shadow-realm'))
+    defineLazyFrom(globalThis, 'internal/vm/shadow_realm', 'ShadowRealm', false);
   if (getOption('--stack-trace-limit')) Error.stackTraceLimit = Number(getOption('--stack-trace-limit'));
   if (getOption('--disable-proto')) require('internal/process/intrinsics').disableProto(Object.prototype);
 }
@@ -70,6 +79,7 @@ function startTracing() {
   if (['--trace-env', '--trace-env-js-stack', '--trace-env-native-stack'].some(getOption))
     require('internal/process/tracing').traceEnvironment();
   if (getOption('--trace-promises')) require('internal/process/tracing').tracePromises();
+  if (getOption('--trace-sync-io')) require('internal/process/tracing').traceSyncCalls();
   if (getOption('--trace-sigint')) require('internal/v8/sigint_trace').setTraceSigInt(true);
   const traced = getOption('--trace-event-categories') ?? (getOption('--trace-events-enabled') && 'v8,node');
   const categories = traced?.split(',');
@@ -103,7 +113,8 @@ function applyOptions() {
     process.exit(0);
   }
   if (getOption('--v8-options')) binding('options').printEngineFlags();
-  if (getOption('--help')) printUsage();
+  if (getOption('--help')) require('internal/process/help').printHelp();
+  checkProtections();
   if (getOption('--title')) process.title = /** @type {string} */ (getOption('--title'));
   if (getOption('--env-file') || getOption('--env-file-if-exists')) loadEnvFiles();
   if (getOption('--heapsnapshot-signal')) {

@@ -34,7 +34,20 @@ const SECTIONS = {
   },
 };
 
+function logModuleTimes() {
+  const { now } = binding('core');
+  /** @type {number[]} */
+  const starts = [];
+  loadBuiltin('diagnostics_channel');
+  subscribe('tracing:module.require:start', () => void starts.push(now()));
+  subscribe('tracing:module.require:end', (/** @type {Message} */ { id, parentFilename }) => {
+    const duration = now() - /** @type {number} */ (starts.pop());
+    debuglog('module_timer')('[%s] [%s]: %sms', parentFilename, id, duration.toFixed(3));
+  });
+}
+
 function logEnabledSections() {
+  if (debuglog('module_timer').enabled) logModuleTimes();
   for (const [section, channels] of Object.entries(SECTIONS)) {
     const log = debuglog(section);
     if (!log.enabled) continue;

@@ -1,5 +1,5 @@
 'use strict';
-// --trace-env and --trace-promises.
+// --trace-env, --trace-promises and --trace-sync-io.
 
 const { getOption } = require('internal/options');
 
@@ -66,4 +66,33 @@ function tracePromises() {
   });
 }
 
-module.exports = { traceEnvironment, tracePromises };
+/** Warns of each call of a blocking function that is made once the event loop has started. */
+function traceSyncCalls() {
+  let isLate = false;
+  let depth = 0;
+  /** @type {(name: string, call: Function, receiver: unknown, args: unknown[]) => unknown} */
+  function traced(name, call, receiver, args) {
+    const frames = isLate && depth === 0 ? callers() : [];
+    // The stdlib's own calls, as when it loads a module, are none of the program's.
+    if (frames.length > 0 && !/(^|\()node:/.test(frames[0])) {
+      const stack = [name, ...frames].map((frame) => `    at ${frame}\n`).join('');
+      print(`(node:${process.pid}) WARNING: Detected use of sync API\n${stack}`);
+    }
+    depth++;
+    try {
+      return Reflect.apply(call, receiver, args);
+    } finally {
+      depth--;
+    }
+  }
+  for (const exported of ['child_process', 'crypto', 'fs', 'zlib'].map((id) => require(id))) {
+    for (const name of Object.keys(exported).filter((key) => key.endsWith('Sync') && exported[key])) {
+      exported[name] = new Proxy(exported[name], { apply: (call, self, args) => traced(name, call, self, args) });
+    }
+  }
+  process.nextTick(() => {
+    isLate = true;
+  });
+}
+
+module.exports = { traceEnvironment, tracePromises, traceSyncCalls };

@@ -24,11 +24,13 @@ function sharedContinuation(server) {
   return rest;
 }
 
+const isAllStrict = () => require('internal/options').getOption('--use-strict') !== undefined;
+
 /** @type {(server: Server, thrown: unknown) => boolean} Not if the line is only half typed, or the engine cut it short. */
 function isWorthShowing(server, thrown) {
   if (!Error.isError(thrown)) return true;
   const { name, code } = /** @type {CodedError} */ (thrown);
-  if (name === 'ReferenceError') return server.replMode === REPL_MODE_STRICT;
+  if (name === 'ReferenceError') return server.replMode === REPL_MODE_STRICT || isAllStrict();
   return name !== 'SyntaxError' && name !== 'EvalError' && code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT';
 }
 

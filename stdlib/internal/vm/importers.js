@@ -21,6 +21,9 @@ const NO_CALLBACK = Symbol('no import callback');
 /** By symbol, or by a context's sandbox. @type {WeakMap<WeakKey, { callback: Importer | undefined, referrer: object }>} */
 const importers = new WeakMap();
 
+/** By the sandbox of a ShadowRealm. @type {WeakMap<object, (specifier: string, scriptName: unknown, attributes: Record<string, string>) => Promise<object>>} */
+const ownLoaders = new WeakMap();
+
 /** @type {(callback: unknown) => symbol} Checks the importModuleDynamically option. */
 function importerIdFor(callback) {
   if (callback === undefined) return NO_CALLBACK;
@@ -36,6 +39,8 @@ function rememberImporter(id, callback, referrer) {
 
 /** @type {(request: { specifier: string, scriptName: unknown, attributes: Record<string, string>, phase: string }, id: symbol | undefined, sandbox: object | undefined) => Promise<unknown>} */
 async function importFromVm({ specifier, scriptName, attributes, phase }, id, sandbox) {
+  const ownLoader = id === undefined && ownLoaders.get(/** @type {object} */ (sandbox));
+  if (ownLoader) return ownLoader(specifier, scriptName, attributes);
   const { callback, referrer } = importers.get(/** @type {WeakKey} */ (id ?? sandbox)) ?? {};
   if (id === USE_MAIN_CONTEXT_DEFAULT_LOADER || callback === USE_MAIN_CONTEXT_DEFAULT_LOADER) {
     return require('internal/modules/esm/dynamic').importFromScript(specifier, scriptName, attributes, phase);
@@ -44,9 +49,8 @@ async function importFromVm({ specifier, scriptName, attributes, phase }, id, sa
   if (!require('internal/options').getOption('--experimental-vm-modules')) {
     throw errors.ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG();
   }
-  return require('internal/vm/modules').namespaceOf(
-    await /** @type {Function} */ (callback)(specifier, referrer, attributes, phase),
-  );
+  const result = await /** @type {Function} */ (callback)(specifier, referrer, attributes, phase);
+  return require('internal/vm/modules').importedFrom(result, phase);
 }
 
-module.exports = { importerIdFor, importFromVm, rememberImporter, USE_MAIN_CONTEXT_DEFAULT_LOADER };
+module.exports = { importerIdFor, importFromVm, ownLoaders, rememberImporter, USE_MAIN_CONTEXT_DEFAULT_LOADER };

@@ -314,12 +314,13 @@ class SyntheticModule extends Module {
   }
 }
 
-/** @type {(result: Module) => object} What import() gives for the result of an importModuleDynamically callback. */
-function namespaceOf(result) {
+/** @type {(result: Module, phase: string) => object | undefined} What import() gives for the result of an importModuleDynamically callback. */
+function importedFrom(result, phase) {
   if (require('util/types').isModuleNamespaceObject(result)) return result;
   if (!records.has(result)) throw errors.ERR_VM_MODULE_NOT_MODULE();
+  if (phase === 'source') return records.get(result)?.moduleSource();
   if (result.status === 'errored') throw result.error;
   return result.namespace;
 }
 
-module.exports = { Module, namespaceOf, SourceTextModule, SyntheticModule };
+module.exports = { importedFrom, Module, SourceTextModule, SyntheticModule };
