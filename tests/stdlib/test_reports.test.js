@@ -231,3 +231,40 @@ test('a mocked module reads its default export on each load, and is asked for as
   const { status, stdout } = launch('--experimental-test-module-mocks', file);
   assert.equal(status, 0, stdout);
 });
+
+test("a seed gives Node's order, in each suite and among subtests", () => {
+  const file = write(
+    'seeded.js',
+    `const note = (name) => test(name, () => process._rawDebug(name));
+    describe(() => [...'abcde'].forEach(note));
+    test(() => Promise.all([...'wxyz'].map(note)));`,
+  );
+  assert.equal(launch('--test-random-seed=5', file).stderr.replaceAll('\n', ''), 'yzwxdeacb');
+});
+
+test('a top-level after hook runs before the reports, and its failure is no test', () => {
+  const file = write(
+    'after.js',
+    "test('only'); require('node:test').after(() => { console.log('cleaning'); throw new Error('dirty'); });",
+  );
+  const { stdout } = launch('--test-reporter=tap', file);
+  assert.match(
+    stdout,
+    /^cleaning\n.*\nok 1 - only\n.*\nnot ok 2 - .*location: '.*after\.js:2:\d+'.*\n1\.\.1\n# tests 1\n/s,
+  );
+});
+
+test('a test that eval() declares has no location', () => {
+  const file = write('evaluated.js', `eval("test(() => { throw 1; })")`);
+  assert.doesNotMatch(launch('--test-reporter=tap', file).stdout, /location/);
+});
+
+test('lines that a bundler has dropped are not covered', () => {
+  const original = 'kept();\n\nfunction dropped() {\n  return 1;\n}\n';
+  const map = { version: 3, sources: ['shaken.src.js'], sourcesContent: [original], mappings: 'AAAA' };
+  const comment = `//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`;
+  fs.writeFileSync(`${cwd}/shaken.js`, `Date.now();\n${comment}`);
+  const file = write('shaken.test.js', "require('./shaken.js'); test('a');");
+  const { stdout } = launch('--test', '--enable-source-maps', '--experimental-test-coverage', file);
+  assert.match(stdout, /shaken\.src\.js .*\| 3-5\n/);
+});

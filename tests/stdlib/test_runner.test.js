@@ -137,3 +137,9 @@ test('a stray error is laid at the hook that caused it', () => {
   const { stdout } = run('before(() => void setTimeout(() => { throw new Error("late"); })); test("a")');
   assert.match(stdout, /Test hook "before" .*generated asynchronous activity .*"Error: late"/);
 });
+
+test('an inherited method is an own one after its mock is restored', (t) => {
+  const child = Object.create({ greet: () => 'hello' });
+  t.mock.method(child, 'greet', () => 'mocked').mock.restore();
+  assert.equal(Object.getOwnPropertyDescriptor(child, 'greet').value(), 'hello');
+});

@@ -16,15 +16,16 @@ const KINDS = { Line: 'lines', Branch: 'branches', Function: 'functions' };
 /** @typedef {import('internal/v8/coverage').ScriptCoverage} ScriptCoverage */
 /** @typedef {{ line: number, start: number, end: number, count: number, isIgnored: boolean }} Line */
 
-/** @type {(source: string) => Line[]} Honours the `node:coverage` comments. */
-function linesOf(source) {
+/** @type {(source: string, isMapped: boolean) => Line[]} Honours the `node:coverage` comments. */
+function linesOf(source, isMapped) {
   let [start, ignored, isDisabled] = [0, 0, false];
   return source.split(/(?<=\n)/).map((text, i) => {
     const line = {
       line: i + 1,
       start,
       end: start + text.replace(/\r?\n$/, '').length,
-      count: 0,
+      // An empty line has nothing left to run.
+      count: isMapped && /^\r?\n?$/.test(text) ? 1 : 0,
       isIgnored: isDisabled || ignored-- > 0,
     };
     const [, command, count = 1] = /\/\* node:coverage (enable|disable|ignore next) (?:(\d+) )?\*\//.exec(text) ?? [];
@@ -59,7 +60,7 @@ function setShare(part, kind, total, covered) {
 
 /** @type {(file: string, scripts: ScriptCoverage[]) => FileCoverage} From each process that loaded the file. */
 function summarizeFile(file, scripts) {
-  const lines = linesOf(scripts[0]?.text ?? fs.readFileSync(file, 'utf8'));
+  const lines = linesOf(scripts[0]?.text ?? fs.readFileSync(file, 'utf8'), scripts[0]?.text !== undefined);
   const starts = lines.map(({ start }) => start);
   const reports = scripts.map((script) => script.functions);
   const rangeLists = reports.map((report) => report.flatMap((each) => each.ranges));

@@ -32,6 +32,23 @@ function indexOfLine(starts, offset) {
   return low;
 }
 
+/** @type {(map: InstanceType<typeof SourceMap>) => Map<string, { first: number, last: number }>} By source: the lines that code has come from. */
+function mappedExtents(map) {
+  const extents = new Map();
+  let entry = map.findEntry(Infinity, Infinity);
+  for (
+    ;
+    entry.generatedLine !== undefined;
+    entry = map.findEntry(entry.generatedLine, Number(entry.generatedColumn) - 1)
+  ) {
+    const { originalSource, originalLine: line } = entry;
+    if (line === undefined) continue;
+    const { first = line, last = line } = extents.get(originalSource) ?? {};
+    extents.set(originalSource, { first: Math.min(first, line), last: Math.max(last, line) });
+  }
+  return extents;
+}
+
 /**
  * @param {ScriptCoverage} script
  * @param {import('internal/v8/coverage').CachedSourceMap} cached
@@ -41,6 +58,7 @@ function inOriginalFiles({ url: generated, functions: [topLevel, ...inner] }, { 
   if (data === null) throw ERR_SOURCE_MAP_CORRUPT(generated);
   const map = new SourceMap(data);
   const starts = lineStartsOf(lineLengths);
+  const extents = mappedExtents(map);
   /** @param {number} offset */
   function origin(offset) {
     const line = indexOfLine(starts, offset);
@@ -66,8 +84,11 @@ function inOriginalFiles({ url: generated, functions: [topLevel, ...inner] }, { 
       ];
     }
     const [whole, ...blocks] = topLevel.ranges;
+    // What lies outside has been left out of the generated code, and never runs.
+    const { first = 0, last = -1 } = extents.get(url) ?? {};
+    const kept = { startOffset: originalStarts[first] ?? 0, endOffset: originalStarts[last + 1] ?? text.length };
     const functions = [
-      { ...topLevel, ranges: [{ ...whole, startOffset: 0, endOffset: text.length }, ...blocks.flatMap(move)] },
+      { ...topLevel, ranges: [{ ...whole, ...kept }, ...blocks.flatMap(move)] },
       ...inner
         .filter((each) => move(each.ranges[0]).length > 0)
         .map((each) => ({ ...each, ranges: each.ranges.flatMap(move) })),

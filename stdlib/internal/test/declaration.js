@@ -57,8 +57,9 @@ function readExpectation(option) {
 function locationOfCaller() {
   /** @type {Array<[functionName: string, scriptId: number, script: string, line: number, column: number]>} */
   const frames = binding('util').stackFrames(FRAMES);
-  const frame = frames.find((each) => each[2] && !each[2].startsWith('node:'));
-  if (frame === undefined) return undefined;
+  const frame = frames.find((each) => !each[2]?.startsWith('node:'));
+  // Code from eval() is in no file.
+  if (!frame?.[2]) return undefined;
   const { scriptName: script, lineNumber: line, column } = require('internal/util/call_sites').originalSite(frame);
   return { line, column, file: script.startsWith('file:') ? require('internal/url').fileURLToPath(script) : script };
 }

@@ -23,8 +23,10 @@ function exitWith(error) {
   process.exit(EXIT_NOT_STARTED);
 }
 
+const hasRunner = () => process.env[RUNNER_VARIABLE] === `${process.ppid}`;
+
 const ownSession = perLaunch(() => {
-  const isChild = process.env[RUNNER_VARIABLE] === `${process.ppid}`;
+  const isChild = hasRunner();
   const settings = readSettings({ ...optionsFromFlags(), summaryFile: process.argv[1], isChild });
   if (isChild) settings.only ??= false;
   const send = isChild ? require('internal/test/child').sendToRunner : openReporters(settings);
@@ -45,4 +47,4 @@ const ownSession = perLaunch(() => {
 /** @returns {Test} The test or suite that a new one belongs to. */
 const currentParent = () => running.getStore()?.test ?? (hosting.session ?? ownSession()).root;
 
-module.exports = { RUNNER_VARIABLE, currentParent, exitWith, hosting };
+module.exports = { RUNNER_VARIABLE, currentParent, exitWith, hasRunner, hosting };

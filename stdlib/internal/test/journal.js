@@ -124,6 +124,16 @@ class Journal {
   /** @param {Test[]} tests */
   interrupted(tests) {
     this.emit('test:interrupted', { tests: tests.map(identityOf) });
+    this.#send = () => {};
+  }
+
+  /** @param {string} name  A top-level hook is no test, and is not counted as one. */
+  rootFailed(name) {
+    const { error, location } = this.#root;
+    const testNumber = this.#counts.topLevel + 1;
+    const data = { name, nesting: 0, testNumber, details: { duration_ms: 0, error }, ...location };
+    this.isSuccess = false;
+    this.#send({ type: 'test:fail', data });
   }
 
   /** @param {Test} test */

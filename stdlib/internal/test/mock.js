@@ -179,6 +179,8 @@ class MockTracker {
     const spy = spyOn(original, implementation ?? original, times, () => uninstall());
     const found = findDescriptor(object, name);
     const descriptor = slot === 'value' && found?.get ? { writable: true } : found;
+    // As in Node, an inherited method stays the object's own after it is restored.
+    if (!Object.hasOwn(object, name)) replaceProperty(object, name, { ...descriptor, [slot]: original });
     const uninstall = replaceProperty(object, name, { ...descriptor, [slot]: spy });
     this.#mocks.push(spy.mock);
     return spy;

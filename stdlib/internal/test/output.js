@@ -6,6 +6,7 @@ const { beforeLeaving } = require('internal/process/last_steps');
 /** @type {Array<() => void>} */
 const waiting = [];
 let isExitWatched = false;
+let holds = 0;
 
 function printWaiting() {
   for (const print of waiting.splice(0)) print();
@@ -16,7 +17,20 @@ function printSoon(print) {
   if (waiting.push(print) > 1) return;
   if (!isExitWatched) beforeLeaving(printWaiting);
   isExitWatched = true;
-  Promise.resolve().then(() => process.nextTick(printWaiting));
+  printAfterJobs();
 }
 
-module.exports = { printSoon };
+function printAfterJobs() {
+  Promise.resolve().then(() => process.nextTick(() => holds === 0 && printWaiting()));
+}
+
+/** Nothing is printed until the result is called. */
+function holdOutput() {
+  holds++;
+  return () => {
+    holds--;
+    printAfterJobs();
+  };
+}
+
+module.exports = { holdOutput, printSoon };

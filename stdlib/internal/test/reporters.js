@@ -56,7 +56,7 @@ function customSink(specifier, print) {
 }
 
 /** @type {(settings: Settings) => (event: TestEvent) => void} It also sets the exit code. */
-function openReporters({ summaryFile, forceExit }) {
+function openReporters({ summaryFile, forceExit, watch }) {
   const names = getOptions('--test-reporter');
   const destinations = getOptions('--test-reporter-destination');
   if (names.length + destinations.length === 0) names.push('spec');
@@ -77,7 +77,7 @@ function openReporters({ summaryFile, forceExit }) {
   });
   return (event) => {
     for (const sink of sinks) sink.write(event);
-    if (event.type !== 'test:summary' || event.data.file !== summaryFile) return;
+    if (event.type !== 'test:summary' || event.data.file !== summaryFile || watch) return;
     if (!event.data.success) process.exitCode = 1;
     const ended = Promise.all(sinks.map((sink) => sink.end()));
     if (forceExit) ended.then(() => process.exit());

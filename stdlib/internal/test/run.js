@@ -1,10 +1,9 @@
 'use strict';
 // run(), and `--test`: runs test files, in processes of their own or in this one.
 
-const { ERR_FEATURE_UNAVAILABLE_ON_PLATFORM } = require('internal/errors');
 const { getOption } = require('internal/options');
 const { Readable } = require('internal/streams/readable');
-const { exitWith, hosting } = require('internal/test/harness');
+const { exitWith, hasRunner, hosting } = require('internal/test/harness');
 const { importForRun } = require('internal/test/invoke');
 const { Session } = require('internal/test/session');
 const { optionsFromFlags, readSettings } = require('internal/test/settings');
@@ -43,14 +42,15 @@ function addFile(session, name, file, body, options = {}) {
   session.root.add({ name, body, options, location: { line: 1, column: 1, file } });
 }
 
-/** @type {(session: Run, settings: Settings, names: string[]) => void} */
+/** @type {(session: Run, settings: Settings, names: string[]) => void} Without isolation, all the files share one. */
 function declareProcesses(session, settings, names) {
   const { RelayedFile } = require('internal/test/child');
+  const shared = settings.isolation === 'none' ? ['--test', '--test-isolation=none', '--', ...names] : undefined;
   /** @type {boolean[]} */
   const busy = [];
-  for (const name of names) {
+  for (const name of shared ? names.slice(0, 1) : names) {
     const file = path.resolve(settings.cwd, name);
-    const relayed = new RelayedFile(session, name, file);
+    const relayed = new RelayedFile(session, name, file, shared);
     /** @param {{ signal: Signal }} context */
     const body = ({ signal }) => {
       const slot = busy.includes(false) ? busy.indexOf(false) : busy.length;
@@ -83,14 +83,22 @@ async function declareHere(session, settings, names) {
 }
 
 /** @type {(settings: Settings) => number} */
-function concurrencyOf({ concurrency, isolation }) {
+function concurrencyOf(settings) {
+  const { concurrency, inspectPort, isolation } = settings;
   if (isolation === 'none') return 1;
+  if (inspectPort === undefined && require('internal/test/child').isInspected(settings)) {
+    process.emitWarning(
+      'Using the inspector with --test forces running at a concurrency of 1. Use the inspectPort option to run with concurrency',
+    );
+    return 1;
+  }
   return concurrency === true ? Math.max(require('os').availableParallelism() - 1, 1) : concurrency || 1;
 }
 
 /** @type {(settings: Settings, send: (event: TestEvent) => void, prepare?: (session: Run) => unknown) => Promise<void>} */
 async function runFiles(settings, send, prepare) {
-  const isHere = settings.isolation === 'none';
+  // Modules that this process has loaded could not be loaded again after a change.
+  const isHere = settings.isolation === 'none' && !settings.watch;
   const session = new Session(settings, send, {
     concurrency: concurrencyOf(settings),
     timeout: isHere ? settings.timeout : undefined,
@@ -108,7 +116,6 @@ async function runFiles(settings, send, prepare) {
 /** @param {RunOptions} [options] */
 function run(options = {}) {
   const settings = readSettings(options);
-  if (settings.watch) throw ERR_FEATURE_UNAVAILABLE_ON_PLATFORM('The "watch" option of run()');
   const stream = new TestsStream();
   /** @param {TestEvent} event */
   function send(event) {
@@ -122,9 +129,15 @@ function run(options = {}) {
     }
     stream.push(event);
     // The summary of each file's own process comes first.
-    if (event.type === 'test:summary' && event.data.file === undefined) stream.push(null);
+    if (event.type === 'test:summary' && event.data.file === undefined && !settings.watch) stream.push(null);
   }
-  runFiles(settings, send, () => settings.setup?.(stream)).catch((error) => stream.destroy(error));
+  async function watch() {
+    await settings.setup?.(stream);
+    await require('internal/test/watch').watchFiles(settings, send);
+    stream.push(null);
+  }
+  const running = settings.watch ? watch() : runFiles(settings, send, () => settings.setup?.(stream));
+  running.catch((error) => stream.destroy(error));
   return stream;
 }
 
@@ -137,6 +150,7 @@ function runFromCommandLine(preload) {
     ...options,
     globPatterns,
     preload,
+    ...(hasRunner() && { isChild: true, summaryFile: process.cwd() }),
     concurrency: options.concurrency ?? true,
     isolation: getOption('--test-isolation'),
     shard: index === undefined ? undefined : { index, total },
@@ -153,9 +167,19 @@ function runFromCommandLine(preload) {
     require('internal/process/stdio').writeStdio(2, `Could not find '${globPatterns.join(', ')}'\n`);
     process.exit(1);
   }
-  runFiles(settings, require('internal/test/reporters').openReporters(settings), (session) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => session.interrupt());
-  }).catch(exitWith);
+  const send = settings.isChild
+    ? require('internal/test/child').sendToRunner
+    : require('internal/test/reporters').openReporters(settings);
+  /** @type {Run | undefined} */
+  let current;
+  /** @param {Run} session */
+  const prepare = (session) => {
+    current = session;
+  };
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.once(signal, () => (current?.isFinished === false ? current.interrupt() : process.exit()));
+  }
+  (settings.watch ? require('internal/test/watch').watchFiles : runFiles)(settings, send, prepare).catch(exitWith);
 }
 
-module.exports = { defaultPatterns, run, runFromCommandLine };
+module.exports = { defaultPatterns, findFiles, run, runFiles, runFromCommandLine };

@@ -14,12 +14,20 @@ function toRegExp(pattern) {
 const isNamedBy = (patterns, test) =>
   patterns.some((pattern) => test.name.search(pattern) >= 0 || test.lineage.join(' ').search(pattern) >= 0);
 
+/** @type {(seed: number, index: number) => number} From 0 up to 1, by the Mulberry32 generator, so that a seed gives Node's order. */
+function randomAt(seed, index) {
+  let bits = (seed + Math.imul(index + 1, 0x6d2b79f5)) | 0;
+  bits = Math.imul(bits ^ (bits >>> 15), bits | 1);
+  bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
+  return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
+}
+
 class Selection {
   #names;
   #skips;
   #tags;
   #only;
-  #state;
+  #seed;
 
   /** @param {Settings} settings */
   constructor({ testNamePatterns, testSkipPatterns, testTagFilters, only, randomSeed }) {
@@ -27,7 +35,7 @@ class Selection {
     this.#skips = testSkipPatterns.map(toRegExp);
     this.#tags = testTagFilters.map((tag) => tag.toLowerCase());
     this.#only = only;
-    this.#state = randomSeed;
+    this.#seed = randomSeed;
   }
 
   /** @param {Test} test */
@@ -50,13 +58,15 @@ class Selection {
     );
   }
 
+  get isRandom() {
+    return this.#seed !== undefined;
+  }
+
   /** @type {(tests: unknown[], next: number) => void} In a random order, moves one of those that wait to `next`. */
   drawNext(tests, next) {
-    if (this.#state === undefined) return;
-    // A linear congruential generator, from Numerical Recipes.
-    this.#state = (Math.imul(this.#state, 1664525) + 1013904223) >>> 0;
-    const drawn = next + Math.floor((this.#state / 2 ** 32) * (tests.length - next));
-    [tests[next], tests[drawn]] = [tests[drawn], tests[next]];
+    if (this.#seed === undefined) return;
+    const drawn = next + Math.floor(randomAt(this.#seed, next) * (tests.length - next));
+    tests.splice(next, 0, ...tests.splice(drawn, 1));
   }
 
   /** @param {Test & { parent: Test }} test */

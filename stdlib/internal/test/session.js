@@ -5,6 +5,7 @@ const { LONGEST_TIMEOUT } = require('internal/test/declaration');
 const { failure, inspectSafely } = require('internal/test/failure');
 const { clearTimeout, importForRun, running, setImmediate, setInterval } = require('internal/test/invoke');
 const { Journal } = require('internal/test/journal');
+const { holdOutput } = require('internal/test/output');
 const { placeOf } = require('internal/test/reporters/text');
 const { Selection } = require('internal/test/selection');
 const { Test } = require('internal/test/test');
@@ -87,15 +88,19 @@ class Session {
   onIdle() {
     clearTimeout(this.#keepAlive);
     this.#keepAlive = undefined;
+    const releaseOutput = this.root.hasAfterHooks ? holdOutput() : undefined;
     setImmediate(async () => {
+      releaseOutput?.();
       if (this.root.isIdle) await traced(this.root, () => this.root.runAfterHooks());
       if (this.root.isIdle) this.onDrained();
     });
   }
 
-  /** For Ctrl-C. */
+  /** For Ctrl-C: ends the process, and those of the files. */
   interrupt() {
     this.journal.interrupted(this.root.runningLeaves());
+    // The reporters get a turn to say so.
+    setImmediate(() => process.exit(1));
     for (const test of this.root.children)
       if (!test.isDone) test.interrupt(failure('cancelledByParent', 'the run was interrupted'));
   }
@@ -105,12 +110,7 @@ class Session {
     this.isFinished = true;
     const { root, journal } = this;
     for (const [event, listener] of Object.entries(this.#listeners)) process.off(event, listener);
-    if (root.error !== undefined && journal.isSuccess) {
-      const details = { duration_ms: 0, type: 'test', error: root.error };
-      const identity = { name: this.currentFile ?? root.name, nesting: 0 };
-      journal.emit('test:start', identity);
-      journal.emit('test:fail', { ...identity, details });
-    }
+    if (root.error !== undefined && journal.isSuccess) journal.rootFailed(this.currentFile ?? root.name);
     const coverage = this.#summarizeCoverage();
     journal.writeTotals([...root.diagnostics, ...this.#notes]);
     if (coverage !== undefined) this.coverage?.report(coverage, journal);

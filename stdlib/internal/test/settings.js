@@ -32,6 +32,7 @@ const SWITCHES = {
   randomize: '--test-randomize',
   coverage: '--experimental-test-coverage',
   coverageIncludeAll: '--test-coverage-include-all',
+  watch: '--watch',
 };
 const PATHS = { globalSetupPath: '--test-global-setup', rerunFailuresFilePath: '--test-rerun-failures' };
 
@@ -71,6 +72,19 @@ function validateFileOptions({ files, globPatterns, shard, cwd, isolation, env, 
   if (isolation === 'none') throw ERR_INVALID_ARG_VALUE('options.env', env, "is not supported with isolation='none'");
 }
 
+/** @param {Settings} settings */
+function validateCombination(settings) {
+  const { watch, rerunFailuresFilePath, shard } = settings;
+  /** @type {(names: Array<keyof Settings>, mode: string) => void} */
+  function refuse(names, mode) {
+    const name = names.find((each) => settings[each] !== undefined && settings[each] !== false);
+    if (name) throw ERR_INVALID_ARG_VALUE(`options.${name}`, settings[name], `is not supported with ${mode} mode`);
+  }
+  if (watch) refuse(['forceExit', 'randomSeed', 'randomize'], 'watch');
+  if (watch && shard) throw ERR_INVALID_ARG_VALUE('options.shard', watch, 'shards not supported with watch mode');
+  if (rerunFailuresFilePath) refuse(['randomSeed', 'randomize'], 'rerun failures');
+}
+
 /** @type {(options: RunOptions) => Settings} */
 function readSettings(options) {
   check.validateObject(options, 'options');
@@ -92,6 +106,7 @@ function readSettings(options) {
     check.validateString(settings[name], `options.${name}`);
     settings[name] = require('path').resolve(settings.cwd, settings[name]);
   }
+  validateCombination(settings);
   if (settings.randomize) settings.randomSeed ??= Math.floor(Math.random() * 2 ** 32);
   if (settings.randomSeed !== undefined) check.validateUint32(settings.randomSeed, 'options.randomSeed');
   return settings;
@@ -107,6 +122,7 @@ function optionsFromFlags() {
   for (const name of ['lineCoverage', 'branchCoverage', 'functionCoverage']) {
     check.validateInteger(options[name] ?? 0, NUMBERS[name], 0, 100);
   }
+  if (options.randomSeed !== undefined) check.validateUint32(options.randomSeed, NUMBERS.randomSeed);
   options.timeout ||= undefined;
   return options;
 }

@@ -133,7 +133,9 @@ class Test {
     if (!parent.isSuite || parent.#isOpen) this.run.journal.queued(child);
     const isUnwanted = child.skip || child.options.signal?.aborted || this.run.selection.refuses(child);
     if (child.isSuite && !isUnwanted) child.#building = child.#build();
-    if (parent.#isOpen) parent.#startChildren();
+    // A draw is among all that are declared together.
+    if (parent.#isOpen && this.run.selection.isRandom) Promise.resolve().then(() => parent.#startChildren());
+    else if (parent.#isOpen) parent.#startChildren();
     return child.#finished.promise;
   }
 
@@ -172,7 +174,21 @@ class Test {
   /** Each runs once, even if another fails. */
   async runAfterHooks() {
     await this.#settingUp;
-    for (const hook of this.#hooks.after.splice(0)) await this.#guard(() => runHook(hook, this));
+    for (const hook of this.#hooks.after.splice(0)) await this.#runOwnHook(hook);
+  }
+
+  /** @param {Hook} hook  The root has no place but that of the hook that failed it. */
+  #runOwnHook(hook) {
+    return this.#guard(() =>
+      runHook(hook, this).catch((error) => {
+        if (this.parent === undefined) this.location ??= hook.location;
+        throw error;
+      }),
+    );
+  }
+
+  get hasAfterHooks() {
+    return this.#hooks.after.length > 0;
   }
 
   /** @param {TestFailure} error  Fails the test without waiting for its body. */

@@ -68,7 +68,7 @@ export interface TestIdentity extends Location {
 
 export interface TestResult extends TestIdentity {
   classname?: string;
-  details: { duration_ms: number; error?: TestFailure; passed?: boolean; passed_on_attempt?: number; type: string };
+  details: { duration_ms: number; error?: TestFailure; passed?: boolean; passed_on_attempt?: number; type?: string };
   expectFailure?: string | boolean;
   skip?: string | boolean;
   testNumber?: number;
@@ -102,6 +102,7 @@ export interface EventData {
   'test:diagnostic': Message;
   'test:enqueue': TestIdentity;
   'test:fail': TestResult;
+  'test:files': { paths: string[] };
   'test:interrupted': { tests: TestIdentity[] };
   'test:log': Message;
   'test:pass': TestResult;
@@ -111,6 +112,9 @@ export interface EventData {
   'test:stderr': { file: string; message: string };
   'test:stdout': { file: string; message: string };
   'test:summary': { success: boolean; counts: Record<string, number>; duration_ms: number; file?: string };
+  /** These two come with no data. */
+  'test:watch:drained': object;
+  'test:watch:restarted': object;
 }
 
 export type TestEvent = {

@@ -30,6 +30,11 @@ function create(stream) {
   /** @param {TestResult} result */
   const failureText = (result) => (result.file ? `test at ${placeOf(result)}\n` : '') + painter.failureText(result);
 
+  const takeFailures = () =>
+    failures.length === 0
+      ? ''
+      : `\n${painter.paint('red', '✖ failing tests:')}\n\n${failures.splice(0).map(failureText).join('\n')}`;
+
   /** @param {TestIdentity} test */
   const interruptedText = (test) =>
     `${painter.paint('yellow', `⚠ ${test.name}`)}${test.file ? ` (${placeOf(test)})` : ''}\n`;
@@ -52,12 +57,13 @@ function create(stream) {
           return `\nInterrupted while running:\n\n${data.tests.map(interruptedText).join('')}`;
         case 'test:coverage':
           return painter.paint('blue', coverageTable(data.summary, 'ℹ ', painter.hasColors));
+        case 'test:summary':
+          return data.file === undefined ? takeFailures() : undefined;
+        case 'test:watch:restarted':
+          return `\nRestarted at ${new Date().toLocaleString()}\n`;
       }
     },
-    end: () =>
-      failures.length === 0
-        ? ''
-        : `\n${painter.paint('red', '✖ failing tests:')}\n\n${failures.map(failureText).join('\n')}`,
+    end: takeFailures,
   };
 }
 

@@ -116,7 +116,7 @@ function create() {
     write(event) {
       const text = textOf(event);
       return (
-        text && `${indented(text, '    '.repeat(/** @type {{ nesting?: number }} */ (event.data).nesting ?? 0))}\n`
+        text && `${indented(text, '    '.repeat(/** @type {{ nesting?: number }} */ (event.data)?.nesting ?? 0))}\n`
       );
     },
   };
