@@ -2,7 +2,7 @@
 // Domains. The active one travels in the async context, and a callback starts with only that one on the stack.
 
 const EventEmitter = require('events');
-const { dropFrame, findFrame, setFrame } = require('internal/async_hooks/frames');
+const { dropFrame, findFrame, findFrameIn, setFrame } = require('internal/async_hooks/frames');
 const { unhandledError } = require('internal/events/reports');
 
 const FRAME_KEY = {};
@@ -192,6 +192,17 @@ require('internal/launch').onFirstRequire('domain', () => {
     forwardError(/** @type {Emitter & { domain: Domain }} */ (this), args[1]);
     return false;
   };
+
+  const { AsyncResource, contextOf } = require('internal/async_hooks/resource');
+  Object.defineProperty(AsyncResource.prototype, 'domain', {
+    configurable: true,
+    get() {
+      return /** @type {DomainFrame | undefined} */ (findFrameIn(contextOf(this), FRAME_KEY)?.value)?.domain;
+    },
+    set(domain) {
+      setDomainOf(this, domain);
+    },
+  });
 
   Object.defineProperty(process, 'domain', active);
   require('internal/process/uncaught').addUncaughtExceptionCaptureCallback(capture);

@@ -328,4 +328,10 @@ function backup(sourceDb, path, options = undefined) {
   return copy();
 }
 
-module.exports = { DatabaseSync, StatementSync, Session, constants, backup };
+module.exports = {
+  DatabaseSync: require('internal/web/interface').requireNew(DatabaseSync),
+  StatementSync,
+  Session,
+  constants,
+  backup,
+};

@@ -70,3 +70,9 @@ test('a module namespace equals an object with its tag and exports', async () =>
   const twin = Object.defineProperty({ __proto__: null, a: 1 }, Symbol.toStringTag, { value: 'Module' });
   assert.deepStrictEqual(await import('data:text/javascript,export const a = 1'), twin);
 });
+
+test('a proxy of a promise equals the promise', () => {
+  const promise = Promise.resolve();
+  assert.deepStrictEqual(new Proxy(promise, {}), promise);
+  assert.notDeepStrictEqual(Promise.resolve(), promise);
+});

@@ -62,3 +62,9 @@ test("replacing the global Promise leaves the modules' own promises alone", () =
     require('util').promisify(require('child_process').exec)('echo hi').then(({ stdout }) => console.log(stdout.trim()));`;
   assert.equal(printed(code), 'hi\n');
 });
+
+test('native classes refuse a wrong receiver, and a call without new', () => {
+  assert.throws(() => URLPattern.prototype.test.call({}), { message: 'Illegal invocation' });
+  assert.throws(() => Reflect.get(CompressionStream.prototype, 'readable', {}), /private member/);
+  assert.throws(() => require('node:sqlite').DatabaseSync(':memory:'), { code: 'ERR_CONSTRUCT_CALL_REQUIRED' });
+});

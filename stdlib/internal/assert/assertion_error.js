@@ -5,7 +5,7 @@ const { validateObject } = require('internal/validators');
 
 /** @import { FailureDetails } from 'internal/assert/types' */
 
-const LONGEST_SHOWN_STRING = 512;
+const OMITTED_CHARACTERS = 512;
 const MOST_SHOWN_LINES = 10;
 /** Without a prototype, because a test may have polluted Object's. */
 const NAME = { __proto__: null, value: 'AssertionError', writable: true, configurable: true };
@@ -15,7 +15,8 @@ function abbreviate(value) {
   if (typeof value !== 'string') return value;
   const lines = value.split('\n', MOST_SHOWN_LINES + 1);
   if (lines.length > MOST_SHOWN_LINES) return `${lines.slice(0, MOST_SHOWN_LINES).join('\n')}\n...`;
-  return value.length > LONGEST_SHOWN_STRING ? `${value.slice(0, LONGEST_SHOWN_STRING)}...` : value;
+  // As in Node, it is the start of a long line that is left out.
+  return value.length > OMITTED_CHARACTERS ? `${value.slice(OMITTED_CHARACTERS)}...` : value;
 }
 
 class AssertionError extends Error {

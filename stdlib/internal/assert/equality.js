@@ -22,6 +22,10 @@ function comparedKindOf(value) {
   return value instanceof Error ? Kind.ERROR : Kind.OTHER;
 }
 
+/** @type {(a: object, b: object) => boolean} Only properties can be compared of a proxy and an object whose state is hidden. */
+const standsFor = (a, b) =>
+  kindOf(a) === Kind.PROXY && [Kind.PROMISE, Kind.WEAK_MAP, Kind.WEAK_SET].includes(kindOf(b));
+
 /** @typedef {Uint8Array | Float64Array} Numbers  Or any other typed array. */
 
 /** @param {Binary} value */
@@ -64,7 +68,7 @@ class Comparison {
     }
     if (this.checksClass && !sameClass(a, b)) return false;
     const kind = comparedKindOf(a);
-    if (kind !== comparedKindOf(b) || tagOf.call(a) !== tagOf.call(b)) return false;
+    if (!(kind === comparedKindOf(b) || standsFor(a, b)) || tagOf.call(a) !== tagOf.call(b)) return false;
     return this.#sameState(a, b, kind) && this.#descend(a, b, kind, false);
   }
 

@@ -13,12 +13,14 @@ function without(frame, key) {
   return rest === frame.rest ? frame : { key: frame.key, value: frame.value, rest };
 }
 
-/** @type {(key: object) => Frame} */
-function findFrame(key) {
-  let frame = getAsyncContext();
+/** @type {(frame: Frame, key: object) => Frame} */
+function findFrameIn(frame, key) {
   while (frame !== undefined && frame.key !== key) frame = frame.rest;
   return frame;
 }
+
+/** @param {object} key */
+const findFrame = (key) => findFrameIn(getAsyncContext(), key);
 
 /** @type {(key: object, value: unknown) => void} */
 function setFrame(key, value) {
@@ -30,4 +32,4 @@ function dropFrame(key) {
   setAsyncContext(without(getAsyncContext(), key));
 }
 
-module.exports = { dropFrame, findFrame, setFrame };
+module.exports = { dropFrame, findFrame, findFrameIn, setFrame };

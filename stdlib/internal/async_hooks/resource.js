@@ -85,4 +85,7 @@ class AsyncResource {
   }
 }
 
-module.exports = { AsyncResource };
+/** @param {AsyncResource} resource */
+const contextOf = (resource) => resource[kContext];
+
+module.exports = { AsyncResource, contextOf };

@@ -77,6 +77,7 @@ for (const name of FORWARDED.split(' ')) {
   /** @type {ContextHandle & Methods} */ (ContextHandle.prototype)[name] = /** @this {ContextHandle} */ function (
     ...args
   ) {
+    if (!(this instanceof ContextHandle)) throw new TypeError('Illegal invocation');
     return /** @type {Record<string, Function>} */ (native)[name](this.native, ...args);
   };
 }

@@ -1,7 +1,7 @@
 'use strict';
 // URLPattern: Node's argument checks, error codes and result shapes around a library's matcher.
 
-const { defineInterface, forbidClones } = require('internal/web/interface');
+const { defineInterface, forbidClones, requireNew } = require('internal/web/interface');
 const library = require('vendor/urlpattern-polyfill/dist/urlpattern.cjs');
 
 const COMPONENTS = ['protocol', 'username', 'password', 'hostname', 'port', 'pathname', 'search', 'hash'];
@@ -65,13 +65,19 @@ class URLPattern {
     }
   }
 
+  /** @param {URLPattern} pattern */
+  static #matcherOf(pattern) {
+    if (!(#matcher in Object(pattern))) throw new TypeError('Illegal invocation');
+    return pattern.#matcher;
+  }
+
   static {
     for (const name of [...COMPONENTS, 'hasRegExpGroups']) {
       Object.defineProperty(URLPattern.prototype, name, {
         configurable: true,
         /** @this {URLPattern} */
         get() {
-          return this.#matcher[name];
+          return URLPattern.#matcherOf(this)[name];
         },
       });
     }
@@ -79,7 +85,7 @@ class URLPattern {
 
   /** @type {(input?: unknown, base?: unknown) => object | null} */
   exec(input = undefined, base = undefined) {
-    const found = /** @type {NonNullable<Found>} */ (match(this.#matcher, 'exec', input, base));
+    const found = /** @type {NonNullable<Found>} */ (match(URLPattern.#matcherOf(this), 'exec', input, base));
     /** @param {string} name */
     const member = (name) =>
       name === 'inputs' ? found.inputs : { groups: found[name].groups, input: found[name].input };
@@ -88,17 +94,10 @@ class URLPattern {
 
   /** @type {(input?: unknown, base?: unknown) => boolean} */
   test(input = undefined, base = undefined) {
-    return match(this.#matcher, 'test', input, base);
+    return match(URLPattern.#matcherOf(this), 'test', input, base);
   }
 }
 defineInterface(URLPattern);
 forbidClones(URLPattern);
 
-const Guarded = new Proxy(URLPattern, {
-  apply() {
-    throw refusal('ERR_CONSTRUCT_CALL_REQUIRED', 'Cannot call constructor without `new`');
-  },
-});
-URLPattern.prototype.constructor = Guarded;
-
-module.exports = { URLPattern: Guarded };
+module.exports = { URLPattern: requireNew(URLPattern) };

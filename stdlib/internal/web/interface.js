@@ -67,4 +67,24 @@ const stateReader = (key, className) => (instance) => {
   return state;
 };
 
-module.exports = { defineConstants, defineInspector, defineInterface, exposeMembers, forbidClones, stateReader };
+/** @type {<Class extends Function>(Class: Class) => Class} Called without `new`, it throws what a native class of Node's does. */
+function requireNew(Class) {
+  const guarded = new Proxy(Class, {
+    apply() {
+      const error = new TypeError('Cannot call constructor without `new`');
+      throw Object.assign(error, { code: 'ERR_CONSTRUCT_CALL_REQUIRED' });
+    },
+  });
+  Class.prototype.constructor = guarded;
+  return guarded;
+}
+
+module.exports = {
+  defineConstants,
+  defineInspector,
+  defineInterface,
+  exposeMembers,
+  forbidClones,
+  requireNew,
+  stateReader,
+};

@@ -4,7 +4,6 @@
 const { ERR_INVALID_ARG_TYPE, codedError } = require('internal/errors');
 const { isArrayBuffer } = require('internal/buffer/kinds');
 const { TextDecoder, TextEncoder } = require('internal/text/encoding');
-const { stateReader } = require('internal/web/interface');
 const { describe } = require('internal/webstreams/common');
 const { TransformStream } = require('internal/webstreams/transform');
 
@@ -83,31 +82,34 @@ function zlibPair(format, direction) {
   };
 }
 
-/** @type {(Class: new (...args: never[]) => object, names: string[]) => (instance: object, state: Record<string, unknown>) => void} Returns what sets the state. */
-function defineGetters(Class, names) {
-  const key = Symbol('state');
-  const stateOf = stateReader(key, Class.name);
-  for (const name of names) {
-    Object.defineProperty(Class.prototype, name, {
-      configurable: true,
-      get() {
-        return stateOf(this)[name];
-      },
-    });
-  }
-  describe(Class, stateOf);
-  return (/** @type {Partial<Slotted>} */ instance, state) =>
-    (instance[key] = Object.fromEntries(names.map((name) => [name, state[name]])));
-}
-
 class TextEncoderStream {
+  #state;
+
   constructor() {
     const { readable, writable } = encodingPair();
-    initEncoder(this, { encoding: 'utf-8', readable, writable });
+    this.#state = { encoding: 'utf-8', readable, writable };
+  }
+
+  get encoding() {
+    return this.#state.encoding;
+  }
+
+  get readable() {
+    return this.#state.readable;
+  }
+
+  get writable() {
+    return this.#state.writable;
+  }
+
+  static {
+    describe(TextEncoderStream, (stream) => ({ ...stream.#state }));
   }
 }
 
 class TextDecoderStream {
+  #state;
+
   /**
    * @param {string} [label]
    * @param {object} [options]
@@ -117,27 +119,74 @@ class TextDecoderStream {
     const { encoding, fatal, ignoreBOM } = decoder;
     const convert = (/** @type {unknown} */ chunk) => decoder.decode(chunk ?? null, { stream: true });
     const { readable, writable } = converting(convert, () => decoder.decode());
-    initDecoder(this, { encoding, fatal, ignoreBOM, readable, writable });
+    this.#state = { encoding, fatal, ignoreBOM, readable, writable };
+  }
+
+  get encoding() {
+    return this.#state.encoding;
+  }
+
+  get fatal() {
+    return this.#state.fatal;
+  }
+
+  get ignoreBOM() {
+    return this.#state.ignoreBOM;
+  }
+
+  get readable() {
+    return this.#state.readable;
+  }
+
+  get writable() {
+    return this.#state.writable;
+  }
+
+  static {
+    describe(TextDecoderStream, (stream) => ({ ...stream.#state }));
   }
 }
 
 class CompressionStream {
+  #state;
+
   /** @param {string} format */
   constructor(format) {
-    initCompressor(this, zlibPair(format, 0));
+    this.#state = zlibPair(format, 0);
+  }
+
+  get readable() {
+    return this.#state.readable;
+  }
+
+  get writable() {
+    return this.#state.writable;
+  }
+
+  static {
+    describe(CompressionStream, (stream) => ({ ...stream.#state }));
   }
 }
 
 class DecompressionStream {
+  #state;
+
   /** @param {string} format */
   constructor(format) {
-    initDecompressor(this, zlibPair(format, 1));
+    this.#state = zlibPair(format, 1);
+  }
+
+  get readable() {
+    return this.#state.readable;
+  }
+
+  get writable() {
+    return this.#state.writable;
+  }
+
+  static {
+    describe(DecompressionStream, (stream) => ({ ...stream.#state }));
   }
 }
-
-const initEncoder = defineGetters(TextEncoderStream, ['encoding', 'readable', 'writable']);
-const initDecoder = defineGetters(TextDecoderStream, ['encoding', 'fatal', 'ignoreBOM', 'readable', 'writable']);
-const initCompressor = defineGetters(CompressionStream, ['readable', 'writable']);
-const initDecompressor = defineGetters(DecompressionStream, ['readable', 'writable']);
 
 module.exports = { CompressionStream, DecompressionStream, TextDecoderStream, TextEncoderStream };

@@ -54,12 +54,22 @@ class Realm {
     originals.set(port, original);
     for (const type of ['message', 'messageerror']) {
       original.addEventListener(type, (/** @type {{ data: unknown, ports: Port[] }} */ { data, ports }) => {
-        port[`on${type}`]?.(Object.assign(this.#adopt({ data, type, ports: [...ports] }, new Map()), { target: port }));
+        const event = this.#eventOf(type, data, ports);
+        port[`on${event.type}`]?.(Object.assign(event, { target: port }));
       });
     }
     original[kLink].setReceiving(false);
     original.unref();
     return port;
+  }
+
+  /** @type {(type: string, data: unknown, ports: Port[]) => { type: string }} */
+  #eventOf(type, data, ports) {
+    try {
+      return this.#adopt({ data, type, ports: [...ports] }, new Map());
+    } catch (error) {
+      return this.#adopt({ data: error, type: 'messageerror', ports: [] }, new Map());
+    }
   }
 
   /** @type {(port: object, method: Method, args: unknown[]) => unknown} */
@@ -81,7 +91,10 @@ class Realm {
     seen.set(value, value instanceof MessagePort ? this.wrap(value) : value);
     const { name } = Object.getPrototypeOf(value).constructor;
     const Class = this.#classes.globalThis[name];
-    if (value instanceof MessagePort || typeof Class !== 'function') return seen.get(value);
+    if (value instanceof MessagePort) return seen.get(value);
+    if (typeof Class !== 'function') {
+      throw codedError('ERR_MESSAGE_TARGET_CONTEXT_UNAVAILABLE', Error, `A ${name} cannot exist in the port's context`);
+    }
     for (const part of partsOf(value)) this.#adopt(part, seen);
     const keys = ArrayBuffer.isView(value) || value instanceof String ? [] : Object.keys(value);
     for (const key of keys) Object.defineProperty(value, key, { value: this.#adopt(value[key], seen) });
