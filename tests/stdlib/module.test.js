@@ -335,3 +335,10 @@ test('TypeScript that has been stripped is named by its URL, and -e says why an 
   assert.match(app.run(['a.cts']).stdout, /\(file:\/\/\/.*a\.cts:1:23\)/);
   assert.match(app.run(['-e', 'enum E {}']).stderr, /^\[eval\]:1\n.*\n\^+\n.*enum is not supported.*\n\nSyntaxError: /);
 });
+
+test('a mapped frame takes its name from the call, where the map has none for the function', () => {
+  const map = { version: 3, sources: ['a.src.js'], names: ['longName'], mappings: 'AAAA;AACAA' };
+  const comment = `//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`;
+  const app = project({ 'a.js': `function n() { console.log(new Error().stack); }\nn();\n${comment}` });
+  assert.match(app.run(['--enable-source-maps', 'a.js']).stdout, /^Error\n {4}at longName \(.*a\.src\.js:1:1\)/);
+});

@@ -260,11 +260,11 @@ test('a test that eval() declares has no location', () => {
 });
 
 test('lines that a bundler has dropped are not covered', () => {
-  const original = 'kept();\n\nfunction dropped() {\n  return 1;\n}\n';
-  const map = { version: 3, sources: ['shaken.src.js'], sourcesContent: [original], mappings: 'AAAA' };
+  const original = 'import type { A } from "a";\nkept();\n\nfunction dropped() {\n  return 1;\n}\n';
+  const map = { version: 3, sources: ['shaken.src.ts'], sourcesContent: [original], mappings: 'AACA' };
   const comment = `//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}`;
   fs.writeFileSync(`${cwd}/shaken.js`, `Date.now();\n${comment}`);
   const file = write('shaken.test.js', "require('./shaken.js'); test('a');");
   const { stdout } = launch('--test', '--enable-source-maps', '--experimental-test-coverage', file);
-  assert.match(stdout, /shaken\.src\.js .*\| 3-5\n/);
+  assert.match(stdout, /shaken\.src\.ts .*\| 4-6\n/);
 });

@@ -80,7 +80,7 @@ function findSourceMap(name) {
 /** @type {(url: string) => string} */
 const fileOf = (url) => (url.startsWith('file:') ? native.urlToPath(url) : url);
 
-/** @type {(map: SourceMap, site: CallSite, caller: CallSite | undefined) => string | undefined} For a function that a minifier has inlined. */
+/** @type {(map: SourceMap, site: CallSite, caller: CallSite | undefined) => string | undefined} For a function that a minifier has renamed or inlined. */
 const nameAtCall = (map, site, caller) =>
   caller !== undefined && caller.getFileName() === site.getFileName()
     ? map.findEntry(caller.getLineNumber() - 1, caller.getColumnNumber() - 1).name
@@ -96,9 +96,9 @@ function formatFrame(site, index = 0, sites = []) {
   const start = map.findEntry(site.getEnclosingLineNumber() - 1, site.getEnclosingColumnNumber() - 1);
   const name =
     start.name ??
+    nameAtCall(map, site, sites[index + 1]) ??
     site.getFunctionName() ??
     site.getMethodName() ??
-    nameAtCall(map, site, sites[index + 1]) ??
     '<anonymous>';
   const type = site.getTypeName();
   const prefix = `${site.isAsync() ? 'async ' : ''}${site.isConstructor() ? 'new ' : ''}`;

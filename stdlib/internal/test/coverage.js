@@ -9,6 +9,9 @@ const path = require('path');
 
 const fs = require('fs');
 
+/** No map leads to an empty line or to an import of types, yet neither has been dropped as dead code. */
+const NOTHING_TO_RUN = /^\s*($|import\s+type\b)/;
+
 /** @type {Record<string, string>} */
 const KINDS = { Line: 'lines', Branch: 'branches', Function: 'functions' };
 
@@ -24,8 +27,7 @@ function linesOf(source, isMapped) {
       line: i + 1,
       start,
       end: start + text.replace(/\r?\n$/, '').length,
-      // An empty line has nothing left to run.
-      count: isMapped && /^\r?\n?$/.test(text) ? 1 : 0,
+      count: isMapped && NOTHING_TO_RUN.test(text) ? 1 : 0,
       isIgnored: isDisabled || ignored-- > 0,
     };
     const [, command, count = 1] = /\/\* node:coverage (enable|disable|ignore next) (?:(\d+) )?\*\//.exec(text) ?? [];
