@@ -85,3 +85,9 @@ test('destroy hooks run ahead of the immediates that were waiting', async () => 
   assert.ok((await seen).includes(resource.asyncId()));
   hook.disable();
 });
+
+test('an AsyncResource knows the domain that it was made in', () => {
+  const code = `const own = domain.create(), make = () => new async_hooks.AsyncResource('job');
+    [own.run(make).domain === own, make().domain].join()`;
+  assert.equal(`${require('node:child_process').execFileSync(process.execPath, ['-p', code])}`, 'true,\n');
+});

@@ -21,6 +21,7 @@ const config = Object.freeze({
   variables: Object.freeze({
     asan: 0,
     host_arch: process.arch,
+    icu_ver_major: versions.icu.split('.')[0],
     napi_build_version: versions.napi,
     node_module_version: Number(versions.modules),
     node_shared: false,

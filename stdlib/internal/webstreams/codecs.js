@@ -1,7 +1,7 @@
 'use strict';
 // The streams that encode and decode text, and that compress and decompress.
 
-const { ERR_INVALID_ARG_TYPE, codedError } = require('internal/errors');
+const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, codedError } = require('internal/errors');
 const { isArrayBuffer } = require('internal/buffer/kinds');
 const { TextDecoder, TextEncoder } = require('internal/text/encoding');
 const { describe } = require('internal/webstreams/common');
@@ -82,6 +82,15 @@ function zlibPair(format, direction) {
   };
 }
 
+/** @type {(Class: new (...args: never[]) => object, stateOf: (stream: object) => object | false) => void} */
+function describeCodec(Class, stateOf) {
+  describe(Class, (stream) => {
+    const state = stateOf(Object(stream));
+    if (!state) throw ERR_INVALID_THIS(Class.name);
+    return { ...state };
+  });
+}
+
 class TextEncoderStream {
   #state;
 
@@ -103,7 +112,7 @@ class TextEncoderStream {
   }
 
   static {
-    describe(TextEncoderStream, (stream) => ({ ...stream.#state }));
+    describeCodec(TextEncoderStream, (stream) => #state in stream && stream.#state);
   }
 }
 
@@ -143,7 +152,7 @@ class TextDecoderStream {
   }
 
   static {
-    describe(TextDecoderStream, (stream) => ({ ...stream.#state }));
+    describeCodec(TextDecoderStream, (stream) => #state in stream && stream.#state);
   }
 }
 
@@ -164,7 +173,7 @@ class CompressionStream {
   }
 
   static {
-    describe(CompressionStream, (stream) => ({ ...stream.#state }));
+    describeCodec(CompressionStream, (stream) => #state in stream && stream.#state);
   }
 }
 
@@ -185,7 +194,7 @@ class DecompressionStream {
   }
 
   static {
-    describe(DecompressionStream, (stream) => ({ ...stream.#state }));
+    describeCodec(DecompressionStream, (stream) => #state in stream && stream.#state);
   }
 }
 
