@@ -37,7 +37,8 @@ std::vector<PlannedBlock> plan_blocks(const Items& items) {
   for (const ArchiveItem& item : items) {
     const std::string_view contents = item.contents;
     if (contents.empty()) continue;
-    const bool shares = item.compress && contents.size() < kSharedBlockSize;
+    const bool shares =
+        item.compress && contents.size() < kSharedBlockSize && !item.name.starts_with(section::kSnapshots);
     if (shares && last_is_shared && blocks.back().size + contents.size() <= kSharedBlockSize) {
       blocks.back().parts.push_back(contents);
       blocks.back().size += contents.size();

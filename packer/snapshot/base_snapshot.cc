@@ -14,7 +14,7 @@ std::string make_base_snapshot() {
   call_stdlib("internal/snapshot/prepare", "leave");
   compile_everything();
   watcher.throw_if_used();
-  return heap.finish();
+  return heap.finish_for_any_thread();
 }
 
 }  // namespace evpack

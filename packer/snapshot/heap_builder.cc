@@ -2,12 +2,14 @@
 
 #include <stdexcept>
 
+#include "packer/snapshot/fields.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/jobs.h"
 #include "runtime/binding/registry.h"
 #include "runtime/core/sources.h"
 #include "runtime/core/stdlib.h"
 #include "runtime/engine/evaluation/heap_surgery.h"
+#include "runtime/engine/evaluation/image_writer.h"
 #include "runtime/engine/evaluation/patterns.h"
 #include "runtime/engine/module_source.h"
 #include "runtime/payload/payload.h"
@@ -44,18 +46,6 @@ class SmallBuffersOnly final : public v8::ArrayBuffer::Allocator {
 void check_heap(v8::Isolate* collected, v8::GCType /*type*/, v8::GCCallbackFlags /*flags*/) {
   if (!heap_is_too_large()) return;
   collected->RequestInterrupt([](v8::Isolate* /*isolate*/, void* /*data*/) { sandbox->work_done(); }, nullptr);
-}
-
-// V8 can write a snapshot that it cannot read. That must end this process, and not every launch.
-void boot(const v8::StartupData& blob, const intptr_t* references) {
-  v8::Isolate::CreateParams parameters;
-  parameters.array_buffer_allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
-  parameters.snapshot_blob = &blob;
-  parameters.external_references = references;
-  v8::Isolate* booted = v8::Isolate::New(parameters);
-  const v8::Isolate::Scope entered(booted);
-  const v8::HandleScope handles(booted);
-  v8::Context::FromSnapshot(booted, kMainContextIndex).ToLocalChecked();
 }
 
 }  // namespace
@@ -115,7 +105,7 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
 
 HeapBuilder::~HeapBuilder() = default;
 
-std::string HeapBuilder::finish(const PatternUses& warm_patterns) {
+HeapBuilder::Saved HeapBuilder::save(const PatternUses& warm_patterns) {
   {
     const v8::HandleScope handles(isolate());
     call_js(Env::current().hook("beforeSnapshot"));
@@ -134,11 +124,20 @@ std::string HeapBuilder::finish(const PatternUses& warm_patterns) {
   const std::string sources = save_sources(references_);
   references_.push_back(0);
   const v8::StartupData blob = creator_->CreateBlob(v8::SnapshotCreator::FunctionCodeHandling::kKeep);
-  const std::unique_ptr<const char[]> owned(blob.data);
-  if (owned == nullptr || !blob.CanBeRehashed()) throw std::runtime_error("V8 could not save the heap");
+  if (blob.data == nullptr || !blob.CanBeRehashed()) throw std::runtime_error("V8 could not save the heap");
   sandbox = nullptr;
-  boot(blob, references_.data());
-  return join_snapshot({blob.data, static_cast<size_t>(blob.raw_size)}, sources);
+  return {sources, blob};
+}
+
+std::string HeapBuilder::finish_for_any_thread() {
+  const auto [sources, blob] = save({});
+  return join_snapshot(sources, {blob.data, static_cast<size_t>(blob.raw_size)});
+}
+
+std::string HeapBuilder::finish(const PatternUses& warm_patterns) {
+  const auto [sources, blob] = save(warm_patterns);
+  const WrittenImage image = write_heap_image(blob, references_.data(), kMainContextIndex);
+  return join_fields({join_snapshot(sources, image.blob, image.fixups), image.pages});
 }
 
 }  // namespace evpack

@@ -24,11 +24,20 @@ class HeapBuilder {
   HeapBuilder(const HeapBuilder&) = delete;
   HeapBuilder& operator=(const HeapBuilder&) = delete;
 
-  // The bytes of a snapshot section. The same heap gives the same bytes.
-  std::string finish(const PatternUses& warm_patterns = {});
+  // Two fields: an app snapshot's section, and that of its pages. The same heap gives the same bytes.
+  std::string finish(const PatternUses& warm_patterns);
+  // The section of the stdlib's snapshot.
+  std::string finish_for_any_thread();
 
  private:
   struct Entered;
+  struct Saved {
+    std::string sources;
+    v8::StartupData blob;  // Left to the end of the process.
+  };
+
+  Saved save(const PatternUses& warm_patterns);
+
   std::vector<intptr_t> references_;
   std::unique_ptr<v8::SnapshotCreator> creator_;
   std::unique_ptr<Entered> entered_;

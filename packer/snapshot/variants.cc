@@ -17,6 +17,7 @@
 #include "packer/snapshot/rehearsal.h"
 #include "packer/snapshot/script_calls.h"
 #include "runtime/core/options.h"
+#include "runtime/core/snapshot.h"
 #include "runtime/engine/evaluation/recompilation.h"
 #include "runtime/fs/file_uses.h"
 
@@ -272,8 +273,10 @@ Snapshots make_variants(const SnapshotOptions& options) {
 
   std::vector<std::vector<Guard>> guards;
   for (Variant& variant : variants) {
-    result.sections.push_back(
-        {std::string(section::kAppSnapshots) + std::to_string(guards.size()), std::move(variant.snapshot)});
+    const std::string name = std::string(section::kAppSnapshots) + std::to_string(guards.size());
+    std::vector<std::string> parts = split_fields(variant.snapshot);
+    result.sections.push_back({name, std::move(parts[0])});
+    result.sections.push_back({pages_section_of(name), std::move(parts[1])});
     guards.push_back(variant.guards);
     std::erase_if(variant.guards, std::mem_fn(&Guard::is_about_files));
     if (!variant.guards.empty()) result.guards.push_back(describe_guards(variant.guards));

@@ -1,47 +1,49 @@
-// A snapshot as the payload stores it: two sizes, the sources that it refers to, and V8's blob.
+// A snapshot as the payload stores it: two sizes, the sources that it refers to, V8's blob and a heap image's fixups.
+// The stdlib's is all in the blob, since any thread may boot it. An app's is an image, whose pages have their own
+// section.
 #pragma once
 
 #include <v8.h>
 
-#include <atomic>
 #include <cstdint>
-#include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "runtime/payload/archive.h"
+#include "runtime/core/decompression.h"
+#include "runtime/engine/heap_image.h"
 
 namespace evpack {
 
 // The stdlib's context. The default context stays as V8 made it, for node:vm.
 inline constexpr size_t kMainContextIndex = 0;
 
-std::string join_snapshot(std::string_view blob, std::string_view saved_sources);
+std::string join_snapshot(std::string_view saved_sources, std::string_view blob, std::string_view fixups = {});
+std::string pages_section_of(std::string_view snapshot_section);
 
 // It is never freed, because V8 reads it again for each new context.
 class Snapshot {
  public:
   explicit Snapshot(std::string_view section_name);
 
-  // For a second thread: decompresses from front to back while V8 starts and reads.
+  // For a second thread, while V8 starts.
   void decompress_ahead();
 
-  // Each waits, and helps, until the part that V8 reads next is there.
-  void prepare_isolate(v8::Isolate::CreateParams& parameters);
-  void prepare_context();
+  // Once V8 is initialised. An app's can be booted only once.
+  v8::Isolate* make_isolate(v8::Isolate::CreateParams parameters);
+  v8::Local<v8::Context> make_context(v8::Isolate* isolate) const;
 
-  size_t size() const { return entry_.size; }
+  size_t size() const { return head_.size() + (pages_ ? pages_->size() : 0); }
 
  private:
-  bool decompress_next(size_t end);
-  void wait_for(size_t end);
+  void open();
 
-  const Archive::Entry& entry_;
-  std::span<const Archive::Block> blocks_;
+  Decompression head_;
   char* memory_;
-  std::atomic<size_t> next_block_ = 0;
-  std::unique_ptr<std::atomic<bool>[]> is_done_;
+  std::optional<Decompression> pages_;
+  std::optional<HeapImage> image_;
   std::once_flag opened_;
   v8::StartupData blob_{};
   std::vector<intptr_t> references_;

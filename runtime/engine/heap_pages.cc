@@ -1,8 +1,7 @@
 #include "runtime/engine/heap_pages.h"
 
 #include <malloc.h>
-#include <src/init/isolate-group.h>
-#include <src/utils/allocation.h>
+#include <src/init/v8.h>
 #include <sys/mman.h>
 
 #include <cstdlib>
@@ -26,13 +25,15 @@ void use_huge_page_for_malloc() {
   [[maybe_unused]] static const void* volatile kept = std::realloc(filler, boundary - filler);
 }
 
-void use_huge_pages_for_heap(size_t bytes) {
-  // The read-only space comes first. V8 hands out the pages after it in order.
-  constexpr size_t kReadOnlySpace = size_t{V8_CONTIGUOUS_COMPRESSED_RO_SPACE_SIZE_MB} << 20;
-  auto* start =
-      reinterpret_cast<void*>(v8::internal::IsolateGroup::current()->GetPtrComprCage()->base() + kReadOnlySpace);
-  const size_t size = __builtin_align_up(bytes, kHugePage);
-  if (mprotect(start, size, PROT_READ | PROT_WRITE) == 0) madvise(start, size, MADV_HUGEPAGE);
+void commit_heap(uintptr_t start, size_t size) {
+  const bool is_large = size > kHeapWorthHugePages;
+  const uintptr_t first = __builtin_align_down(start, kHugePage);
+  const size_t length = __builtin_align_up(start + size + (is_large ? size : 0), kHugePage) - first;
+  auto* pages = reinterpret_cast<void*>(first);
+  if (mprotect(pages, length, PROT_READ | PROT_WRITE) != 0) v8::internal::V8::FatalProcessOutOfMemory(nullptr, "heap");
+  // V8 would do so for each of its pages, and split the huge ones.
+  madvise(pages, length, MADV_DODUMP);
+  if (is_large) madvise(pages, length, MADV_HUGEPAGE);
 }
 
 }  // namespace evpack

@@ -2,8 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace evpack {
+
+// Under a hypervisor that reclaims free memory, a huge page can take milliseconds to come. A small start gains less.
+inline constexpr size_t kHeapWorthHugePages = 1 << 20;
 
 // Has malloc() keep tens of megabytes of freed memory, which it then reuses without new faults. Call it first.
 void keep_freed_memory();
@@ -11,7 +15,7 @@ void keep_freed_memory();
 // Makes the next megabytes that malloc() hands out one huge page, where the kernel has them.
 void use_huge_page_for_malloc();
 
-// Backs the first bytes of V8's heap with huge pages, where the kernel has them. Call it before the first isolate.
-void use_huge_pages_for_heap(size_t bytes);
+// Makes the place of a heap image writable. A large one gets huge pages, and so does what V8 allocates next.
+void commit_heap(uintptr_t start, size_t size);
 
 }  // namespace evpack

@@ -33,9 +33,6 @@
 namespace evpack {
 namespace {
 
-// Under a hypervisor that reclaims free memory, a huge page can take milliseconds to come. A small start gains less.
-constexpr size_t kSizeWorthHugePages = 600 << 10;
-constexpr size_t kHeapBytesPerSnapshotByte = 3;
 constexpr std::chrono::milliseconds kLongestUsualStart{50};
 constexpr int kBadOptionExitCode = 9;
 
@@ -82,13 +79,11 @@ void run_from(Snapshot& snapshot, const LaunchArguments& launch) {
 
 [[noreturn]] void run_main_thread(std::string snapshot_section, const LaunchArguments& launch) {
   keep_freed_memory();
-  const bool is_large = payload().at(snapshot_section).size > kSizeWorthHugePages;
-  if (is_large) use_huge_page_for_malloc();
   Snapshot& snapshot = open_snapshot(snapshot_section);
+  if (snapshot.size() > kHeapWorthHugePages) use_huge_page_for_malloc();
   set_up_process();
   std::thread(assist_launch, std::ref(snapshot)).detach();
   initialize_engine(launch.engine_flags);
-  if (is_large) use_huge_pages_for_heap(snapshot.size() * kHeapBytesPerSnapshotByte);
   run_from(snapshot, launch);
   for (;;) {
     snapshot_section = choose_snapshot(launch, snapshot_section);

@@ -21,9 +21,10 @@ inline constexpr std::string_view kEntry = "entry";                          // 
 inline constexpr std::string_view kDefaults = "environment";  // NAME=VALUE and a zero byte, for each --env.
 inline constexpr std::string_view kOptions = "options";       // Node options that the app runs with, one on each line.
 inline constexpr std::string_view kManifest = "manifest";     // JSON, for evpack inspect.
-inline constexpr std::string_view kSnapshots = "snapshot/";   // The prefix of the next two.
+inline constexpr std::string_view kSnapshots = "snapshot/";   // The prefix of the next three.
 inline constexpr std::string_view kBaseSnapshot = "snapshot/base";    // The stdlib alone.
 inline constexpr std::string_view kAppSnapshots = "snapshot/app/";    // Followed by a number.
+inline constexpr std::string_view kHeapPages = "snapshot/pages/";     // Followed by the same number.
 inline constexpr std::string_view kGuards = "guards";                 // Which app snapshot suits a launch.
 inline constexpr std::string_view kStaticRuntime = "static-runtime";  // Only in the evpack tool.
 // ICU's data, in parts of which an app gets the first one, two or three. Each is a nested archive of one entry.

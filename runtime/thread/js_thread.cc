@@ -30,14 +30,11 @@ v8::Isolate* create_isolate(Snapshot& snapshot, const v8::ResourceConstraints* l
   parameters.array_buffer_allocator = allocator;
   parameters.constraints = limits != nullptr ? *limits : default_heap_limits();
   parameters.oom_error_callback = exit_out_of_memory;
-  snapshot.prepare_isolate(parameters);
-  trace_startup("snapshot decompressed");
-  v8::Isolate* isolate = v8::Isolate::New(parameters);
+  v8::Isolate* isolate = snapshot.make_isolate(parameters);
   const v8::Isolate::Scope entered(isolate);
   install_callbacks(isolate);
   if (limits == nullptr) let_heap_outgrow_default(isolate);
-  trace_startup("isolate deserialised");
-  snapshot.prepare_context();
+  trace_startup("heap restored");
   return isolate;
 }
 
@@ -113,22 +110,25 @@ void install_callbacks(v8::Isolate* isolate) {
 }
 
 struct JsThread::Parts {
-  Parts(v8::Isolate* created, bool is_main_thread) : isolate(created), env(created, context, is_main_thread) {}
+  Parts(Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits)
+      : isolate(create_isolate(snapshot, limits)),
+        context(snapshot.make_context(isolate.get())),
+        env(isolate.get(), context, is_main_thread) {}
 
   std::unique_ptr<v8::Isolate, DisposeIsolate> isolate;
   v8::Isolate::Scope entered{isolate.get()};
   v8::HandleScope handles{isolate.get()};
-  v8::Local<v8::Context> context = v8::Context::FromSnapshot(isolate.get(), kMainContextIndex).ToLocalChecked();
+  v8::Local<v8::Context> context;
   v8::Context::Scope entered_context{context};
   Env env;
 };
 
 JsThread::JsThread(Snapshot& snapshot, bool is_main_thread, const v8::ResourceConstraints* limits) {
   const double engine_started = milliseconds_since_start();
-  parts_ = std::make_unique<Parts>(create_isolate(snapshot, limits), is_main_thread);
+  parts_ = std::make_unique<Parts>(snapshot, is_main_thread, limits);
   parts_->env.state<LoopTimes>() = {.engine_started = engine_started, .environment_made = milliseconds_since_start()};
   restore_caches();
-  trace_startup("context deserialised");
+  trace_startup("context restored");
 }
 
 JsThread::~JsThread() = default;

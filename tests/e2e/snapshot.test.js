@@ -157,7 +157,7 @@ test('--expect-env evaluates further, and the trace names the guard that another
   assert.match(app.build.stdout + app.build.stderr, /stopped at: main.js:3/);
   const expected = await app.run({ env: { ...TRACE, MODE: 'fast' } });
   assert.equal(expected.stdout, 'fast\n');
-  assert.match(expected.stderr, /ms +context deserialised/);
+  assert.match(expected.stderr, /ms +context restored/);
   assert.doesNotMatch(expected.stderr, /skipped/);
   const other = await app.run({ env: { ...TRACE, MODE: 'slow' } });
   assert.equal(other.stdout, 'slow\n');

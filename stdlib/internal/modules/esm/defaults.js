@@ -105,7 +105,8 @@ function loadUrl(url, hint) {
   if (format === 'addon') return { format, source: null };
   if (format !== 'wasm') {
     const source = readSource(path);
-    const isWasm = source.startsWith(WASM_MAGIC) && extensionOf(path) === '' && (format ?? 'module') === 'module';
+    // The text last: a look at it decompresses it.
+    const isWasm = extensionOf(path) === '' && (format ?? 'module') === 'module' && source.startsWith(WASM_MAGIC);
     if (!isWasm) return { format, source };
   }
   return { format: 'wasm', source: require('fs').readFileSync(path) };

@@ -1,0 +1,91 @@
+#include "runtime/engine/evaluation/object_graph.h"
+
+#include <src/heap/visit-object.h>
+#include <src/objects/objects-inl.h>
+#include <src/objects/visitors.h>
+
+#include <stdexcept>
+
+namespace evpack {
+
+namespace i = v8::internal;
+
+namespace {
+
+// The read-only space is the start of the cage.
+bool is_mutable_object(i::Tagged_t value) {
+  return (value & i::kSmiTagMask) != 0 && value >= (uint32_t{V8_CONTIGUOUS_COMPRESSED_RO_SPACE_SIZE_MB} << 20);
+}
+
+}  // namespace
+
+class ObjectGraph::Visitor final : public i::ObjectVisitor {
+ public:
+  Visitor(ObjectGraph& graph, uint32_t node) : graph_(graph), node_(node), host_(graph.nodes_[node].object.address()) {}
+
+  void VisitMapPointer(Object host) override { follow(host.address()); }
+  void VisitPointers(Object /*host*/, i::ObjectSlot start, i::ObjectSlot end) override { follow(start, end); }
+  void VisitPointers(Object /*host*/, i::MaybeObjectSlot start, i::MaybeObjectSlot end) override { follow(start, end); }
+  void VisitProtectedPointer(i::Tagged<i::TrustedObject> /*host*/, i::ProtectedPointerSlot slot) override {
+    follow(slot.address());
+  }
+  void VisitProtectedPointer(i::Tagged<i::TrustedObject> /*host*/, i::ProtectedMaybeObjectSlot slot) override {
+    follow(slot.address());
+  }
+  void VisitInstructionStreamPointer(i::Tagged<i::Code> /*host*/, i::InstructionStreamSlot /*slot*/) override {
+    throw std::runtime_error("the heap holds machine code");
+  }
+  void VisitExternalPointer(Object /*host*/, i::ExternalPointerSlot slot) override {
+    graph_.external_slots_.push_back({node_, static_cast<uint32_t>(slot.address() - host_)});
+  }
+  void VisitJSDispatchTableEntry(Object /*host*/, i::JSDispatchHandle handle) override {
+    graph_.dispatch_handles_.push_back(handle.value());
+  }
+
+ private:
+  void follow(auto start, auto end) {
+    for (auto slot = start; slot < end; ++slot) follow(slot.address());
+  }
+
+  void follow(i::Address slot) {
+    const auto value = v8::base::ReadUnalignedValue<i::Tagged_t>(slot);
+    if (!is_mutable_object(value)) return;
+    const i::Address target = i::V8HeapCompressionScheme::base() + (value & ~i::kHeapObjectTagMask);
+    graph_.edges_.push_back(
+        {static_cast<uint32_t>(slot - host_), graph_.number_of(i::HeapObject::FromAddress(target))});
+  }
+
+  ObjectGraph& graph_;
+  uint32_t node_;
+  i::Address host_;
+};
+
+uint32_t ObjectGraph::number_of(Object object) {
+  const auto [entry, is_new] = numbers_.try_emplace(static_cast<uint32_t>(object.ptr()), nodes_.size());
+  if (is_new) {
+    unvisited_.push_back(entry->second);
+    nodes_.push_back({object});
+  }
+  return entry->second;
+}
+
+void ObjectGraph::add(i::Tagged<i::Object> root) {
+  if (is_mutable_object(static_cast<i::Tagged_t>(root.ptr()))) number_of(i::Cast<i::HeapObject>(root));
+  while (!unvisited_.empty()) {
+    const uint32_t number = unvisited_.back();
+    unvisited_.pop_back();
+    const Object object = nodes_[number].object;
+    const auto first_edge = static_cast<uint32_t>(edges_.size());
+    Visitor visitor(*this, number);
+    i::VisitObject(isolate_, object, &visitor);
+    nodes_[number] = {object, static_cast<uint32_t>(object->Size()), first_edge,
+                      static_cast<uint32_t>(edges_.size()) - first_edge};
+  }
+}
+
+std::optional<uint32_t> ObjectGraph::find(i::Tagged<i::Object> value) const {
+  const auto found = numbers_.find(static_cast<uint32_t>(value.ptr()));
+  return found == numbers_.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace evpack

@@ -1,0 +1,61 @@
+// The objects outside the read-only space that some others lead to, weakly too, in an order that no address affects.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <src/execution/isolate.h>
+#include <src/objects/heap-object.h>
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace evpack {
+
+class ObjectGraph {
+ public:
+  using Object = v8::internal::Tagged<v8::internal::HeapObject>;
+
+  struct Edge {
+    uint32_t slot;  // In bytes from the start of its object.
+    uint32_t target;
+  };
+
+  struct Node {
+    Object object;
+    uint32_t size = 0;
+    uint32_t first_edge = 0;
+    uint32_t edge_count = 0;
+  };
+
+  // A slot with an address outside the heap.
+  struct ExternalSlot {
+    uint32_t node;
+    uint32_t slot;
+  };
+
+  explicit ObjectGraph(v8::internal::Isolate* isolate) : isolate_(isolate) {}
+
+  // With all that it leads to.
+  void add(v8::internal::Tagged<v8::internal::Object> root);
+
+  std::optional<uint32_t> find(v8::internal::Tagged<v8::internal::Object> value) const;
+  std::span<const Node> nodes() const { return nodes_; }
+  std::span<const Edge> edges_of(const Node& node) const { return {edges_.data() + node.first_edge, node.edge_count}; }
+  std::span<const ExternalSlot> external_slots() const { return external_slots_; }
+  std::span<const uint32_t> dispatch_handles() const { return dispatch_handles_; }
+
+ private:
+  class Visitor;
+
+  uint32_t number_of(Object object);
+
+  v8::internal::Isolate* isolate_;
+  absl::flat_hash_map<uint32_t, uint32_t> numbers_;
+  std::vector<Node> nodes_;
+  std::vector<Edge> edges_;
+  std::vector<uint32_t> unvisited_;
+  std::vector<ExternalSlot> external_slots_;
+  std::vector<uint32_t> dispatch_handles_;
+};
+
+}  // namespace evpack
