@@ -2,7 +2,7 @@
 // The process object. It is in every snapshot, so nearly all of it is defined lazily.
 
 const EventEmitter = require('events');
-const { defineLazy, defineLazyConstant, defineLazyFrom, setHook } = require('internal/launch');
+const { defineLazy, defineLazyConstant, defineLazyFrom, setHook, replayable } = require('internal/launch');
 const { exit, getExitCode, reallyExit, setExitCode } = require('internal/process/exit');
 const { nextTick, runTicks } = require('internal/tasks');
 
@@ -39,7 +39,10 @@ defineAccessor('ppid', () => binding('process').ppid());
 defineAccessor(
   'title',
   () => binding('process').title(),
-  (text) => binding('process').setTitle(`${text}`),
+  (value) => {
+    const title = `${value}`;
+    replayable(() => binding('process').setTitle(title));
+  },
 );
 defineAccessor(
   'debugPort',

@@ -5,6 +5,8 @@
 #include "packer/cli/build_command.h"
 #include "packer/cli/completion.h"
 #include "packer/inspect/inspect.h"
+#include "packer/snapshot/recorded_profile.h"
+#include "runtime/resolve/file_system.h"
 
 namespace evpack {
 namespace {
@@ -29,6 +31,14 @@ std::map<std::string, std::string> variables_in(std::span<const std::string> ass
   for (const std::string& text : assignments)
     variables[text.substr(0, text.find('='))] = text.substr(text.find('=') + 1);
   return variables;
+}
+
+std::string read_profile(const std::string& path) try {
+  std::string text = DiskFileSystem().read(path).value_or("");
+  parse_recorded_profile(text);
+  return text;
+} catch (const std::runtime_error& error) {
+  throw CLI::ValidationError("--profile " + path, error.what());
 }
 
 struct BuildArguments {
@@ -69,6 +79,14 @@ struct BuildArguments {
     auto* never = command.add_flag("--no-evaluate", no_evaluate, "Run no code of the app in the build")->group(startup);
     command.add_option("--warmup", warmup, "Rehearse the start with this typical command line")
         ->type_name("ARGS")
+        ->group(startup)
+        ->excludes(never);
+    command
+        .add_option_function<std::string>(
+            "--profile", [this](const std::string& path) { options.snapshot.recorded_profile = read_profile(path); },
+            "Compile ahead what launches with EVPACK_RECORD_PROFILE ran")
+        ->type_name("FILE")
+        ->check(CLI::Validator(CLI::ExistingFile).description(""))
         ->group(startup)
         ->excludes(never);
     add_variables(command, "--expect-env", expected_environment, "Make a launch with this variable fast")

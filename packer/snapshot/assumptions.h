@@ -9,9 +9,11 @@
 namespace evpack {
 
 struct Assumptions {
-  std::map<std::string, std::string, std::less<>> variables;  // All others are unset.
-  bool has_terminal = false;                                  // On all three standard descriptors.
-  bool is_service = false;  // Not started from a terminal's shell, so nothing describes a terminal.
+  using Variables = std::map<std::string, std::string, std::less<>>;
+
+  Variables variables;        // All others are unset.
+  bool has_terminal = false;  // On all three standard descriptors.
+  bool is_service = false;    // Not started from a terminal's shell, so nothing describes a terminal.
 
   std::optional<std::string> variable(std::string_view name) const {
     const auto found = variables.find(name);

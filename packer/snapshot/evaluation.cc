@@ -179,6 +179,7 @@ void Evaluation::note_clock_read() {
 
 std::optional<std::string> Evaluation::variable(std::string_view name) {
   work_++;
+  if (const auto changed = changed_variables_.find(name); changed != changed_variables_.end()) return changed->second;
   std::optional<std::string> value = assumptions_.variable(name);
   const Guard guard{value ? Guard::Kind::kVariableIs : Guard::Kind::kVariableUnset, std::string(name),
                     value.value_or("")};
@@ -194,11 +195,22 @@ std::optional<std::string> Evaluation::variable(std::string_view name) {
   return value;
 }
 
+// The launch makes the change, after it has checked the guards and redone the reads that came before.
+void Evaluation::set_variable(const std::string& name, const std::optional<std::string>& value) {
+  const Guard is_so{value ? Guard::Kind::kVariableIs : Guard::Kind::kVariableUnset, name, value.value_or("")};
+  if (!changed_variables_.contains(name) && guards_.contains(is_so)) return;
+  // The system would refuse it, or a read that is redone might depend on it, as the locale does.
+  const bool is_plain = !name.empty() && !name.contains('=') && !(name + value.value_or("")).contains('\0');
+  if (!is_plain || is_likely_set(name, false) || name.starts_with("LC_")) return Sandbox::set_variable(name, value);
+  changed_variables_[name] = value;
+  call_evaluate("changeVariableAtLaunch", name, value);
+}
+
 std::vector<std::string> Evaluation::variable_names() {
   const std::optional<std::string> prefix = prefix_that_names_are_filtered_by();
   const auto has_prefix = [&](const auto& variable) { return absl::StartsWithIgnoreCase(variable.first, *prefix); };
   if (!prefix || is_likely_prefix(*prefix) || std::ranges::any_of(assumptions_.variables, has_prefix) ||
-      !call_evaluate("filteringIsUnpatched")->IsTrue()) {
+      std::ranges::any_of(changed_variables_, has_prefix) || !call_evaluate("filteringIsUnpatched")->IsTrue()) {
     return Sandbox::variable_names();
   }
   guards_.insert({Guard::Kind::kNoVariableStartsWith, absl::AsciiStrToUpper(*prefix)});

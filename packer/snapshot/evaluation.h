@@ -54,6 +54,7 @@ class Evaluation final : public Sandbox {
   void engine_needs_launch(const Need& need) override;
   void work_done() override;
   std::optional<std::string> variable(std::string_view name) override;
+  void set_variable(const std::string& name, const std::optional<std::string>& value) override;
   std::vector<std::string> variable_names() override;
   bool is_terminal(int descriptor) override;
   bool assume_absent(std::string_view path) override;
@@ -84,6 +85,7 @@ class Evaluation final : public Sandbox {
   int finished_modules_ = 0;
   bool has_arrived_ = false;
   std::set<Guard> guards_;
+  std::map<std::string, std::optional<std::string>, std::less<>> changed_variables_;
   std::unique_ptr<Tracer> tracer_;
   std::map<const NativeObject*, Stop> native_objects_;
 };

@@ -27,6 +27,20 @@ inline std::vector<std::string> split_fields(std::string_view joined) {
   return fields;
 }
 
+std::string join_pairs(const auto& map) {
+  std::vector<std::string> fields;
+  for (const auto& [name, value] : map) fields.insert(fields.end(), {name, value});
+  return join_fields(fields);
+}
+
+template <class Map>
+Map split_pairs(std::string_view joined) {
+  const std::vector<std::string> fields = split_fields(joined);
+  Map map;
+  for (size_t i = 0; i < fields.size(); i += 2) map[fields[i]] = fields[i + 1];
+  return map;
+}
+
 template <class Numbers>
 std::string join_numbers(const Numbers& numbers) {
   std::string joined;

@@ -1,14 +1,18 @@
 #include "packer/snapshot/rehearsal.h"
 
+#include <absl/strings/str_split.h>
+
+#include <list>
+
+#include "compiler/project/package_info.h"
 #include "packer/snapshot/child.h"
 #include "packer/snapshot/confinement.h"
-#include "packer/snapshot/fields.h"
 #include "packer/snapshot/heap_builder.h"
 #include "packer/snapshot/script_calls.h"
 #include "runtime/binding/callback.h"
 #include "runtime/binding/sandbox.h"
 #include "runtime/core/options.h"
-#include "runtime/engine/evaluation/patterns.h"
+#include "runtime/engine/evaluation/continuations.h"
 #include "runtime/engine/evaluation/recompilation.h"
 
 namespace evpack {
@@ -20,77 +24,73 @@ constexpr uint32_t kMostRefusals = 200'000;
 constexpr int kMostTurns = 2000;
 // Immediates may follow one another, and do not say so.
 constexpr int kMostIdleTurns = 8;
-
-std::string encode(const FunctionSet& functions) {
-  std::vector<std::string> fields;
-  for (const auto& [script, numbers] : functions) fields.append_range(std::array{script, join_numbers(numbers)});
-  return join_fields(fields);
-}
-
-FunctionSet decode_functions(std::string_view encoded) {
-  const std::vector<std::string> fields = split_fields(encoded);
-  FunctionSet functions;
-  for (size_t i = 0; i < fields.size(); i += 2) functions[fields[i]].insert_range(split_numbers(fields[i + 1]));
-  return functions;
-}
-
-std::string encode(const PatternUses& patterns) {
-  std::vector<std::string> fields;
-  for (const auto& [key, uses] : patterns) fields.append_range(std::array{join_numbers(key), std::string(1, uses)});
-  return join_fields(fields);
-}
-
-PatternUses decode_patterns(std::string_view encoded) {
-  const std::vector<std::string> fields = split_fields(encoded);
-  PatternUses patterns;
-  for (size_t i = 0; i < fields.size(); i += 2)
-    patterns[{std::from_range, split_numbers(fields[i])}] = fields[i + 1][0];
-  return patterns;
-}
+constexpr int kMostSkippedWaits = 16;
+constexpr size_t kMostChildren = 4;
+// Their time is all start-up.
+constexpr const char* kQuickCommands[] = {"--version", "--help"};
 
 class Rehearsal final : public Sandbox {
  public:
-  Rehearsal(const Assumptions& assumptions, const SnapshotOptions& options)
-      : assumptions_(assumptions), options_(options) {}
+  Rehearsal(const RehearsalPlan& plan, const Scenario& scenario)
+      : plan_(plan), scenario_(scenario), variables_(scenario.variables) {
+    // As in internal/snapshot/stand_in_machine.
+    variables_.emplace("HOME", "/home/user");
+  }
 
   [[noreturn]] void run() {
     sandbox = this;
     renew_watchdog();
     discard_line_tables();
     auto& launch = Env::current().state<LaunchArguments>();
-    launch.arguments = {entry_path()};
-    launch.arguments.append_range(options_.warmup_arguments);
+    launch.arguments = scenario_.arguments;
     // The file is on the launch's disk, and the start would end for want of it.
     std::erase_if(launch.options, [](const NodeOption& option) { return option.name.starts_with("--env-file"); });
-    call_stdlib("internal/snapshot/rehearse", "watch", options_.startup_modules);
+    call_stdlib("internal/snapshot/rehearse", "watch", plan_.options.startup_modules, plan_.hints.routes);
 
-    const auto call = [](std::string_view hook, auto... values) {
-      const auto function = Env::current().hook(hook);
-      if (function->IsFunction()) Callback(function.As<v8::Function>())(values...);
-    };
     if (const auto redo = Env::current().hook("redoReads"); redo->IsFunction()) call_js(redo);
-    call("start", "main");
-    for (int turn = 0, idle_turns = 0; turn < kMostTurns && idle_turns < kMostIdleTurns; turn++) {
-      call("runImmediates");
-      idle_turns = run_turn() ? 0 : idle_turns + 1;
-    }
-    for (const char* hook : {"loopEmpty", "finish", "leave"}) call(hook);
+    call_hook("start", "main");
+    run_until_idle();
+    for (int skipped = 0; skipped < kMostSkippedWaits && skip_waits(); skipped++) run_until_idle();
+    for (const char* hook : {"loopEmpty", "finish", "leave"}) call_hook(hook);
     finish();
   }
 
  private:
-  static bool run_turn() {
+  static bool call_hook(std::string_view name, auto... values) {
     const CallbackScope scope;
-    Env& env = Env::current();
-    const auto result = Callback(env.hook("rehearseTurn").As<v8::Function>()).call(env.hook("runTimers"));
+    const auto function = Env::current().hook(name);
+    if (!function->IsFunction()) return false;
+    const auto result = Callback(function.As<v8::Function>()).call(values...);
     return !result.IsEmpty() && result->IsTrue();
   }
 
+  void run_until_idle() {
+    for (int idle_turns = 0; turns_++ < kMostTurns && idle_turns < kMostIdleTurns;) {
+      call_hook("runImmediates");
+      idle_turns = call_hook("rehearseTurn", Env::current().hook("runTimers")) ? 0 : idle_turns + 1;
+    }
+  }
+
+  // A service listens only once its database has answered. False if the app's own code waits for nothing more.
+  bool skip_waits() {
+    if (!call_hook("rehearsalIsWaiting")) return false;
+    const std::string entry = entry_path();
+    const auto is_own = [&](std::string_view script) {
+      const size_t root = script.find(kVirtualRoot);
+      return root != std::string_view::npos && installed_package_of(script.substr(root)) == installed_package_of(entry);
+    };
+    const std::vector<v8::Local<v8::Value>> continuations = take_continuations(is_own);
+    has_skipped_wait_ |= !continuations.empty();
+    for (const auto continuation : continuations) call_hook("rehearseAnswer", continuation);
+    return !continuations.empty();
+  }
+
   [[noreturn]] void finish() {
-    const std::string profile = join_fields(
-        {join_fields(notes_), encode(patterns_.report()), encode(compiled_functions()), encode(located_functions())});
-    if (options_.check_bytecode) check_recompilation();
-    Child::finish(profile);
+    profile_.patterns = patterns_.report();
+    profile_.functions = compiled_functions();
+    profile_.located = located_functions();
+    if (plan_.options.check_bytecode) check_recompilation();
+    Child::finish(profile_.encode());
   }
 
   void needs_launch(const Need& /*need*/) override {
@@ -107,40 +107,109 @@ class Rehearsal final : public Sandbox {
 
   std::optional<std::string> variable(std::string_view name) override {
     needs_launch({Need::Kind::kVariable, name});
-    if (const auto changed = changed_variables_.find(name); changed != changed_variables_.end()) return changed->second;
-    if (auto assumed = assumptions_.variable(name)) return assumed;
-    // As in internal/snapshot/stand_in_machine.
-    return name == "HOME" ? std::optional<std::string>("/home/user") : std::nullopt;
+    if (const auto found = variables_.find(name); found != variables_.end()) return found->second;
+    // One such as PORT has a default.
+    profile_.lacked_setting |= name.contains('_') && plan_.hints.settings.contains(name);
+    return std::nullopt;
+  }
+
+  std::vector<std::string> variable_names() override {
+    Sandbox::variable_names();
+    return {std::from_range, variables_ | std::views::keys};
   }
 
   void set_variable(const std::string& name, const std::optional<std::string>& value) override {
-    Sandbox::set_variable(name, value);
-    changed_variables_[name] = value;
+    needs_launch("a change to process.env");
+    variables_.erase(name);
+    if (value) variables_.emplace(name, *value);
   }
 
-  bool is_terminal(int descriptor) override { return Sandbox::is_terminal(descriptor) || assumptions_.has_terminal; }
+  void note_child(const std::vector<std::string>& words, const std::vector<std::string>& environment) override {
+    const auto script = std::ranges::find_if(words, [](const auto& word) { return word.starts_with(kVirtualRoot); });
+    const auto runs_it = [&](const Scenario& child) { return child.arguments[0] == *script; };
+    std::vector<Scenario>& children = profile_.children;
+    if (script == words.end() || children.size() == kMostChildren || std::ranges::any_of(children, runs_it)) return;
+    Scenario& child = children.emplace_back(std::vector(script, words.end()));
+    for (const std::string& pair : environment)
+      child.variables.insert(std::pair<std::string, std::string>(absl::StrSplit(pair, absl::MaxSplits('=', 1))));
+  }
+
+  // After a made-up answer, a failure says nothing of the app.
+  void note_failure(std::string_view text) override {
+    if (profile_.failure.empty() && !has_skipped_wait_) profile_.failure = text;
+  }
+
+  bool is_terminal(int descriptor) override {
+    return Sandbox::is_terminal(descriptor) || plan_.assumptions.has_terminal;
+  }
   // What is kept of a rehearsal is done again, and noted then.
   bool answers_for_file(std::string_view /*name*/, FileRead /*read*/) override { return true; }
-  void note(std::string_view text) override { notes_.emplace_back(text); }
+  void note(std::string_view text) override { profile_.notes.emplace_back(text); }
   uint32_t refusal_count() const override { return refusals_; }
 
-  const Assumptions& assumptions_;
-  const SnapshotOptions& options_;
-  std::map<std::string, std::optional<std::string>, std::less<>> changed_variables_;
+  const RehearsalPlan& plan_;
+  const Scenario& scenario_;
+  Assumptions::Variables variables_;
   PatternWatch patterns_;
-  std::vector<std::string> notes_;
+  StartProfile profile_;
   uint32_t refusals_ = 0;
   int work_ = 0;
+  int turns_ = 0;
+  bool has_skipped_wait_ = false;
+};
+
+class Rehearsals {
+ public:
+  explicit Rehearsals(const RehearsalPlan& plan) : plan_(plan) {}
+
+  void start(const Scenario& scenario) {
+    running_.emplace_back([&]() -> std::string { Rehearsal(plan_, scenario).run(); });
+  }
+
+  // That of the earliest one that is left.
+  std::optional<StartProfile> next() {
+    const std::optional<std::string> result = running_.front().result();
+    running_.pop_front();
+    return result.transform(StartProfile::decode);
+  }
+
+  void add_rest_to(StartProfile& profile) {
+    while (!running_.empty()) profile.add(next().value_or({}));
+  }
+
+ private:
+  const RehearsalPlan& plan_;
+  std::list<Child> running_;
 };
 
 }  // namespace
 
-std::optional<StartProfile> rehearse(const Assumptions& assumptions, const SnapshotOptions& options) {
-  const auto result = Child([&]() -> std::string { Rehearsal(assumptions, options).run(); }).result();
-  if (!result) return std::nullopt;
-  const std::vector<std::string> fields = split_fields(*result);
-  return StartProfile{split_fields(fields[0]), decode_functions(fields[2]), decode_functions(fields[3]),
-                      decode_patterns(fields[1])};
+std::optional<StartProfile> rehearse(const RehearsalPlan& plan) {
+  Scenario usual{{entry_path()}, plan.assumptions.variables};
+  usual.arguments.append_range(plan.options.warmup_arguments);
+  Rehearsals rehearsals(plan);
+  rehearsals.start(usual);
+  if (plan.hints.is_command) {
+    for (const char* argument : kQuickCommands) rehearsals.start({{entry_path(), argument}, usual.variables});
+  }
+  std::optional<StartProfile> profile = rehearsals.next();
+  if (!profile) return std::nullopt;
+  rehearsals.add_rest_to(*profile);
+
+  if (profile->lacked_setting) {
+    usual.variables.insert_range(plan.hints.settings);
+    rehearsals.start(usual);
+    if (std::optional<StartProfile> configured = rehearsals.next()) {
+      configured->add(*profile);
+      if (configured->children.empty()) configured->children = profile->children;
+      profile = std::move(configured);
+    }
+  }
+  if (plan.includes_children) {
+    for (const Scenario& child : profile->children) rehearsals.start(child);
+    rehearsals.add_rest_to(*profile);
+  }
+  return profile;
 }
 
 }  // namespace evpack

@@ -1,25 +1,22 @@
-// Acts out a launch in a throwaway process, with every effect faked, to learn what the real one will need.
+// Acts out launches in throwaway processes, with every effect faked, to learn what the real ones will need.
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "packer/snapshot/assumptions.h"
+#include "packer/snapshot/own_code.h"
 #include "packer/snapshot/snapshots.h"
-#include "runtime/engine/evaluation/heap_surgery.h"
-#include "runtime/engine/evaluation/patterns.h"
+#include "packer/snapshot/start_profile.h"
 
 namespace evpack {
 
-struct StartProfile {
-  std::vector<std::string> notes;  // For prepare() of internal/snapshot/prepare.
-  FunctionSet functions;
-  FunctionSet located;  // For prepare_positions().
-  PatternUses patterns;
+struct RehearsalPlan {
+  const SnapshotOptions& options;
+  const LaunchHints& hints;
+  Assumptions assumptions;
+  bool includes_children = false;  // Only a heap in which nothing of the program has happened suits them.
 };
 
 // Nothing if the app crashed the process. This process's heap is unchanged.
-std::optional<StartProfile> rehearse(const Assumptions& assumptions, const SnapshotOptions& options);
+std::optional<StartProfile> rehearse(const RehearsalPlan& plan);
 
 }  // namespace evpack

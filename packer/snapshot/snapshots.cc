@@ -15,22 +15,22 @@ constexpr std::string_view kSnapshotRequest = "request";
 constexpr std::string_view kBytecodeRequest = "request-bytecode";
 
 std::string encode(const SnapshotOptions& options) {
-  std::vector<std::string> variables;
-  for (const auto& [name, value] : options.expected_environment) variables.append_range(std::array{name, value});
   return join_fields({options.evaluate ? "yes" : "", options.snapshot_entry ? "yes" : "",
                       options.check_bytecode ? "yes" : "", join_fields(options.warmup_arguments),
-                      join_fields(variables), join_fields(options.startup_modules),
-                      join_fields(options.builtin_modules)});
+                      join_pairs(options.expected_environment), join_fields(options.startup_modules),
+                      join_fields(options.builtin_modules), options.recorded_profile});
 }
 
 SnapshotOptions decode_options(std::string_view encoded) {
   const std::vector<std::string> fields = split_fields(encoded);
-  SnapshotOptions options{
-      !fields[0].empty(),      !fields[1].empty(),     !fields[2].empty(), split_fields(fields[3]), {},
-      split_fields(fields[5]), split_fields(fields[6])};
-  const std::vector<std::string> variables = split_fields(fields[4]);
-  for (size_t i = 0; i < variables.size(); i += 2) options.expected_environment[variables[i]] = variables[i + 1];
-  return options;
+  return {!fields[0].empty(),
+          !fields[1].empty(),
+          !fields[2].empty(),
+          split_fields(fields[3]),
+          split_pairs<std::map<std::string, std::string>>(fields[4]),
+          fields[7],
+          split_fields(fields[5]),
+          split_fields(fields[6])};
 }
 
 std::string encode(Snapshots snapshots) {

@@ -17,6 +17,7 @@ struct SnapshotOptions {
   bool check_bytecode = false;  // --check-bytecode
   std::vector<std::string> warmup_arguments;
   std::map<std::string, std::string> expected_environment;
+  std::string recorded_profile;  // The text of --profile.
   // From the analysis: what to compile and initialise when the start cannot be rehearsed.
   std::vector<std::string> startup_modules;  // Virtual paths.
   std::vector<std::string> builtin_modules;  // Without "node:".

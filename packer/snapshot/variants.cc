@@ -14,6 +14,7 @@
 #include "packer/snapshot/likely_variables.h"
 #include "packer/snapshot/no_launch_state.h"
 #include "packer/snapshot/preparation.h"
+#include "packer/snapshot/recorded_profile.h"
 #include "packer/snapshot/rehearsal.h"
 #include "packer/snapshot/script_calls.h"
 #include "runtime/core/options.h"
@@ -26,6 +27,8 @@ namespace {
 
 constexpr int kMostAttempts = 4;
 
+Guard node_env_is_unset() { return {Guard::Kind::kVariableUnset, "NODE_ENV"}; }
+
 // What a child reports: a snapshot, or only a Stop.
 struct Variant {
   Stop stop;
@@ -33,20 +36,22 @@ struct Variant {
   int finished_modules = 0;
   std::string launch_work;  // For --explain.
   std::string snapshot;
-  bool has_begun = true;  // The options are applied and the imports linked, which a preload would have to see.
+  bool starts_itself = false;  // As a child process, with one of the app's scripts.
+  bool has_begun = true;       // The options are applied and the imports linked, which a preload would have to see.
 
   std::string encode() const {
-    return join_fields(
-        {stop.encode(), encode_guards(std::array{guards}), std::to_string(finished_modules), launch_work, snapshot});
+    return join_fields({stop.encode(), encode_guards(std::array{guards}), std::to_string(finished_modules), launch_work,
+                        snapshot, starts_itself ? "yes" : ""});
   }
 
   static std::optional<Variant> decode(const std::optional<std::string>& encoded) {
     if (!encoded) return std::nullopt;
     std::vector<std::string> fields = split_fields(*encoded);
     // A probe gives only the first two.
-    fields.resize(5);
-    return Variant{Stop::decode(fields[0]), decode_guards(fields[1])[0], fields[2].empty() ? 0 : std::stoi(fields[2]),
-                   fields[3], std::move(fields[4])};
+    fields.resize(6);
+    return Variant{
+        Stop::decode(fields[0]), decode_guards(fields[1])[0], fields[2].empty() ? 0 : std::stoi(fields[2]), fields[3],
+        std::move(fields[4]),    !fields[5].empty()};
   }
 
   bool reads(auto matches) const { return std::ranges::any_of(guards, matches); }
@@ -71,6 +76,7 @@ class Maker {
   // What a launch does before the entry runs. True if that has linked a graph of ES modules.
   bool begin_program(Preparation preparation) {
     const v8::HandleScope handles(isolate());
+    has_begun_ = true;
     call_stdlib("internal/snapshot/prepare", "applyOptions");
     // Otherwise the launch has work to do first, such as a preload whose hooks must see each import.
     return preparation == Preparation::kEvaluate &&
@@ -83,14 +89,11 @@ class Maker {
     return save({});
   }
 
-  Variant compiled_only(const Assumptions& assumptions) {
-    std::string snapshot = rehearse_and_save(assumptions);
-    return {.launch_work = launch_work_, .snapshot = std::move(snapshot)};
-  }
+  Variant compiled_only(const Assumptions& assumptions) { return rehearse_and_save({}, assumptions); }
 
   std::string entry_run_at_build(const Assumptions& assumptions) {
     run_entry_at_build(assumptions);
-    return rehearse_and_save(assumptions);
+    return rehearse_and_save({}, assumptions).snapshot;
   }
 
   static Probed probe(const Assumptions& assumptions) {
@@ -122,30 +125,35 @@ class Maker {
       const v8::HandleScope handles(isolate());
       if (const std::optional<Stop> earlier = evaluation.run_to(stop)) return {*earlier};
     }
-    Variant variant{stop, std::vector(std::from_range, evaluation.guards()), evaluation.finished_modules()};
-    variant.snapshot = rehearse_and_save(assumptions);
-    variant.launch_work = launch_work_;
-    return variant;
+    return rehearse_and_save({stop, std::vector(std::from_range, evaluation.guards()), evaluation.finished_modules()},
+                             assumptions);
   }
 
-  std::string rehearse_and_save(const Assumptions& assumptions) {
+  Variant rehearse_and_save(Variant variant, Assumptions assumptions) {
     sandbox = &watcher_;
     call_js(Env::current().hook("beforeSnapshot"));
     if (options_.check_bytecode) std::ignore = Child([] { return check_recompilation(), ""; }).result();
     discard_bytecode();
-    const std::optional<StartProfile> profile = rehearse(assumptions, options_);
-    if (!profile) return from_analysis();
-    launch_work_ = explain_launch_work(profile->functions);
+    // What is shipped as one file is more often deployed than developed.
+    if (!std::ranges::contains(variant.guards, node_env_is_unset()))
+      assumptions.variables.emplace("NODE_ENV", "production");
+    std::optional<StartProfile> profile = rehearse({options_, hints_, assumptions, !has_begun_});
+    if (!profile) {
+      variant.snapshot = from_analysis();
+      return variant;
+    }
+    variant.launch_work = explain_launch_work(profile->functions) + explain_failure(profile->failure);
+    variant.starts_itself = !profile->children.empty();
+    if (!options_.recorded_profile.empty()) add_recorded(parse_recorded_profile(options_.recorded_profile), *profile);
     {
       const v8::HandleScope handles(isolate());
-      launch_work_ += explain_failure(
-          from_js<std::string>(call_stdlib("internal/snapshot/prepare", "notedFailure", profile->notes)));
       // Modules are loaded first, so that the bytecode of that is dropped again.
       call_stdlib("internal/snapshot/prepare", "initializeNoted", profile->notes);
       discard_bytecode();
       call_stdlib("internal/snapshot/prepare", "compileNoted", profile->notes);
     }
-    return save(*profile);
+    variant.snapshot = save(*profile);
+    return variant;
   }
 
   std::string save(const StartProfile& profile) {
@@ -162,13 +170,14 @@ class Maker {
   const SnapshotOptions& options_;
   NoLaunchState watcher_;
   HeapBuilder heap_;
-  std::string launch_work_;
+  const LaunchHints hints_ = hints_from_own_code();
+  bool has_begun_ = false;
 };
 
 // The first is the one with the fewest settings. The others differ from it only in what its code was seen to read.
 std::vector<Assumptions> likely_environments(const Assumptions& baseline, const Variant& seen) {
   std::vector<Assumptions> environments{baseline};
-  if (seen.reads([](const Guard& guard) { return guard == Guard{Guard::Kind::kVariableUnset, "NODE_ENV"}; })) {
+  if (std::ranges::contains(seen.guards, node_env_is_unset())) {
     environments.emplace_back(baseline).variables["NODE_ENV"] = "production";
   }
   if (seen.stop.cause.kind == Need::Kind::kVariable && describes_terminal(seen.stop.cause.subject)) {
@@ -221,18 +230,21 @@ std::vector<Variant> run_ahead(Maker& maker, Preparation preparation, const Assu
   const bool is_linked = maker.begin_program(preparation);
   std::vector<Variant> variants;
   if (preparation == Preparation::kEvaluate) variants = evaluate_likely_launches(maker, baseline, report);
+  const auto add_compiled = [&](const std::optional<std::string>& result, bool has_begun) {
+    std::optional<Variant> variant = Variant::decode(result);
+    if (!variant) return;
+    if (variants.empty()) report.explanation += variant->launch_work;
+    variant->has_begun = has_begun;
+    variants.push_back(*std::move(variant));
+  };
+  // If every launch takes it, it is better linked.
+  if (variants.empty() && is_linked) add_compiled(Maker::confined(compile).result(), true);
   // With no guards of its own, a variant suits all but rare launches, and those boot the stdlib's snapshot.
   const auto suits_all = [](const Variant& variant) {
     return std::ranges::all_of(variant.guards, &Guard::is_about_files);
   };
-  if (std::ranges::any_of(variants, suits_all)) return variants;
-  // If every launch takes it, it is better linked.
-  const bool has_begun = variants.empty() && is_linked;
-  if (auto variant = Variant::decode(has_begun ? Maker::confined(compile).result() : compiled.result())) {
-    if (variants.empty()) report.explanation += variant->launch_work;
-    variant->has_begun = has_begun;
-    variants.push_back(*std::move(variant));
-  }
+  if (std::ranges::none_of(variants, suits_all) || std::ranges::any_of(variants, &Variant::starts_itself))
+    add_compiled(compiled.result(), false);
   return variants;
 }
 

@@ -156,12 +156,15 @@ std::vector<std::vector<Guard>> decode_guards(std::string_view encoded) {
 
 std::string choose_snapshot(const LaunchArguments& launch, std::string_view after) {
   const auto lists = decode_guards(payload().read(payload().at(own_section(section::kGuards))));
+  const bool runs_entry = launch.arguments[0] == entry_path();
   for (size_t number = 0; number < lists.size(); number++) {
     const std::string name = own_section(absl::StrCat(section::kAppSnapshots, number));
     if (!after.empty()) {
       if (name == after) after = {};
       continue;
     }
+    // Any other script of the app's needs a heap in which nothing of the entry has happened.
+    if (!runs_entry && !std::ranges::contains(lists[number], Guard{Guard::Kind::kOptionsActAtStart})) continue;
     const auto failed = std::ranges::find_if(lists[number], [&](const Guard& guard) { return !guard.holds(launch); });
     if (failed == lists[number].end()) return name;
     trace_startup(absl::StrCat("snapshot ", number, " skipped; it assumes that "), failed->describe());

@@ -196,9 +196,12 @@ std::vector<std::string> arguments() {
 std::vector<std::string> exec_arguments() { return Env::current().state<LaunchArguments>().exec_arguments; }
 
 // A snapshot with evaluated modules is used only with the build's options: see Guard::Kind::kNoAddedOptions.
+// In the build too, where the executable is the tool.
+bool runs_packed_app() { return in_sandbox || is_packed_app(); }
+
 EVPACK_BINDINGS(options, pure<options>("options"), pure<option_names>("names"), pure<exec_arguments>("execArguments"),
                 launch_state<program>("program"), pure<arguments>("arguments"),
-                effect<print_engine_flags>("printEngineFlags"), pure<is_packed_app>("isPacked"));
+                effect<print_engine_flags>("printEngineFlags"), pure<runs_packed_app>("isPacked"));
 
 }  // namespace
 

@@ -20,6 +20,7 @@
 #include "runtime/fs/file_uses.h"
 #include "runtime/fs/working_directory.h"
 #include "runtime/inspector/threads.h"
+#include "runtime/launch/profile_recorder.h"
 #include "runtime/payload/code_checksum.h"
 #include "runtime/payload/commands.h"
 #include "runtime/payload/payload.h"
@@ -73,8 +74,10 @@ void run_from(Snapshot& snapshot, const LaunchArguments& launch) {
   restart_random_sequence();
   inspector::list_main_thread();
   const v8::Local<v8::Value> redo = Env::current().hook("redoReads");
-  if (!redo->IsFunction() || call_js(redo)->IsTrue()) exit_process(thread.run("main"));
-  trace_startup("snapshot dropped; a read that was redone is not what it assumes");
+  if (redo->IsFunction() && !call_js(redo)->IsTrue())
+    return trace_startup("snapshot dropped; a read that was redone is not what it assumes");
+  record_profile_if_asked();
+  exit_process(thread.run("main"));
 }
 
 [[noreturn]] void run_main_thread(std::string snapshot_section, const LaunchArguments& launch) {
@@ -159,8 +162,8 @@ void run_as_node(std::vector<std::string> arguments) try {
   launch.exec_arguments.assign_range(words.first(option_count));
   words = words.subspan(option_count);
   launch.arguments.assign_range(words.subspan(!words.empty() && words[0] == "--" ? 1 : 0));
-  const bool runs_own_app =
-      is_packed_app() && !launch.arguments.empty() && choose_command_with_entry(launch.arguments[0]);
+  const bool runs_own_app = is_packed_app() && !launch.arguments.empty() &&
+                            (choose_command_with_entry(launch.arguments[0]) || is_own_script(launch.arguments[0]));
   run_main_thread(runs_own_app ? choose_snapshot(launch) : std::string(section::kBaseSnapshot), launch);
 } catch (...) {
   exit_with_caught();

@@ -165,7 +165,7 @@ EVPACK_BINDINGS(util, pure<kind_of>("kindOf"), pure<is_async_function>("isAsyncF
                 pure<is_generator_function>("isGeneratorFunction"), pure<proxy_parts>("proxyParts"),
                 pure<promise_state>("promiseState"), pure<preview_entries>("previewEntries"),
                 pure<constructor_name>("constructorName"), pure<named_keys>("namedKeys"),
-                launch_state<external_address>("externalAddress"), launch_state<stack_frames>("stackFrames"),
+                launch_state<external_address>("externalAddress"), pure<stack_frames>("stackFrames"),
                 pure<source_of_stack>("sourceOfStack"), pure<text_width>("textWidth"));
 
 }  // namespace evpack

@@ -92,7 +92,23 @@ function defineLazyFrom(target, id, names, enumerable = true) {
   for (const name of names.split(' ')) defineLazy(target, name, make, enumerable);
 }
 
+/** Set while the build evaluates an app. @type {Array<() => void> | undefined} */
+let replayed;
+
+/** @param {() => void} effect  One that cannot fail, and that only reads of launch state can tell has happened. */
+function replayable(effect) {
+  if (replayed === undefined) effect();
+  else replayed[replayed.length] = effect;
+}
+
+/** @param {Array<() => void> | undefined} list */
+function keepEffectsIn(list) {
+  replayed = list;
+}
+
 module.exports = {
+  keepEffectsIn,
+  replayable,
   beforeSnapshot,
   defineLazy,
   defineLazyConstant,

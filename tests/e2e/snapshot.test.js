@@ -3,7 +3,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const { describe, test } = require('node:test');
 const { assertSameAsNode } = require('./compare');
-const { build, evpack, pack } = require('./helpers');
+const { ROOT, build, evpack, makeTree, pack } = require('./helpers');
 
 // Each case makes `it` as the program loads, and then uses it. Uses may be promises.
 const HELD = {
@@ -24,6 +24,20 @@ const HELD = {
     "it[1].get(it[0]), it[1].get('a'), it[1].get(3n), it[2].has(it[0]), it[3].has('a')",
   ],
   'a large object': ['Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`k${i}`, i]))', "it['k' + 2999]"],
+  'a Map that is being walked, after a deletion': [
+    "((map, walk = map.keys()) => (walk.next(), map.delete('b'), [map, walk]))(new Map([...'abcd'].map((k) => [k, k])))",
+    "it[0].set('e', 1).has('b'), it[0].get('d'), ...it[1]",
+  ],
+  'objects larger than a page': [
+    "[Array.from({ length: 2e5 }, (_, i) => ({ i })), { ['k'.repeat(3e5)]: 1 }, new Array(1e5).fill(0.5)]",
+    "it[0][199999], it[1]['k'.repeat(3e5)], it[2].at(-1)",
+  ],
+  'many kinds of key': [
+    "[Object.assign([], { 4000000: 1 }), { ő: 2, 12345678901: 3 }, new Set(['7', 'ő'.repeat(20) + 'x'])]",
+    "it[0][4e6], it[1]['ő'], it[1][12345678901], it[2].has(String(7)), it[2].has('ő'.repeat(20) + 'x')",
+  ],
+  'a small typed array': ['Uint8Array.of(1, 2)', 'it[1], new Uint8Array(it.buffer).fill(3), it'],
+  'every function that V8 defines': ['1', "Function('return 2')(), eval('3'), Object.keys(Function.prototype)"],
   'a WeakRef': ['[new WeakRef(module), new WeakRef({ a: 1 })]', 'it[0].deref() === module, it[1].deref()'],
   'a FinalizationRegistry': ['new FinalizationRegistry(() => {})', 'it.register({}, 1, module), it.unregister(module)'],
   'a FinalizationRegistry whose target is gone': [
@@ -118,6 +132,23 @@ for (const [title, cases] of Object.entries({ 'a snapshot holds': HELD, 'a launc
     }
   });
 }
+
+test('what a snapshot holds outlives collections, and a new context can be made after them', () =>
+  assertSameAsNode(
+    {
+      'main.js': `const held = Array.from({ length: 5e4 }, (_, i) => new Map([['k' + i, [Buffer.from('b' + i)]]]));
+        process.ppid;
+        for (let round = 0; round < 3; round++) held.forEach((map, i) => i % 2 && (held[i] = [round])), gc();
+        console.log(held[100].get('k100'), held[101], require('vm').runInNewContext('[1, 2].map(String).join()'));`,
+    },
+    [{ env: { NODE_OPTIONS: '--expose-gc' } }, { env: { NODE_OPTIONS: '--expose-gc --max-old-space-size=100' } }],
+  ));
+
+test('an asset of node:sea is there while the app is evaluated ahead', async () => {
+  const main = "let text;\ntry { text = require('node:sea').getAsset('a.txt', 'utf8'); } catch {}\nconsole.log(text);";
+  const app = await pack({ 'main.js': main, 'a.txt': 'kept' }, { args: ['--asset', 'a.txt'] });
+  assert.equal(await app.stdout(), 'kept\n');
+});
 
 test('no builtin module stops the evaluation by being required', async () => {
   const { stdout } = await evpack(['run', '-p', "require('module').builtinModules.join()"]);
@@ -292,7 +323,11 @@ async function assertCompiledAhead(files, launch, expected) {
 }
 
 describe('code is compiled ahead that runs', { concurrency: 2 }, () => {
-  const late = { 'late.js': "function word() { return 'late'; }\nmodule.exports = word();" };
+  const late = {
+    'late.js': "function word() { return 'late'; }\nmodule.exports = word();",
+    'later.js': "console.log(require('./late'), ...require('./late.json'));",
+    'late.json': '[]',
+  };
   const print = "console.log(require('./late'))";
   const cases = {
     'after a file has been read': [`require('fs').promises.readFile(__filename).then(() => ${print});`],
@@ -306,6 +341,25 @@ describe('code is compiled ahead that runs', { concurrency: 2 }, () => {
     'only with a home folder': [`require('path').join(process.env.HOME, 'a') && ${print};`, { HOME: '/tmp' }],
     'only with a variable that the app sets': [`process.env.A = 'a'; process.env.A.length && ${print};`],
     'only with a setting': [`if (!process.env.KEY) throw new Error('no key');\n${print};`, { KEY: '1' }],
+    'only with the address of a database': [
+      `setImmediate(() => new URL(process.env.DATABASE_URL).protocol === 'postgres:' && require('./later'));`,
+      { DATABASE_URL: 'postgres://localhost/a' },
+    ],
+    'in production': [`setImmediate(() => process.env.NODE_ENV && require('./later'));`, { NODE_ENV: 'production' }],
+    'once another program has answered': [
+      `const run = require('util').promisify(require('child_process').execFile);
+      (async () => { const { stdout } = await run('/bin/true'); stdout.trim(); require('./later'); })();`,
+    ],
+    'in a relaunch of the app': [
+      `if (process.env.AGAIN) require('./later');
+      else require('child_process').spawn(process.execPath, [__filename], { env: { ...process.env, AGAIN: 1 }, stdio: 'inherit' });`,
+    ],
+    'in a fork of another script': ["require('child_process').fork(__dirname + '/later.js');"],
+    'for a route of a server': [
+      `const http = require('http');
+      const server = http.createServer(({ url }, response) => response.end(url === '/word' && require('./later') && ''));
+      server.listen(0, () => http.get({ port: server.address().port, path: '/word' }, () => process.exit()));`,
+    ],
     'under options that change no code': [`${print};`, { NODE_OPTIONS: '--trace-warnings --no-deprecation' }],
     "for a server's first request": [
       `const http = require('http');
@@ -317,7 +371,94 @@ describe('code is compiled ahead that runs', { concurrency: 2 }, () => {
   for (const [name, [main, env]] of Object.entries(cases)) {
     test(name, () => assertCompiledAhead({ 'main.js': `process.ppid;\n${main}`, ...late }, { env }, 'late\n'));
   }
+  test("for a command's --version", () => {
+    const main = `#!/usr/bin/env node\nif (process.argv[2] === '--version') require('./later');`;
+    return assertCompiledAhead({ 'main.js': main, ...late }, { args: ['--version'] }, 'late\n');
+  });
+  test('in an ES module that is imported late', () => {
+    const files = { 'main.js': "setImmediate(() => import('./late.mjs'));", 'late.mjs': "console.log('late');" };
+    return assertCompiledAhead(files, {}, 'late\n');
+  });
 });
+
+test('a profile has compiled ahead what a real launch ran, and holds none of its data', async () => {
+  const files = {
+    'main.js': `const word = require('fs').readFileSync(0, 'utf8');
+      if (word.length > 5) import('./late é.mjs').then((it) => import('./late é.mjs?' + word)).then(() => require('./late'));
+      require('vm').runInThisContext('() => {}', { filename: __dirname + '/' + word });`,
+    'late é.mjs': 'export default (function () { return 1; })();',
+    'late.js': "console.log((function () { return require('zlib').crc32('late') > 0; })());",
+  };
+  const launch = { input: 'hunter2', env: TRACE };
+  const folder = makeTree();
+  const first = await pack(files);
+  assert.match((await first.run(launch)).stderr, /source read: late.js/);
+  for (const input of ['hunter2', '']) await first.run({ input, env: { EVPACK_RECORD_PROFILE: `${folder}/profile` } });
+  const profile = fs.readFileSync(`${folder}/profile`, 'utf8');
+  assert.doesNotMatch(profile, /hunter2|evpack-test/);
+
+  // As an editor may save it, and with a script that has gone.
+  const [heading, ...lines] = `${profile}${ROOT}/gone.js\t2`.split('\n');
+  fs.writeFileSync(`${folder}/saved`, `\ufeff${[heading, ...lines.reverse()].join('\r\n')}`);
+  const [second, third] = await Promise.all(
+    ['profile', 'saved'].map((name) => pack(files, { args: ['--profile', `${folder}/${name}`] })),
+  );
+  const { stdout, stderr } = await second.run(launch);
+  assert.equal(stdout, 'true\n');
+  assert.doesNotMatch(stderr, /source read: late.js|not in the snapshot: node:zlib/);
+  assert.ok(fs.readFileSync(second.build.output).equals(fs.readFileSync(third.build.output)));
+
+  fs.writeFileSync(`${folder}/broken`, `${heading}\nnode:fs\t1 x\n`);
+  const refused = await build(files, { args: ['--profile', `${folder}/broken`] });
+  assert.match(refused.stderr, /broken: line 2 is not as EVPACK_RECORD_PROFILE writes it/);
+  const unwritable = await first.run({ input: '', env: { EVPACK_RECORD_PROFILE: `${folder}/no/profile` } });
+  assert.match(unwritable.stderr, /cannot open .*no\/profile, which EVPACK_RECORD_PROFILE names/);
+});
+
+describe('where the build has found a module is not used', { concurrency: 2 }, () => {
+  const files = {
+    'node_modules/a/index.js': "module.exports = 'usual';",
+    'node_modules/a/index.txt': '',
+    'other/a/index.js': "module.exports = 'other';",
+    'node_modules/b/package.json': '{ "exports": { "rare": "./rare.js", "default": "./usual.js" } }',
+    'node_modules/b/rare.js': "module.exports = 'rare';",
+    'node_modules/b/usual.js': "module.exports = 'usual';",
+  };
+  const changes = {
+    'module.paths': "module.paths[0] = __dirname + '/other'",
+    'Module._findPath': "Module._findPath = () => __dirname + '/other/a/index.js'",
+    'Module._resolveLookupPaths': "Module._resolveLookupPaths = () => [__dirname + '/other']",
+    'require.extensions': `const js = require.extensions['.js'];
+      delete require.extensions['.js'];
+      Object.assign(require.extensions, { '.txt': (it) => (it.exports = 'text'), '.js': js })`,
+  };
+  for (const [name, change] of Object.entries(changes)) {
+    test(`after a launch has changed ${name}`, async () => {
+      const main = `const Module = require('module');
+        if (process.argv[2]) { ${change}; }
+        console.log(require('a'), process.argv[3] && [require('./other/a'), require.resolve('a/index.txt')]);`;
+      const { outputs } = await assertSameAsNode({ 'main.js': main, ...files }, [{}, { args: ['change'] }]);
+      assert.notEqual(outputs[0], outputs[1]);
+    });
+  }
+  test('under another condition', async () => {
+    const main = `process.env.NODE_ENV, process.ppid;
+      process.argv[2] && require('./node_modules/b/rare.js');
+      import('b').then((it) => console.log(it.default, require('b')));`;
+    const launches = [{}, { env: { NODE_OPTIONS: '--conditions=rare' } }];
+    const { outputs } = await assertSameAsNode({ 'main.js': main, ...files }, launches);
+    assert.deepEqual(outputs, ['usual usual\n', 'rare rare\n']);
+  });
+});
+
+test('each load of a JSON module gives a new value', () =>
+  assertSameAsNode({
+    'main.js': `process.ppid;
+      require('./a.json').push(1);
+      delete require.cache[require.resolve('./a.json')];
+      console.log(require('./a.json'));`,
+    'a.json': '[]',
+  }));
 
 test('options in NODE_OPTIONS have their effect, whichever snapshot the launch takes', () => {
   const files = {

@@ -60,6 +60,27 @@ const FOLLOWED = {
     "const mark = `<${Math.random().toFixed(16).slice(2)}>`, it = new RegExp(mark, 'g'); (() => mark);",
     'it.test(mark), mark.length, it.flags',
   ],
+  'a random pick from a table': [
+    `const table = ['a', 'b'];
+     let text = '';
+     for (let i = 0; i < 64; i++) text += table[(Math.random() * 2) | 0] + 'cd'[Math.floor(Math.random() * 2)];
+     const it = text ? text.slice(2) : 'none'; table.fill('x');`,
+    '/^([ab][cd]){63}$/.test(it), new Set(it).size',
+  ],
+  'a pick that only the build finds in range': ["const it = ['none'][require('os').cpus().length];"],
+  'a function of an Intl object': ["const it = new Intl.Collator('sv').compare;", "['ö', 'z'].sort(it), typeof it"],
+  'changes to the environment': [
+    `const before = process.env.TERM;
+     process.env.MODE = 1; process.env.GONE = 'a'; delete process.env.GONE;
+     const it = [process.env.MODE, 'GONE' in process.env];`,
+    "it, before, process.env.GONE, require('child_process').execSync('echo $MODE$GONE').toString()",
+  ],
+  'a title': ["process.title = 'first'; const it = (process.title = { toString: () => 'second' });", 'process.title'],
+  'listeners for signals': [
+    `const it = (name) => (console.log(name), process.kill(process.pid, 'SIGUSR2'));
+     process.on('SIGUSR2', it).off('SIGUSR2', it).once('SIGHUP', it);`,
+    "process.kill(process.pid, 'SIGHUP'), void setTimeout(() => {}, 9000)",
+  ],
   'a start time': [
     'const it = BigInt(Date.now()) * 1000n, since = process.hrtime.bigint(), at = Math.round(Date.now() / 1e3 - process.uptime());',
     'Date.now() - Number(it / 1000n) < 1e5, process.hrtime.bigint() > since, Date.now() / 1e3 - at < 100',
@@ -114,6 +135,12 @@ const USED = {
     "const it = [Buffer.from(process.cwd()), require('url').pathToFileURL(process.cwd()).href, require('path').relative(process.cwd(), '/')];",
   'a character at a time':
     "const d = process.cwd(); let it = ''; for (let i = 0; i < d.length; i++) it += d[i] === '/' ? '|' : '.';",
+  'to pick an object': 'const it = [[{ a: 1 }][Math.floor(Math.random())], [, 1][Math.floor(Math.random())]];',
+  'to pick from a getter':
+    'let n = 0; const it = [Object.defineProperty([0], 0, { get: () => ++n })[Math.floor(Math.random())], n];',
+  'after a change to the locale': "process.env.LANG = 'de_DE.UTF-8'; const it = [process.env.LANG];",
+  'in the names, after one was added':
+    "process.env.DEBUG_A = 1; const it = Object.keys(process.env).filter((name) => name.startsWith('DEBUG_'));",
   'as a key': 'const it = { [process.env.TERM]: 1 };',
   'in a switch': "let it; switch (process.env.TERM) { case 'xterm': it = 1; break; case 'dumb': it = 2; }",
   'by JSON': 'const it = JSON.stringify({ d: process.cwd() });',

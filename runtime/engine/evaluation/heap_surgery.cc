@@ -20,6 +20,7 @@
 #include "runtime/binding/env.h"
 #include "runtime/engine/bindings/resumption.h"
 #include "runtime/engine/evaluation/heap_access.h"
+#include "runtime/engine/scripts.h"
 
 namespace evpack {
 namespace {
@@ -28,30 +29,6 @@ using namespace proof;
 
 // After the script itself and its wrapper.
 constexpr int kFirstInnerFunction = 2;
-
-std::vector<i::Handle<i::Script>> scripts() {
-  std::vector<i::Handle<i::Script>> all;
-  i::Script::Iterator iterator(engine());
-  for (auto script = iterator.Next(); !script.is_null(); script = iterator.Next())
-    all.push_back(i::handle(script, engine()));
-  return all;
-}
-
-std::vector<i::Handle<i::SharedFunctionInfo>> functions_of(i::Tagged<i::Script> script) {
-  std::vector<i::Handle<i::SharedFunctionInfo>> all;
-  i::SharedFunctionInfo::ScriptIterator iterator(engine(), script);
-  for (auto function = iterator.Next(); !function.is_null(); function = iterator.Next()) {
-    all.push_back(i::handle(function, engine()));
-  }
-  return all;
-}
-
-// Code from `new Function` has no name, but keeps its id across a fork.
-std::string name_of(i::Tagged<i::Script> script) {
-  return i::IsString(script->name()) ? i::Cast<i::String>(script->name())->ToStdString() : std::to_string(script->id());
-}
-
-int number_of(i::Tagged<i::SharedFunctionInfo> function) { return function->function_literal_id(v8::kRelaxedLoad); }
 
 // Its next call then looks the bytecode up again, and gathers new feedback.
 void forget_code(i::Tagged<i::JSFunction> closure) {
@@ -139,20 +116,6 @@ void discard_bytecode() {
       }
     }
   }
-}
-
-FunctionSet compiled_functions() {
-  const i::HandleScope handles(engine());
-  FunctionSet compiled;
-  for (const auto script : scripts()) {
-    std::set<int>& numbers = compiled[name_of(*script)];
-    for (const auto function : functions_of(*script)) {
-      // A script's own body runs once, so it is compiled along with the script or has already run.
-      if (function->is_compiled() && !function->is_toplevel() && !function->is_wrapped())
-        numbers.insert(number_of(*function));
-    }
-  }
-  return compiled;
 }
 
 void compile_functions(const FunctionSet& functions) {

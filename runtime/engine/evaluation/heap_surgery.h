@@ -3,9 +3,7 @@
 
 #include <v8.h>
 
-#include <map>
-#include <set>
-#include <string>
+#include "runtime/engine/compiled_functions.h"
 
 namespace evpack {
 
@@ -16,10 +14,6 @@ bool save_for_resumption();
 // Drops the bytecode of every function that is not suspended. Most of it only ran to load its module.
 void discard_bytecode();
 
-// For each script's name, the numbers that V8 gives its functions.
-using FunctionSet = std::map<std::string, std::set<int>>;
-
-FunctionSet compiled_functions();
 void compile_functions(const FunctionSet& functions);
 void compile_everything();
 

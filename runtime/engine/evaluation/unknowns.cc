@@ -183,6 +183,8 @@ class Unknowns::Tracker {
       case Role::kNamedLoad:
         return give(step, ask("property", to_local(instruction.value(0)), to_local(instruction.constant(1))));
       case Role::kKeyedLoad:
+        if (!places_.is_unknown(instruction.value(0)))
+          return give(step, ask("pick", to_local(instruction.value(0)), accumulator));
         return accumulator->IsUint32() && give(step, ask("element", to_local(instruction.value(0)), accumulator));
       case Role::kConversion:
         return give(step, ask("operate", name, accumulator));

@@ -2,6 +2,7 @@
 // What both loaders know about files: the resolver's settings and errors, package scopes, formats and sources.
 
 const { perLaunch } = require('internal/launch');
+const prepared = require('internal/modules/prepared');
 const { getOption, getOptions } = require('internal/options');
 
 const native = binding('resolver');
@@ -86,7 +87,8 @@ function scopeOf(filename) {
   const directory = directoryOf(filename);
   let scope = scopes.get(directory);
   if (scope === undefined) {
-    const found = native.packageScope(absolutePath(filename));
+    const known = prepared.folders.get(directory)?.scope;
+    const found = known !== undefined && prepared.holds() ? known : native.packageScope(absolutePath(filename));
     if (found?.code !== undefined) throw resolveError(found);
     scope = /** @type {Scope | null} */ (found);
     scopes.set(directory, scope);
@@ -128,6 +130,8 @@ function declaredFormat(filename) {
 
 /** @type {(filename: string) => string} An embedded file's text stays compressed until someone reads it. */
 function readSource(filename) {
+  const known = prepared.sources.get(filename);
+  if (known !== undefined && prepared.holds()) return known;
   // Where the file cannot be read, fs gives the reason.
   return native.readSource(absolutePath(filename)) ?? require('fs').readFileSync(filename, 'utf8');
 }

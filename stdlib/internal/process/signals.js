@@ -2,6 +2,7 @@
 // Sending signals, and listening for them while process has a listener.
 
 const { ERR_INVALID_ARG_TYPE, ERR_UNKNOWN_SIGNAL, errnoError } = require('internal/errors');
+const { replayable } = require('internal/launch');
 const { signals } = require('internal/os/constants');
 
 const native = binding('signals');
@@ -11,7 +12,15 @@ const listening = new Map();
 
 /** @param {string} name */
 function startListening(name) {
-  if (Reflect.get(signals, name) === undefined || listening.has(name) || !binding('core').isMainThread()) return;
+  if (Reflect.get(signals, name) === undefined || !binding('core').isMainThread()) return;
+  // These two give an error.
+  if (name === 'SIGKILL' || name === 'SIGSTOP') listen(name);
+  else replayable(() => listen(name));
+}
+
+/** @param {string} name */
+function listen(name) {
+  if (listening.has(name)) return;
   const handle = native.create((/** @type {number} */ number) => process.emit(name, name, number));
   const status = native.start(handle, Reflect.get(signals, name));
   if (status < 0) {
@@ -23,9 +32,12 @@ function startListening(name) {
 
 /** @param {string} name */
 function stopListening(name) {
-  if (!listening.has(name) || process.listenerCount(name) > 0) return;
-  native.stop(/** @type {object} */ (listening.get(name)));
-  listening.delete(name);
+  if (process.listenerCount(name) > 0) return;
+  replayable(() => {
+    const handle = listening.get(name);
+    if (handle !== undefined) native.stop(handle);
+    listening.delete(name);
+  });
 }
 
 /**

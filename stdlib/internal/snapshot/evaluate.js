@@ -2,15 +2,17 @@
 // Build time only: runs the app's modules one step at a time, so that the build can stop between any two.
 
 const { getAsyncContext, setAsyncContext } = require('internal/async_context');
+const { keepEffectsIn, replayable } = require('internal/launch');
 const { leavePlaceholders, standInForArguments } = require('internal/snapshot/arguments');
 const { linkedEntry } = require('internal/snapshot/prepare');
-const { nextStep, resumeLater } = require('internal/snapshot/resume');
+const { nextStep, resumeLater, variableChange } = require('internal/snapshot/resume');
 
 /** @import { CommonJs } from 'internal/modules/types' */
 /** @import { AnyRecord } from 'internal/modules/esm/types' */
 /** @import { Parked } from 'internal/snapshot/types' */
 
 const commonjs = binding('commonjs');
+const environment = process.env;
 const sandbox = binding('sandbox');
 
 const { setPrototypeOf } = Object;
@@ -18,6 +20,8 @@ const { setPrototypeOf } = Object;
 const END_OF_MODULE = -1;
 /** The CommonJS modules that are loading, from the outermost. @type {Array<Parked>} */
 const running = setPrototypeOf([], null);
+/** @type {Array<() => void>} */
+const effects = setPrototypeOf([], null);
 const compileWhole = commonjs.compile;
 const includes = Function.prototype.call.bind(String.prototype.includes);
 
@@ -112,6 +116,7 @@ function evaluateImports(root, filename) {
  */
 function evaluate(entry, isProbe) {
   standInForArguments(isProbe);
+  keepEffectsIn(effects);
   commonjs.compile = compileInSteps;
   if (linkedEntry() === undefined) require('module')._load(entry, null, true);
   else evaluateImports(/** @type {AnyRecord} */ (linkedEntry()), entry);
@@ -119,7 +124,9 @@ function evaluate(entry, isProbe) {
 
 function park() {
   commonjs.compile = compileWhole;
+  keepEffectsIn(undefined);
   resumeLater({
+    effects,
     parked: running,
     entryUrl: linkedEntry()?.url,
     context: getAsyncContext(),
@@ -127,6 +134,9 @@ function park() {
   });
   setAsyncContext(undefined);
 }
+
+/** @type {(name: string, value: string | undefined) => void} */
+const changeVariableAtLaunch = (name, value) => replayable(variableChange(environment, name, value));
 
 const filtering = () => [
   Object.keys,
@@ -139,4 +149,9 @@ const original = filtering();
 
 binding('resumption').hideFramesOfScript(evaluate);
 
-module.exports = { evaluate, park, filteringIsUnpatched: () => filtering().every((now, i) => now === original[i]) };
+module.exports = {
+  changeVariableAtLaunch,
+  evaluate,
+  park,
+  filteringIsUnpatched: () => filtering().every((now, i) => now === original[i]),
+};

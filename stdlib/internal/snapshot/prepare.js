@@ -4,7 +4,7 @@
 /** @import { AnyRecord } from 'internal/modules/esm/types' */
 
 const resolver = binding('resolver');
-const { parse } = JSON;
+const { parse, stringify } = JSON;
 
 const remembered = () => require('internal/snapshot/remembered');
 const esm = () => require('internal/modules/esm/loader');
@@ -45,7 +45,7 @@ function linkEntry(entry) {
 
 /** @param {string} url */
 function precompileModule(url) {
-  esm().precompileModule(url, remembered().rememberAnswer('readSource', [resolver.urlToPath(url)]));
+  esm().precompileModule(url, remembered().rememberSource(resolver.urlToPath(url)));
 }
 
 /**
@@ -54,6 +54,9 @@ function precompileModule(url) {
  *   answer(name: string, args: unknown[]): unknown,
  *   commonjs(filename: string, mayBeModule: boolean): unknown,
  *   exports(filename: string): unknown,
+ *   import(specifier: string, parentUrl: string): unknown,
+ *   require(request: string, directory: string): unknown,
+ *   json(filename: string): unknown,
  *   module(url: string): unknown,
  * }}
  */
@@ -61,8 +64,17 @@ const PREPARE = {
   answer: (name, args) => remembered().rememberAnswer(name, args),
   commonjs: (filename, mayBeModule) => remembered().rememberWrapper(filename, mayBeModule),
   exports: (filename) => require('internal/modules/esm/export_names').scanner.scanFile(filename),
+  import: (specifier, parentUrl) => remembered().rememberImport(specifier, parentUrl),
+  require: (request, directory) => remembered().rememberRequire(request, directory),
+  json: (filename) => remembered().rememberJson(filename),
   module: precompileModule,
 };
+
+/** @type {(name: string) => string} The note that a rehearsal would have made on loading it. */
+function noteOfScript(name) {
+  if (name.startsWith('node:')) return stringify(['stdlib', name.slice('node:'.length)]);
+  return stringify(name.startsWith('file:') ? ['module', name] : ['commonjs', name, true]);
+}
 
 /** @param {string[]} notes */
 function initializeNoted(notes) {
@@ -73,13 +85,11 @@ function initializeNoted(notes) {
 
 /** @param {string[]} notes */
 function compileNoted(notes) {
+  if (notes.some((note) => /^\["(import|require)"/.test(note))) remembered().allowResolutions();
   for (const [kind, ...details] of [...new Set(notes)].map((note) => parse(note))) {
     if (kind in PREPARE) attempt(() => /** @type {Record<string, Function>} */ (PREPARE)[kind](...details));
   }
 }
-
-/** @type {(notes: string[]) => string} Why the rehearsal ended early, or empty. */
-const notedFailure = (notes) => notes.map((note) => parse(note)).find(([kind]) => kind === 'failure')?.[1] ?? '';
 
 /**
  * @param {string[]} builtins
@@ -111,7 +121,7 @@ module.exports = {
   leave,
   linkEntry,
   linkedEntry: () => entryRecord,
-  notedFailure,
+  noteOfScript,
   prepareForScripts,
   prepareListed,
 };

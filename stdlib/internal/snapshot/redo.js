@@ -52,6 +52,12 @@ function create(...args) {
   return construct(this, args);
 }
 
+/** @type {(table: ArrayLike<unknown>, index: number) => unknown} Any other key would read what the build has not copied. */
+function pickAt(table, index) {
+  if (index >>> 0 !== index || index >= table.length) throw index;
+  return table[index];
+}
+
 /** @type {(name: string, a: any, b: any) => unknown} The names are those of V8's bytecodes, where it has one. */
 function evaluate(name, a, b) {
   // biome-ignore format: a table
@@ -90,4 +96,4 @@ function evaluate(name, a, b) {
 
 setHook('redoReads', redo);
 
-module.exports = { bareList, compute, create, evaluate, record };
+module.exports = { bareList, compute, create, evaluate, pickAt, record };

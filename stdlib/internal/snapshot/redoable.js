@@ -13,7 +13,7 @@ const Guess = { NOTHING: 0, TYPE: 1, VALUE: 2 };
  * @property {boolean} [isClock]
  */
 
-const { create, getOwnPropertyDescriptor } = Object;
+const { create, getOwnPropertyDescriptor, setPrototypeOf } = Object;
 const BuiltinDate = Date;
 const toBigInt = BigInt;
 
@@ -39,6 +39,8 @@ const BINDINGS = [
   ['process', 'hrtimeBigInt', clock(() => toBigInt(++ticks))],
   ['credentials', 'getuid', state('the user', 1000)],
   ['credentials', 'getgid', state('the user', 1000)],
+  ['credentials', 'geteuid', state('the user', 1000)],
+  ['credentials', 'getegid', state('the user', 1000)],
   ['os', 'hostname', state("the machine's name", 'host')],
   ['os', 'uname', state("the kernel's version", { release: '6.1.0', version: '', machine: binding('core').machine() })],
   ['os', 'cpus', state('the processors', [])],
@@ -101,7 +103,18 @@ const PURE_NAMES = new Set([
 /** @type {Set<unknown>} */
 const DATE_METHODS = new Set([Date.prototype.getTime, Date.prototype.valueOf, Date.prototype.toISOString]);
 
-const wasmExports = getOwnPropertyDescriptor(WebAssembly.Instance.prototype, 'exports')?.get;
+/** @type {(Class: Function, name: string) => unknown} */
+const getterOf = (Class, name) => getOwnPropertyDescriptor(Class.prototype, name)?.get;
+// It inherits nothing, so that no property is taken for the real one's.
+const someFunction = () => setPrototypeOf(() => {}, create(null));
+
+/** Getters of unknown objects, with a sample of what each gives. @type {Map<unknown, () => unknown>} */
+const GETTERS = new Map([
+  [getterOf(WebAssembly.Instance, 'exports'), () => create(create(null))],
+  [getterOf(Intl.Collator, 'compare'), someFunction],
+  [getterOf(Intl.DateTimeFormat, 'format'), someFunction],
+  [getterOf(Intl.NumberFormat, 'format'), someFunction],
+]);
 
 const builtinRead = READS.get.bind(READS);
 
@@ -148,5 +161,5 @@ module.exports = {
   listMaker,
   PROCESS_ID,
   readBy,
-  wasmExports,
+  sampleOfGetter: GETTERS.get.bind(GETTERS),
 };

@@ -2,10 +2,12 @@
 // In a rehearsal: notes what the start loads, for internal/snapshot/prepare.
 
 const { setHook } = require('internal/launch');
-const { standIn, turn } = require('internal/snapshot/stand_ins');
+const { lastComplaint } = require('internal/snapshot/stand_in_machine');
+const { answer, isWaiting, standIn, turn } = require('internal/snapshot/stand_ins');
 
 const sandbox = binding('sandbox');
 
+const ROOT = binding('fs_blocking').virtualRoot();
 const { stringify } = JSON;
 /** Compiled code is kept alive, or the collector would take the record of what ran. */
 const kept = [];
@@ -29,11 +31,12 @@ function watchCalls(owner, name, describe) {
   };
 }
 
-/** For --explain. @param {unknown} error */
-function noteFailure(error) {
-  const lines = String(Error.isError(error) ? error.stack : typeof error).split('\n');
+/** For --explain. @param {unknown} stack */
+function noteFailure(stack) {
+  const lines = String(stack).trim().split('\n');
   const place = lines.find((line) => line.includes('    at ') && !line.includes('node:'));
-  sandbox.note(stringify(['failure', `${lines[0].slice(0, 100)}${place?.slice(3, 200) ?? ''}`]));
+  const reason = lines.find((line) => /^\w*Error\b/.test(line)) ?? lines[0];
+  sandbox.noteFailure(`${reason.slice(0, 100)}${place?.slice(3, 200) ?? ''}`);
 }
 
 /** Loads each module that is still to come, although the start has failed. @param {string[]} filenames */
@@ -56,7 +59,7 @@ function goOnAfterFailure(startupModules) {
   const { exit } = native;
   native.exit = (/** @type {number} */ code) => {
     if (code === 0) return exit(code);
-    noteFailure(new Error(`exit code ${code}`));
+    noteFailure(lastComplaint() || new Error(`exit code ${code}`).stack);
     native.exit = () => {
       throw new Error('process.exit()');
     };
@@ -65,9 +68,48 @@ function goOnAfterFailure(startupModules) {
   };
 }
 
-/** @param {string[]} startupModules  Those that every launch loads. */
-function watch(startupModules) {
-  standIn();
+/** Only answers are noted that hold for every launch. The loader finds the others in its usual way. */
+function watchResolutions() {
+  const { allowResolutions, rememberImport, rememberRequire } = require('internal/snapshot/remembered');
+  const prepared = require('internal/modules/prepared');
+  allowResolutions();
+  prepared.onMiss = (kind, request, from) => {
+    if (!from.includes(ROOT)) return undefined;
+    const refusals = sandbox.refusalCount();
+    try {
+      const found = (kind === 'require' ? rememberRequire : rememberImport)(request, from);
+      if (found !== undefined && sandbox.refusalCount() === refusals) sandbox.note(stringify([kind, request, from]));
+      return found;
+    } catch {
+      return undefined;
+    }
+  };
+}
+
+function watchChildren() {
+  /** @type {Array<[Record<string, Function>, string]>} */
+  const starters = [
+    [binding('child_process'), 'spawn'],
+    [binding('child_blocking'), 'run'],
+  ];
+  for (const [owner, name] of starters) {
+    const start = owner[name];
+    owner[name] = (/** @type {Array<{ args: string[], envPairs?: string[] } | undefined>} */ ...args) => {
+      const command = args.find((argument) => argument?.envPairs?.includes('EVPACK_AS_NODE=1'));
+      if (command?.envPairs) sandbox.noteChild(command.args, command.envPairs);
+      return start(...args);
+    };
+  }
+}
+
+/**
+ * @param {string[]} startupModules  Those that every launch loads.
+ * @param {string[]} routes
+ */
+function watch(startupModules, routes) {
+  watchResolutions();
+  standIn(routes);
+  watchChildren();
   goOnAfterFailure(startupModules);
   for (const name of ['findInOwnPackage', 'findPath', 'packageScope', 'resolveImport']) {
     watchCalls(binding('resolver'), name, (args) => ['answer', name, args]);
@@ -83,14 +125,19 @@ function watch(startupModules) {
   watchCalls(require('internal/modules/esm/export_names').scanner, 'scanFile', ([file]) =>
     isEmbedded(/** @type {string} */ (file)) ? ['exports', file] : undefined,
   );
+  watchCalls(require('internal/modules/json'), 'parse', ([, file]) =>
+    isEmbedded(/** @type {string} */ (file)) ? ['json', file] : undefined,
+  );
   watchCalls(require.loader, 'load', (args) => ['stdlib', args[0]]);
   // What the real launch would not do must not be warmed.
   setHook('uncaught', (/** @type {unknown} */ error) => {
-    noteFailure(error);
+    noteFailure(Error.isError(error) ? error.stack : typeof error);
     binding('exit').exit(1);
   });
   setHook('promiseRejected', () => {});
   setHook('rehearseTurn', turn);
+  setHook('rehearsalIsWaiting', isWaiting);
+  setHook('rehearseAnswer', answer);
 }
 
 module.exports = { watch };

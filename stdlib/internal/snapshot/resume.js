@@ -39,18 +39,20 @@ function resumeModule(parked, depth) {
 
 /**
  * @param {object} state
+ * @param {Array<() => void>} state.effects
  * @param {Array<Parked>} state.parked
  * @param {string | undefined} state.entryUrl  If the entry is an ES module.
  * @param {Frame} state.context
  * @param {Array<{ array: string[], start: number }>} state.placeholders  Slices of process.argv.
  */
-function resumeLater({ parked, entryUrl, context, placeholders }) {
+function resumeLater({ effects, parked, entryUrl, context, placeholders }) {
   setProgram(() => {
     const argv = makeArgv();
     for (let i = 0; i < placeholders.length; i++) {
       const { array, start } = placeholders[i];
       for (let from = start; from < argv.length; from++) array[from - start] = argv[from];
     }
+    for (let i = 0; i < effects.length; i++) effects[i]();
     native.resume();
     setAsyncContext(context);
     if (entryUrl === undefined) return resumeModule(parked, 0);
@@ -59,6 +61,12 @@ function resumeLater({ parked, entryUrl, context, placeholders }) {
   });
 }
 
+/** @type {(environment: Record<string, string | undefined>, name: string, value: string | undefined) => () => void} */
+const variableChange = (environment, name, value) => () => {
+  if (value === undefined) delete environment[name];
+  else environment[name] = value;
+};
+
 native.hideFramesOfScript(nextStep);
 
-module.exports = { nextStep, resumeLater };
+module.exports = { nextStep, resumeLater, variableChange };

@@ -7,16 +7,18 @@ const USER_ID = 1000;
 const MEMORY = 2 ** 33;
 const O_CREAT = 0o100;
 const FIRST_DESCRIPTOR = 100;
+const LOOPBACK = ['lo', '127.0.0.1', '255.0.0.0', '00:00:00:00:00:00', true];
 const CPU = { model: 'cpu', speed: 3000, times: { user: 1, nice: 0, sys: 1, idle: 1, irq: 0 } };
 
 /** What each binding gives. */
 const FACTS = {
+  core: { descriptorKind: 'PIPE' },
   os: {
     cpus: [CPU, CPU],
     freeMemory: MEMORY / 2,
     homedir: HOME,
     hostname: 'host',
-    interfaceAddresses: [],
+    interfaceAddresses: [LOOPBACK],
     loadAverage: [0, 0, 0],
     parallelism: 2,
     totalMemory: MEMORY,
@@ -24,6 +26,7 @@ const FACTS = {
     uptime: 1,
     userInfo: { uid: USER_ID, gid: USER_ID, username: 'user', homedir: HOME, shell: '/bin/sh' },
   },
+  messaging: { isOpen: true, openPair: [{}, {}], post: true },
   heap: { state: [{ heap_size_limit: MEMORY / 2 }, []] },
   credentials: { getegid: USER_ID, geteuid: USER_ID, getgid: USER_ID, getgroups: [USER_ID], getuid: USER_ID },
   process: { execPath: '/usr/bin/app', hrtime: [0, 1], hrtimeBigInt: 1n, pid: 2, ppid: 1, title: 'app', umask: 0o22 },
@@ -55,7 +58,7 @@ function whereRefused(owner, name, otherwise) {
 
 const absolute = (/** @type {unknown} */ path) => require('path').resolve(String(path));
 
-/** What is written is there afterwards, but cannot be read. */
+/** What is written is there afterwards. Only a copy of an embedded file can be read. */
 function standInForDisk() {
   const disk = binding('fs_blocking');
   const [folder, file] = [disk.virtualRoot(), disk.entryPath()];
@@ -63,6 +66,8 @@ function standInForDisk() {
   const likes = new Map(['/', '/home', HOME, '/tmp', binding('process').cwd()].map((path) => [path, folder]));
   const likeOf = (/** @type {unknown} */ path) => likes.get(absolute(path));
   const create = (/** @type {unknown} */ path, /** @type {string} */ like) => void likes.set(absolute(path), like);
+  /** By the path of each copy. @type {Map<string, string>} */
+  const originals = new Map();
   let descriptor = FIRST_DESCRIPTOR;
 
   whereRefused(disk, 'exists', ([path]) => likeOf(path) !== undefined);
@@ -77,10 +82,29 @@ function standInForDisk() {
   whereRefused(disk, 'mkdir', ([path]) => create(path, folder));
   whereRefused(disk, 'mkdtemp', ([prefix]) => create(`${prefix}000000`, folder) ?? `${prefix}000000`);
   whereRefused(disk, 'writeFile', ([path]) => create(path, file));
+  whereRefused(disk, 'copyFile', ([from, to]) => {
+    originals.set(absolute(to), String(from));
+    create(to, file);
+  });
+  whereRefused(disk, 'readFile', ([path, ...rest], fail) => {
+    const original = originals.get(absolute(path));
+    return original === undefined ? fail() : Reflect.apply(disk.readFile, undefined, [original, ...rest]);
+  });
+  whereRefused(binding('resolver'), 'findPath', ([request], fail) => originals.get(String(request)) ?? fail());
   whereRefused(disk, 'open', ([path, flags], fail) =>
     Number(flags) & O_CREAT ? (create(path, file) ?? descriptor++) : fail(),
   );
   whereRefused(disk, 'write', ([, data]) => require('buffer').Buffer.byteLength(/** @type {string | Binary} */ (data)));
+}
+
+let lastComplaint = '';
+
+function standInForOutput() {
+  whereRefused(binding('core'), 'writeAll', ([descriptor, text]) => {
+    if (typeof text === 'string' && (descriptor === 2 ? text.trim() !== '' : text.includes('Error')))
+      lastComplaint = text;
+    return 0;
+  });
 }
 
 function standInForMachine() {
@@ -89,6 +113,7 @@ function standInForMachine() {
     for (const [name, fact] of Object.entries(facts)) whereRefused(owner, name, () => fact);
   }
   standInForDisk();
+  standInForOutput();
 }
 
-module.exports = { standInForMachine };
+module.exports = { lastComplaint: () => lastComplaint, standInForMachine };

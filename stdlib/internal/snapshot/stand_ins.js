@@ -5,7 +5,7 @@ const { standInForMachine } = require('internal/snapshot/stand_in_machine');
 const { runPendingJobs } = require('internal/tasks');
 
 const LOOPBACK = '127.0.0.1';
-const FIRST_REQUEST = 'GET / HTTP/1.1\r\nHost: localhost\r\nAccept: */*\r\n\r\n';
+const EOF = -4095;
 /** A timer that is due later than this is no part of the start. */
 const LONGEST_WAIT_MS = 50;
 
@@ -17,6 +17,14 @@ const requests = [];
 function standInForNetwork() {
   binding('tcp').localAddress = () => [LOOPBACK, 'IPv4', 1];
   binding('tcp').remoteAddress = binding('tcp').localAddress;
+  /** @type {(socket: object, address: string, port: number, done: Function) => number} */
+  binding('tcp').connect = (_socket, _address, _port, done) => {
+    completions.push(() => done(0));
+    return 0;
+  };
+  binding('handle').close = (/** @type {object} */ _handle, /** @type {Function | undefined} */ done) => {
+    if (done) completions.push(() => done());
+  };
   /** @type {(name: string, family: number, hints: number, done: (status: number, addresses: string[]) => void) => number} */
   binding('lookup').lookup = (_name, _family, _hints, done) => {
     completions.push(() => done(0, [LOOPBACK]));
@@ -41,21 +49,62 @@ function standInForThreadPool() {
   }
 }
 
-/** @typedef {{ parser?: { parse(chunk: Uint8Array): void } }} Socket */
-/** @typedef {{ _handle?: { onconnection?: Function, wrapPeer(native: object): object } }} Server */
+/** @typedef {{ _handle?: { dispatch?(event: number, value: unknown): void } | null }} Endpoint */
+/** @typedef {Endpoint & { parser?: { parse(chunk: Uint8Array): void } }} Socket */
 
-/** A server has started when it has answered. */
-function standInForClients() {
+let hasListened = false;
+
+/** @type {(socket: Socket, routes: string[]) => void} The last request ends the connection. */
+function sendRequests(socket, routes) {
+  const { END, SHUTDOWN } = require('internal/enums/stream_event');
+  const send = (/** @type {string} */ route, /** @type {string} */ connection) => () => {
+    const request = `GET ${route} HTTP/1.1\r\nHost: localhost\r\nAccept: */*\r\nConnection: ${connection}\r\n\r\n`;
+    socket.parser?.parse(require('buffer').Buffer.from(request));
+  };
+  requests.unshift(
+    ...routes.map((route, index) => send(route, index + 1 < routes.length ? 'keep-alive' : 'close')),
+    () => socket._handle?.dispatch?.(SHUTDOWN, 0),
+    () => socket._handle?.dispatch?.(END, EOF),
+  );
+}
+
+/** A server has started when it has answered. @param {string[]} routes */
+function standInForClients(routes) {
   const EventEmitter = require('events');
   const { emit } = EventEmitter.prototype;
-  /** @type {(this: Server, ...args: unknown[]) => boolean} */
+  /** One connection each, because a request may never be answered here. @type {string[]} */
+  let asking = [];
+  /** @type {(this: Endpoint, ...args: unknown[]) => boolean} */
   EventEmitter.prototype.emit = function (...args) {
-    const socket = /** @type {Socket | undefined} */ (args[1]);
-    if (args[0] === 'listening') requests.push(() => this._handle?.onconnection?.(0, this._handle.wrapPeer({})));
-    if (args[0] === 'connection')
-      requests.push(() => socket?.parser?.parse(require('buffer').Buffer.from(FIRST_REQUEST)));
+    if (args[0] === 'listening') {
+      hasListened = true;
+      for (const paths of [['/', '/'], ...routes.map((route) => [route])]) {
+        requests.push(() => {
+          asking = paths;
+          this._handle?.dispatch?.(require('internal/enums/stream_event').CONNECTION, {});
+        });
+      }
+    }
+    if (args[0] === 'connection' && typeof args[1] === 'object' && args[1] !== null)
+      sendRequests(args[1], asking.splice(0));
     return Reflect.apply(emit, this, args);
   };
+}
+
+/** Any property, call or `new` gives itself, and it is an empty list, an empty text and no promise. @type {object} */
+const anything = new Proxy(function () {}, {
+  get(_target, key) {
+    if (key === Symbol.iterator) return () => [].values();
+    if (key === Symbol.toPrimitive) return () => '';
+    return key === 'then' || typeof key === 'symbol' ? undefined : anything;
+  },
+  apply: () => anything,
+  construct: () => anything,
+});
+
+/** Resumes code that waits for what no stand-in gives. @param {(value: unknown) => void} continuation */
+function answer(continuation) {
+  completions.push(() => continuation(anything));
 }
 
 let now = 0;
@@ -79,11 +128,12 @@ function whenLoaded(id, patch) {
   };
 }
 
-function standIn() {
+/** @param {string[]} routes */
+function standIn(routes) {
   standInForMachine();
   standInForNetwork();
   standInForThreadPool();
-  whenLoaded('events', standInForClients);
+  whenLoaded('events', () => standInForClients(routes));
   standInForClock();
 }
 
@@ -102,4 +152,4 @@ function turn(runTimers) {
   return due.length > 0;
 }
 
-module.exports = { standIn, turn };
+module.exports = { answer, isWaiting: () => !hasListened, standIn, turn };

@@ -6,6 +6,8 @@ export interface About {
   cause: string | { variable: string } | undefined;
   guess: number;
   isClock?: boolean;
+  /** Known to be a string that is not empty. */
+  isFilledText?: boolean;
   isRarelyEqual?: boolean;
   items?: unknown[];
 }

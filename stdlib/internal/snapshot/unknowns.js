@@ -2,7 +2,7 @@
 // Build time only: records what app code does with the results of reads that the launch does again. For
 // runtime/engine/evaluation/unknowns.cc. It runs in the middle of app code, so it calls nothing that the app may have patched.
 
-const { bareList, compute, create, evaluate, record } = require('internal/snapshot/redo');
+const { bareList, compute, create, evaluate, pickAt, record } = require('internal/snapshot/redo');
 const redoable = require('internal/snapshot/redoable');
 const { Kind, kindOf, typedArrayName } = require('internal/util/kinds');
 
@@ -14,7 +14,8 @@ const sandbox = binding('sandbox');
 
 const { Guess } = redoable;
 const { getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
-const { hasOwn } = Object;
+const { hasOwn, is } = Object;
+const { isArray } = Array;
 const { charCodeAt } = String.prototype;
 const startsWith = Function.prototype.call.bind(String.prototype.startsWith);
 // The app may replace the globals.
@@ -24,7 +25,8 @@ const OBJECT_PROTOTYPE = Object.prototype;
 const USUAL_INHERITED_KEYS = ownKeys(OBJECT_PROTOTYPE).length;
 
 // Code that waits for the clock must not be followed for ever.
-const LONGEST_RECORD = 500;
+const LONGEST_RECORD = 2000;
+const LONGEST_TABLE = 1024;
 const EARLIEST_DATE = 1e11;
 const UNKNOWN = { __proto__: null };
 /** What a launch is nearly sure to have. @type {Record<string, string>} */
@@ -69,7 +71,14 @@ function add(run, inputs, about, sample) {
 /** @type {(inputs: unknown[], keepsTime: boolean) => About} What is known of a result, from what went into it. */
 function combine(inputs, keepsTime) {
   /** @type {About} */
-  const about = { cause: undefined, guess: Guess.VALUE, isClock: false, isRarelyEqual: false, items: undefined };
+  const about = {
+    cause: undefined,
+    guess: Guess.VALUE,
+    isClock: false,
+    isRarelyEqual: false,
+    isFilledText: false,
+    items: undefined,
+  };
   for (let i = 0; i < inputs.length; i++) {
     const input = inputs[i];
     // Whether a date in the code has passed is not for the build to guess.
@@ -108,6 +117,9 @@ function arePrimitives(values) {
 /** @type {(value: unknown, other: unknown) => boolean | undefined} */
 const isUnlikelyMatch = (value, other) => isUnknown(value) && value.about.isRarelyEqual && typeof other === 'string';
 
+/** @type {(value: unknown) => boolean} */
+const isFilledText = (value) => isUnknown(value) && value.about.isFilledText === true;
+
 /** @type {(name: string, a: unknown, b?: unknown) => unknown} */
 function operate(name, a, b) {
   const inputs = [undefined, name, a, b];
@@ -115,6 +127,7 @@ function operate(name, a, b) {
   const about = combine(inputs, name in KEEPS_TIME || startsWith(name, 'Test'));
   if (!arePrimitives(inputs)) sandbox.refuse(about.cause);
   if (isEquality && (isUnlikelyMatch(a, b) || isUnlikelyMatch(b, a))) about.guess = Guess.VALUE;
+  about.isFilledText = name === 'Add' && (isFilledText(a) || isFilledText(b));
   // Chance would decide its type too.
   if (name === 'Or' && about.guess === Guess.TYPE && typeof sampleOf(a) !== typeof b) about.guess = Guess.NOTHING;
   return settle(add(evaluate, inputs, about));
@@ -129,7 +142,7 @@ function sampleOfType(unknown) {
 
 /** @type {(unknown: Unknown) => boolean} */
 function isTruthy(unknown) {
-  if (isObject(unknown.value)) return true;
+  if (isObject(unknown.value) || isFilledText(unknown)) return true;
   const result = operate('ToBoolean', unknown);
   return typeof result === 'boolean' ? result : refuse(unknown);
 }
@@ -147,8 +160,8 @@ function property(unknown, name) {
   const inherited =
     getOwnPropertyDescriptor(/** @type {object} */ (getPrototypeOf(toObject(sample))), name) ?? refuse(unknown);
   if (hasOwn(inherited, 'value')) return inherited.value;
-  if (inherited.get !== redoable.wasmExports) refuse(unknown);
-  return add(/** @type {Function} */ (inherited.get), [unknown], about, () => ({ __proto__: { __proto__: null } }));
+  const makeSample = redoable.sampleOfGetter(inherited.get) ?? refuse(unknown);
+  return add(/** @type {Function} */ (inherited.get), [unknown], about, makeSample);
 }
 
 /** @type {(bytecode: string, callee: Function, items: unknown[]) => Unknown} A function's arguments. */
@@ -165,6 +178,30 @@ function element(unknown, index) {
   if (items !== undefined && index < items.length) return items[index];
   if (index !== 0 || typeof sampleOfType(unknown) !== 'string' || !isTruthy(unknown)) refuse(unknown);
   return operate('Get', unknown, 0);
+}
+
+/** The copy that was last made of a table. @type {unknown[]} */
+let lastTable = bareList();
+
+/** @type {(table: unknown, index: Unknown) => Unknown} One of the characters of a text, or of the primitives in an array. */
+function pick(table, index) {
+  const about = { ...combine([index], false), guess: Guess.TYPE, isFilledText: true };
+  if (typeof sampleOfType(index) !== 'number') refuse(index);
+  if (typeof table === 'string') return add(pickAt, [undefined, table, index], about);
+  if (!isObject(table) || kindOf(table) === Kind.PROXY || !isArray(table) || table.length > LONGEST_TABLE)
+    refuse(index);
+  const copy = bareList();
+  let isLast = lastTable.length === /** @type {unknown[]} */ (table).length;
+  for (let i = 0; i < /** @type {unknown[]} */ (table).length; i++) {
+    const item = getOwnPropertyDescriptor(/** @type {object} */ (table), i) ?? refuse(index);
+    if (!hasOwn(item, 'value') || isObject(item.value)) refuse(index);
+    copy[i] = item.value;
+    about.isFilledText &&= typeof item.value === 'string' && item.value !== '';
+    if (typeof item.value !== typeof copy[0]) about.guess = Guess.NOTHING;
+    isLast &&= is(lastTable[i], item.value);
+  }
+  if (!isLast) lastTable = copy;
+  return add(pickAt, [undefined, lastTable, index], about);
 }
 
 /** @type {(callee: Function, inputs: unknown[], name: string) => unknown} Undefined unless the launch can make the call. */
@@ -264,6 +301,7 @@ module.exports = {
   isTruthy,
   list,
   operate,
+  pick,
   processId: () => add(binding('process').pid, [undefined], redoable.PROCESS_ID, redoable.PROCESS_ID.sample),
   property,
   prototype: () => UNKNOWN,

@@ -4,6 +4,7 @@
 const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { compileCommonJs } = require('internal/modules/cjs/compile');
 const { installResolution } = require('internal/modules/cjs/resolve');
+const json = require('internal/modules/json');
 const { declaredFormat, directoryOf, native, readSource } = require('internal/modules/resolution');
 const { features, loadBuiltin } = require('internal/modules/shared');
 const { getOption } = require('internal/options');
@@ -275,17 +276,6 @@ function readThroughFs(filename) {
   return fs.readFileSync(filename, 'utf8');
 }
 
-/** @type {(source: string, filename: string) => unknown} */
-function parseJson(source, filename) {
-  try {
-    return JSON.parse(source.charCodeAt(0) === 0xfeff ? source.slice(1) : source);
-  } catch (error) {
-    const failure = /** @type {Error} */ (error);
-    failure.message = `${filename}: ${failure.message}`;
-    throw error;
-  }
-}
-
 /** @type {(formatOf: (filename: string) => string | undefined) => ExtensionHandler} */
 const textHandler = (formatOf) => (loading, filename) => {
   const declared = formatOf(filename);
@@ -296,7 +286,7 @@ const textHandler = (formatOf) => (loading, filename) => {
   }
   const source = custom?.source ?? readThroughFs(filename);
   const format = custom === undefined ? declared : custom.format;
-  if (format === 'json') loading.exports = parseJson(source, filename);
+  if (format === 'json') loading.exports = json.parse(source, filename);
   else loading._compile(source, filename, format);
 };
 
@@ -346,7 +336,6 @@ module.exports = {
   makeRequire,
   markLoaded,
   Module: statics,
-  parseJson,
   resumeAtNextRequire,
   standInModule,
 };

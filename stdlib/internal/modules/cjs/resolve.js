@@ -3,6 +3,7 @@
 
 const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
 const { defineLazy } = require('internal/launch');
+const prepared = require('internal/modules/prepared');
 const {
   absolutePath,
   directoryOf,
@@ -21,6 +22,7 @@ const { validateString } = require('internal/validators');
 
 const FILE = 1;
 const DIRECTORY = 2;
+const USUAL_EXTENSIONS = ['.js', '.json', '.node'];
 
 /** Where "#imports" and a package's own name lead, by package and request. @type {Map<string, string | false>} */
 const ownPackageFiles = new Map();
@@ -117,6 +119,16 @@ function foldersFrom(Module, request, starts) {
   return [...new Set(folders)];
 }
 
+/** @type {(list: unknown, expected: string[]) => boolean} */
+function areSame(list, expected) {
+  if (!Array.isArray(list) || list.length !== expected.length) return false;
+  for (let i = 0; i < expected.length; i++) if (list[i] !== expected[i]) return false;
+  return true;
+}
+
+/** @type {(list: string[]) => string[]} */
+const copyOf = Function.prototype.call.bind(Array.prototype.toSpliced);
+
 /** @param {ModuleClass} Module */
 function installResolution(Module) {
   Module._pathCache = { __proto__: null };
@@ -137,7 +149,10 @@ function installResolution(Module) {
   }));
 
   /** @type {(from: string) => string[]} */
-  Module._nodeModulePaths = (from) => native.nodeModulesPaths(absolutePath(from));
+  Module._nodeModulePaths = (from) => {
+    const known = prepared.folders.get(from)?.paths;
+    return known === undefined ? native.nodeModulesPaths(absolutePath(from)) : copyOf(known);
+  };
 
   /** @type {(request: string, parent?: Parent) => string[] | null} */
   Module._resolveLookupPaths = (request, parent) => {
@@ -172,10 +187,33 @@ function installResolution(Module) {
     return filename;
   };
 
+  const { _findPath, _resolveLookupPaths } = Module;
+
+  /** @type {(request: string, parent: CommonJs) => string | undefined} */
+  function findPrepared(request, { filename, id, paths }) {
+    if (typeof filename !== 'string' || !id) return undefined;
+    const directory = directoryOf(filename);
+    const folder = prepared.folders.get(directory);
+    const found = folder?.required.get(request);
+    if (found === undefined && prepared.onMiss === undefined) return undefined;
+    const isUsual =
+      Module._findPath === _findPath &&
+      Module._resolveLookupPaths === _resolveLookupPaths &&
+      areSame(Object.keys(Module._extensions), USUAL_EXTENSIONS) &&
+      replacements === false &&
+      embeddedGlobalFolders.length === 0 &&
+      settings().require.length === prepared.conditionCount &&
+      areSame(paths, folder?.paths ?? native.nodeModulesPaths(absolutePath(directory))) &&
+      prepared.holds();
+    return isUsual ? (found ?? prepared.onMiss?.('require', request, directory)) : undefined;
+  }
+
   /** @type {(request: string, parent?: Parent, isMain?: boolean, options?: ResolveOptions) => string} */
   Module._resolveFilename = (request, parent, isMain, options) => {
     if (native.isBuiltin(request)) return request;
     request = settings().compiled?.respell(request, parent?.filename) ?? request;
+    const known = parent && !isMain && options === undefined && findPrepared(request, /** @type {CommonJs} */ (parent));
+    if (known) return known;
     const isPath = request[0] === '/' || isRelative(request);
     let folders = null;
     if (options?.paths !== undefined) folders = foldersFrom(Module, request, options.paths);
@@ -192,4 +230,4 @@ function installResolution(Module) {
   };
 }
 
-module.exports = { installResolution };
+module.exports = { installResolution, USUAL_EXTENSIONS };

@@ -1,6 +1,7 @@
 'use strict';
 // What resolving and loading an import do when no hook steps in.
 
+const prepared = require('internal/modules/prepared');
 const {
   absolutePath,
   declaredFormat,
@@ -37,7 +38,11 @@ const workingDirectoryUrl = () => `${native.pathToUrl(absolutePath('.'))}/`;
 function defaultResolve(specifier, parentUrl, conditions = settings().import) {
   if (specifier.startsWith('node:')) return specifier;
   specifier = settings().compiled?.respell(specifier, parentUrl && pathOf(parentUrl)) ?? specifier;
-  const { packageMap, preserveMainSymlinks, preserveSymlinks } = settings();
+  const { import: usual, packageMap, preserveMainSymlinks, preserveSymlinks } = settings();
+  if (parentUrl !== undefined && conditions === usual && usual.length === prepared.conditionCount) {
+    const known = prepared.imports.get(parentUrl)?.get(specifier) ?? prepared.onMiss?.('import', specifier, parentUrl);
+    if (known !== undefined && prepared.holds()) return known;
+  }
   const base = parentUrl ?? (specifier.startsWith('file:') ? specifier : workingDirectoryUrl());
   const keepsLinks = parentUrl ? preserveSymlinks : preserveMainSymlinks;
   const found = heedDeprecations(native.resolveImport(specifier, base, conditions, keepsLinks, packageMap));

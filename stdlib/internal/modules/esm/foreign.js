@@ -1,18 +1,12 @@
 'use strict';
 // CommonJS modules, JSON and text as ES modules.
 
-const {
-  exportsAtLoad,
-  interruptedLoad,
-  linkedModules,
-  loadFile,
-  Module,
-  parseJson,
-} = require('internal/modules/cjs/loader');
+const { exportsAtLoad, interruptedLoad, linkedModules, loadFile, Module } = require('internal/modules/cjs/loader');
 const { pathOf } = require('internal/modules/esm/defaults');
 const { exportNames } = require('internal/modules/esm/export_names');
 const { entry } = require('internal/modules/esm/loader');
 const { ModuleRecord, SyntheticRecord } = require('internal/modules/esm/record');
+const json = require('internal/modules/json');
 const { settings } = require('internal/modules/resolution');
 
 /** @import { AnyRecord } from 'internal/modules/esm/types' */
@@ -100,7 +94,7 @@ function valueRecord(url, value) {
 function jsonRecord(url, source) {
   const filename = /[?#]/.test(url) ? undefined : pathOf(url);
   const cached = filename === undefined ? undefined : Module._cache[filename];
-  const value = cached?.loaded ? cached.exports : parseJson(source, pathOf(url) ?? url);
+  const value = cached?.loaded ? cached.exports : json.parse(source, pathOf(url) ?? url);
   if (filename !== undefined && cached === undefined) {
     Module._cache[filename] = Object.assign(new Module(filename), { filename, exports: value, loaded: true });
   }
