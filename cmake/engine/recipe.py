@@ -3,7 +3,9 @@
 
 usage: recipe.py CHROMIUM_SOURCE BUILD_DIR SYSTEM_HEADERS_KEY x64|arm64 CROSS_FLAGS EMULATOR
 """
+import hashlib
 import re
+import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -201,8 +203,24 @@ cold = [path for path in engine if COLD.search(str(path)[len(str(V8)) :])]
 # These use names and macros that the engine's headers define in another way.
 standalone = [path for path in engine if path.relative_to(V8).parts[:2] in (("src", "base"), ("src", "bigint"))]
 hot = [path for path in engine if path not in cold + standalone] + definitions + [special_case]
-engine = compile_all("v8", hot, after="generated", headers=ENGINE_HEADERS) + compile_all("v8", standalone, after="generated")
-engine += compile_all("v8-cold", cold, "-Os", "generated", headers=ENGINE_HEADERS)
+
+
+def compile_engine(label, flags):
+    # A profile names a static function by its file, whose folder differs between machines.
+    flags += " -mllvm -static-func-full-module-prefix=false -mllvm -disable-vp"
+    objects = compile_all(label, hot, f"-O2 {flags}", "generated", headers=ENGINE_HEADERS)
+    return objects + compile_all(f"{label}-cold", cold, f"-Os {flags}", "generated", headers=ENGINE_HEADERS)
+
+
+# Its name changes with it, so that all is compiled again. What training seldom ran is built for size, and what it never
+# ran for size alone. A function that has changed since is built as without a profile.
+counts = Path(__file__).with_name("profile.zst").read_bytes()
+profile = OUT / f"{hashlib.sha256(counts).hexdigest()[:12]}.profdata"
+if not profile.exists():
+    subprocess.run(f"zstd -d | llvm-profdata-22 merge -o {profile} -", shell=True, input=counts, check=True)
+BY_PROFILE = "-pgso-cutoff-instr-prof=999900 -profile-summary-cold-count=0 -pgo-cold-func-opt=minsize".split()
+unprofiled = compile_all("v8", standalone, after="generated")
+engine = compile_engine("v8", " -mllvm ".join([f"-fprofile-use={profile}"] + BY_PROFILE)) + unprofiled
 # Code that only runs once, inside mksnapshot, needs no optimisation.
 maker = compile_all("init", sources("icu/v8_initializers_files") + initializers, "-O0", "generated", headers=ASSEMBLER_HEADERS)
 maker += compile_all("mksnapshot", sources("mksnapshot_files"), "-O0", "generated", unity=False)
@@ -217,6 +235,9 @@ snapshot = generate(
 )
 boot = compile_all("boot", snapshot + [V8 / "src/init/setup-isolate-deserialize.cc"], after="generated", unity=False)
 step("archive", ["libv8.a"], engine + boot)
+# For tests/bench/training/. Its counters are a shared mapping, so sandboxed and killed processes count too.
+counting = compile_engine("counting", f"-fprofile-generate={OUT}/counts -fprofile-continuous")
+step("archive", ["libv8-counting.a"], counting + unprofiled + boot)
 
 protocol = [GEN / f"src/inspector/protocol/{domain}.cpp" for domain in "Protocol Console Debugger HeapProfiler Profiler Runtime Schema".split()]
 (GEN / "include").mkdir(exist_ok=True)
@@ -232,4 +253,5 @@ step(
 inspector = compile_all("inspector", sources("v8_inspector_files"), "-Oz", f"generated {protocol[0]}")
 inspector += compile_all("inspector", protocol + sources("crdtp_platform_files"), "-Oz", f"generated {protocol[0]}", unity=False)
 step("archive", ["libinspector.a"], inspector)
+ninja.append("default libv8.a libinspector.a")
 write(OUT / "build.ninja", "\n".join(ninja) + "\n")
