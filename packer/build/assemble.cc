@@ -23,7 +23,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kBestCompression = 19;
 // The first part of ICU's data may be read at start. The others are rarely read, and larger blocks compress better.
 constexpr size_t kBasicLocaleBlockSize = 32 << 10;
 // A larger file is mostly data, such as WebAssembly in base64, which a cache would only repeat.
@@ -123,7 +122,7 @@ std::vector<ArchiveItem> code_caches() {
 void assemble_tool(const fs::path& project, const fs::path& static_runtime, const fs::path& icu_data,
                    const fs::path& output) {
   std::vector<ArchiveItem> stdlib = stdlib_sources(project);
-  std::vector<ArchiveItem> sections{nested(section::kStdlib, write_archive(stdlib, 1))};
+  std::vector<ArchiveItem> sections{nested(section::kStdlib, write_archive(stdlib, kQuickestCompression))};
 
   // A process can start V8 once, and the two steps need different flags.
   std::string snapshot = Child([&] {

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_join.h>
 
+#include <future>
 #include <list>
 
 #include "compiler/graph/entry.h"
@@ -12,8 +13,10 @@
 #include "packer/build/node_options.h"
 #include "packer/build/output_file.h"
 #include "packer/build/sections.h"
+#include "packer/build/small.h"
 #include "packer/image/oci.h"
 #include "packer/payload/elf.h"
+#include "packer/payload/runtime_packing.h"
 #include "packer/report/messages.h"
 #include "runtime/payload/commands.h"
 #include "runtime/payload/mapped_file.h"
@@ -99,7 +102,9 @@ BuildResult count(const App& app) {
 }
 
 Snapshots snapshot_app(const App& app, const TargetTool& tool, std::vector<ArchiveItem>& sections,
-                       SnapshotOptions options) {
+                       const BuildOptions& build) {
+  SnapshotOptions options = build.snapshot;
+  if (build.is_small && !options.snapshot_entry) return no_app_snapshots();
   for (const std::string& name : app.startup_modules) options.startup_modules.push_back(virtual_path(name));
   options.builtin_modules = app.startup_builtins;
   try {
@@ -111,7 +116,7 @@ Snapshots snapshot_app(const App& app, const TargetTool& tool, std::vector<Archi
 
 // Each is snapshotted as though it were the only one.
 std::vector<ArchiveItem> other_commands_sections(const App& app, const TargetTool& tool, const Entry& entry,
-                                                 std::vector<ArchiveItem>& sections, const SnapshotOptions& options) {
+                                                 std::vector<ArchiveItem>& sections, const BuildOptions& options) {
   const auto main_entry = [&]() -> ArchiveItem& {
     return *std::ranges::find(sections, section::kEntry, &ArchiveItem::name);
   };
@@ -154,8 +159,8 @@ std::string pack(App& app, const Entry& entry, const TargetTool& tool, const Bui
   sections.append_range(hidden.sections | std::views::as_rvalue);
 
   options.on_progress("Taking the snapshot");
-  Snapshots snapshots = snapshot_app(app, tool, sections, options.snapshot);
-  snapshots.sections.append_range(other_commands_sections(app, tool, entry, sections, options.snapshot));
+  Snapshots snapshots = snapshot_app(app, tool, sections, options);
+  snapshots.sections.append_range(other_commands_sections(app, tool, entry, sections, options));
   std::erase_if(sections, [](const ArchiveItem& item) { return item.name == section::kSteppedHiddenModules; });
   sections.append_range(snapshots.sections | std::views::as_rvalue);
   sections.append_range(description_sections(app, tool, entry.program_name, snapshots.guards));
@@ -169,6 +174,11 @@ std::string pack(App& app, const Entry& entry, const TargetTool& tool, const Bui
   }
   if (app.classic_use && !options.classic) result.notes.push_back(*app.classic_use);
   result.explanation = std::move(snapshots.explanation);
+  if (options.is_small) {
+    options.on_progress("Compressing harder");
+    shrink_sections(sections);
+    return write_archive(sections, kSmallestCompression);
+  }
   options.on_progress("Writing");
   return write_archive(sections);
 }
@@ -189,9 +199,12 @@ std::optional<BuildResult> run_passes(const BuildOptions& options, Diagnostics& 
     App app = analyze(options, entry, output_path, diagnostics);
     if (diagnostics.has_errors()) return std::nullopt;
     app.needs_glibc |= options.loads_addons;
-    const std::string app_payload = pack(app, entry, tool, options, results.emplace_back());
     const std::string_view runtime = tool.runtime(app.needs_glibc);
-    const ExecutableImage executable = attach_payload(runtime, app_payload);
+    std::future<std::string> packing;
+    if (options.is_small) packing = std::async(std::launch::async, pack_runtime, runtime);
+    const std::string app_payload = pack(app, entry, tool, options, results.emplace_back());
+    const std::string packed_runtime = options.is_small ? packing.get() : "";
+    const ExecutableImage executable = attach_payload(options.is_small ? packed_runtime : runtime, app_payload);
     if (options.format == OutputFormat::kOci) {
       images.push_back(make_image(tool.target(), executable.pieces, runtime, app.system_libraries));
     } else {

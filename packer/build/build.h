@@ -31,6 +31,7 @@ struct BuildOptions {
   bool hides_source = false;
   std::vector<std::string> kept_sources;
   bool classic = false;
+  bool is_small = false;
   bool loads_addons = false;  // Others than those that are packed.
   SnapshotOptions snapshot;
   std::function<void(std::string_view step)> on_progress = [](std::string_view) {};

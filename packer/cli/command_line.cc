@@ -103,6 +103,10 @@ struct BuildArguments {
         ->excludes(never);
     command.add_flag("--explain", report.explain, "Say what was evaluated ahead, and what stopped it")->group(startup);
 
+    command.add_flag("--small", options.is_small, "Write the smallest file; it builds and starts more slowly")
+        ->group(startup)
+        ->excludes("--warmup", "--profile", "--expect-env", "--check-bytecode", "--explain");
+
     const char* reports = "Reports";
     command.add_flag("--strict", report.strict, "Treat warnings as errors")->group(reports);
     add_repeatable(command, "--acknowledge", options.acknowledged, "NAME", "Do not warn about this file, module or API")

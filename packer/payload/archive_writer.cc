@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 #include <memory>
+#include <ranges>
 #include <thread>
 
 #include "runtime/payload/payload.h"
@@ -15,8 +16,6 @@
 namespace evpack {
 namespace {
 
-// Small files share a block, which compresses better. Reading one of them decompresses this much at most.
-constexpr size_t kSharedBlockSize = 32 << 10;
 constexpr int kLongestMinimumMatch = 7;
 constexpr size_t kAlignment = alignof(Archive::Header);
 
@@ -31,15 +30,16 @@ struct PlannedBlock {
   uint64_t checksum = 0;
 };
 
-std::vector<PlannedBlock> plan_blocks(const Items& items) {
+std::vector<PlannedBlock> plan_blocks(const Items& items, Compression compression) {
+  const size_t shared_block_size = compression.shared_block_size;
   std::vector<PlannedBlock> blocks;
   bool last_is_shared = false;
   for (const ArchiveItem& item : items) {
     const std::string_view contents = item.contents;
     if (contents.empty()) continue;
     const bool shares =
-        item.compress && contents.size() < kSharedBlockSize && !item.name.starts_with(section::kSnapshots);
-    if (shares && last_is_shared && blocks.back().size + contents.size() <= kSharedBlockSize) {
+        item.compress && contents.size() < shared_block_size && !item.name.starts_with(section::kSnapshots);
+    if (shares && last_is_shared && blocks.back().size + contents.size() <= shared_block_size) {
       blocks.back().parts.push_back(contents);
       blocks.back().size += contents.size();
       continue;
@@ -47,10 +47,11 @@ std::vector<PlannedBlock> plan_blocks(const Items& items) {
     const size_t step = item.compress ? item.block_size : contents.size();
     for (size_t start = 0; start < contents.size(); start += step) {
       const std::string_view part = contents.substr(start, step);
-      blocks.push_back({.parts = {part},
-                        .size = part.size(),
-                        .compress = item.compress,
-                        .is_read_at_start = item.name.starts_with(section::kSnapshots)});
+      blocks.push_back(
+          {.parts = {part},
+           .size = part.size(),
+           .compress = item.compress,
+           .is_read_at_start = compression.hurries_snapshots && item.name.starts_with(section::kSnapshots)});
     }
     last_is_shared = shares;
   }
@@ -99,11 +100,11 @@ void append(std::string& out, const T& record) {
 
 }  // namespace
 
-std::string write_archive(const std::vector<ArchiveItem>& unsorted, int zstd_level) {
+std::string write_archive(const std::vector<ArchiveItem>& unsorted, Compression compression) {
   Items items(unsorted.begin(), unsorted.end());
   std::ranges::sort(items, {}, &ArchiveItem::name);
-  std::vector<PlannedBlock> blocks = plan_blocks(items);
-  encode_all(blocks, zstd_level);
+  std::vector<PlannedBlock> blocks = plan_blocks(items, compression);
+  encode_all(blocks, compression.level);
 
   std::string out(sizeof(Archive::Header), '\0');
   std::string names;
@@ -144,6 +145,13 @@ std::string write_archive(const std::vector<ArchiveItem>& unsorted, int zstd_lev
   }
   out.resize(offset);
   return out;
+}
+
+std::vector<ArchiveItem> items_of(const Archive& archive) {
+  const auto item_of = [&](const Archive::Entry& entry) -> ArchiveItem {
+    return {std::string(archive.name(entry)), archive.read(entry), entry.kind, entry.mode};
+  };
+  return archive.entries() | std::views::transform(item_of) | std::ranges::to<std::vector>();
 }
 
 }  // namespace evpack

@@ -25,7 +25,21 @@ inline ArchiveItem nested(std::string_view name, std::string archive) {
   return {.name = std::string(name), .contents = std::move(archive), .compress = false};
 }
 
+struct Compression {
+  int level = 3;  // zstd's.
+  // Small files share a block, which compresses better. Reading one of them decompresses this much at most.
+  size_t shared_block_size = 32 << 10;
+  bool hurries_snapshots = true;  // They then decompress more quickly, and take more room.
+};
+inline constexpr Compression kQuickestCompression = {.level = 1};
+inline constexpr Compression kBestCompression = {.level = 19};
+inline constexpr Compression kSmallestCompression = {
+    .level = 19, .shared_block_size = Archive::kMaxBlockSize, .hurries_snapshots = false};
+
 // Compresses on every core. Names must be unique.
-std::string write_archive(const std::vector<ArchiveItem>& items, int zstd_level = 3);
+std::string write_archive(const std::vector<ArchiveItem>& items, Compression compression = {});
+
+// What write_archive() was given, but for the sizes of the blocks.
+std::vector<ArchiveItem> items_of(const Archive& archive);
 
 }  // namespace evpack

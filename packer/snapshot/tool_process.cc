@@ -51,7 +51,7 @@ ToolReply ask_tool(const ToolCommand& tool, std::vector<ArchiveItem>& sections, 
   const MemoryFile errors;
   // The request borrows a place among the sections, which may be too large to copy.
   sections.push_back(std::move(request));
-  write_whole(input, write_archive(sections, 1));
+  write_whole(input, write_archive(sections, kQuickestCompression));
   sections.pop_back();
 
   posix_spawn_file_actions_t actions;

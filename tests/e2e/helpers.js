@@ -59,10 +59,10 @@ function evpack(args, { env, ...options } = {}) {
 }
 
 // Runs `evpack build` on the files, whether or not it succeeds. The entry is the first file unless one is given.
-async function build(files, { entry = Object.keys(files)[0], args = [], env } = {}) {
+async function build(files, { entry = Object.keys(files)[0], args = [], ...options } = {}) {
   const source = makeTree(files);
   const output = path.join(makeTree(), 'app');
-  return { ...(await evpack(['build', entry, '-o', output, ...args], { cwd: source, env })), source, output };
+  return { ...(await evpack(['build', entry, '-o', output, ...args], { cwd: source, ...options })), source, output };
 }
 
 // Builds, deletes the sources, and gives the app. A launch has an empty folder and only the `env` that it is given.
