@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from bundles import prune_tree
+from converters import without_encoding_tables
 from packages import Items, read_package, write_package
 from time_zones import compile_time_zones
 
@@ -54,7 +55,8 @@ _, chromiums = read_package(engines_icu / "common/icudtl.dat")
 items = {name: data for name, data in complete.items() if not (UNREACHABLE_ITEMS.fullmatch(name) or CONVERTERS.fullmatch(name))}
 items = without_unreachable_resources(items)
 # Chromium's are those of the Encoding Standard, and no others.
-items |= {name: data for name, data in chromiums.items() if CONVERTERS.fullmatch(name)}
+items |= {name: without_encoding_tables(data) for name, data in chromiums.items() if name.endswith(".cnv")}
+items["cnvalias.icu"] = chromiums["cnvalias.icu"]
 # The engine's ICU is compiled to find Japanese phrases with this model, and splits no Chinese or Japanese without it.
 items["brkitr/jaml.res"] = chromiums["brkitr/jaml.res"]
 items["zoneinfo64.res"] = compile_time_zones(tzdata, icu / "source/tools/tzcode", engines_icu / "source/common")
