@@ -11,4 +11,11 @@ int main(int argc, char** argv) {
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" void __wrap___register_frame_info() {}
 extern "C" void __wrap___deregister_frame_info() {}
+
+// The demangler takes 126 KB, and would only spell the type of an uncaught exception of C++.
+extern "C" char* __cxa_demangle(const char* /*name*/, char* /*buffer*/, size_t* /*size*/, int* status) {
+  constexpr int kNotAName = -2;
+  if (status != nullptr) *status = kNotAName;
+  return nullptr;
+}
 // NOLINTEND(bugprone-reserved-identifier)
