@@ -317,6 +317,7 @@ ModuleFacts find_references(Syntax syntax, std::string_view path, bool is_own) {
   std::vector<bool> is_followed = link_calls(syntax, is_own);
   ModuleFacts facts = Finder(syntax, std::move(is_followed), path, is_own).find();
   facts.classic = std::move(classic);
+  facts.stdlib_areas = areas_named_in(syntax.strings);
   facts.missing_api_calls = std::move(missing_api_calls);
   return facts;
 }

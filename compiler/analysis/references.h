@@ -8,6 +8,7 @@
 
 #include "compiler/analysis/classic.h"
 #include "compiler/analysis/missing_apis.h"
+#include "compiler/analysis/stdlib_areas.h"
 #include "compiler/analysis/value.h"
 #include "runtime/engine/syntax/syntax.h"
 
@@ -43,6 +44,7 @@ struct ModuleFacts {
   std::vector<std::string> words;  // The strings that could name a module, where the code does not load them itself.
   ClassicFacts classic;
   std::vector<MissingApiCall> missing_api_calls;
+  StdlibAreas stdlib_areas;
   bool hands_out_require = false;
   bool changes_resolution = false;
   bool reads_whole_manifest = false;  // It needs more of a package.json than is usually kept.

@@ -132,7 +132,7 @@ std::vector<OwnScript> find_own_scripts(Graph& graph) {
   return scripts;
 }
 
-App describe(Graph& graph, const Addons& addons, const std::vector<std::string>& preloads) {
+App describe(Graph& graph, const Addons& addons, const std::vector<std::string>& preloads, bool with_own_scripts) {
   App app;
   app.classic_use = find_classic_use(graph);
   for (const auto& [path, refusal] : graph.refusals()) {
@@ -143,7 +143,7 @@ App describe(Graph& graph, const Addons& addons, const std::vector<std::string>&
     if (!is_installed(path) && holds_private_key(path, file.contents)) app.private_key_sources.push_back(path);
   }
   strip_manifests(graph);
-  app.own_scripts = find_own_scripts(graph);
+  if (with_own_scripts) app.own_scripts = find_own_scripts(graph);
   app.files = graph.files().take_tree(graph.entry());  // From here on, files have their names and no contents.
 
   const Layout& layout = graph.files().layout();
@@ -153,6 +153,7 @@ App describe(Graph& graph, const Addons& addons, const std::vector<std::string>&
   std::set<std::string> builtins;
   for (Module* module : graph.modules()) {
     if (module->scan.stripped) app.stripped[layout.name_of(module->path)] = std::move(*module->scan.stripped);
+    app.stdlib_areas |= module->scan.facts.stdlib_areas;
     if (module->certainty != Certainty::kAlways) continue;
     app.startup_modules.push_back(layout.name_of(module->path));
     builtins.insert_range(module->startup_builtins);
@@ -186,7 +187,7 @@ App collect_as(Dialect dialect, const AppOptions& options, Diagnostics& diagnost
 
   addons.settle();
   graph.hand_over_reports(diagnostics);
-  App app = describe(graph, addons, preloads);
+  App app = describe(graph, addons, preloads, options.finds_own_scripts);
   for (const auto& [name, script] : options.other_commands)
     app.other_commands[name] = graph.files().layout().name_of(script);
   return app;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/analysis/stdlib_areas.h"
 #include "compiler/report/diagnostics.h"
 #include "runtime/payload/app_folder.h"
 #include "runtime/resolve/file_system.h"
@@ -31,6 +32,7 @@ struct AppOptions {
   std::vector<Preload> preloads;
   std::vector<std::string> conditions;
   bool uses_source_maps = false;
+  bool finds_own_scripts = false;
   std::string working_folder;
   std::function<void(size_t files)> on_progress;
 
@@ -89,7 +91,8 @@ struct App {
   std::vector<AppFile> files;                   // With every folder.
   std::map<std::string, std::string> stripped;  // TypeScript modules without their types.
   std::string compiled;                         // JSON about those that were compiled, or empty.
-  std::vector<OwnScript> own_scripts;
+  std::vector<OwnScript> own_scripts;           // If they were asked for.
+  StdlibAreas stdlib_areas;
   std::vector<std::string> startup_modules;  // Those that every launch loads.
   std::vector<std::string> startup_builtins;
   std::vector<std::string> addons;

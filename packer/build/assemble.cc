@@ -1,5 +1,6 @@
 #include "packer/build/assemble.h"
 
+#include <absl/strings/escaping.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -25,8 +26,6 @@ namespace fs = std::filesystem;
 
 // The first part of ICU's data may be read at start. The others are rarely read, and larger blocks compress better.
 constexpr size_t kBasicLocaleBlockSize = 32 << 10;
-// A larger file is mostly data, such as WebAssembly in base64, which a cache would only repeat.
-constexpr size_t kLargestCachedSource = 512 << 10;
 
 std::string read_file(const fs::path& path) {
   std::string contents(fs::file_size(path), '\0');
@@ -43,6 +42,21 @@ std::string read_sealed(const fs::path& linked) {
 ArchiveItem module_item(const std::string& id, const fs::path& file) {
   const std::string_view prologue = file.extension() == ".json" ? "module.exports = " : "";
   return {std::string(kStdlibSourcePrefix) + id, std::string(prologue) + read_file(file)};
+}
+
+// WebAssembly compresses a third better as bytes than in base64, and Buffer.from() takes either.
+void move_out_webassembly(const std::string& id, std::vector<ArchiveItem>& items) {
+  constexpr std::string_view kCall = ".from(";
+  std::string& source = items.back().contents;
+  const size_t call = source.find(absl::StrCat(kCall, "\"AGFzbQ"));
+  if (call == std::string::npos) return;
+  const size_t open = call + kCall.size();
+  const size_t close = source.find('"', open + 1);
+  std::string bytes;
+  if (!absl::Base64Unescape(std::string_view(source).substr(open + 1, close - open - 1), &bytes))
+    throw std::runtime_error(id + ": its WebAssembly is not plain base64");
+  source.replace(open, close + 1 - open, absl::StrCat("binding('stdlib').webAssemblyOf('", id, "')"));
+  items.push_back({absl::StrCat(kStdlibWebAssemblyPrefix, id), std::move(bytes)});
 }
 
 std::vector<fs::path> scripts_under(const fs::path& path) {
@@ -67,7 +81,9 @@ std::vector<ArchiveItem> stdlib_sources(const fs::path& project) {
   for (const Json& package : vendor.root.items) {
     for (const Json& listed : package.items) {
       for (const fs::path& file : scripts_under(packages / package.key / listed.text)) {
-        items.push_back(module_item("vendor" / file.lexically_relative(packages), file));
+        const std::string id = "vendor" / file.lexically_relative(packages);
+        items.push_back(module_item(id, file));
+        move_out_webassembly(id, items);
       }
     }
   }
@@ -100,8 +116,7 @@ std::vector<ArchiveItem> code_caches() {
   initialize_engine();
   const JsThread thread(base_snapshot(), true);
   std::vector<ArchiveItem> caches;
-  for (const Archive::Entry& entry : stdlib_archive().entries()) {
-    if (entry.size > kLargestCachedSource) continue;
+  for (const Archive::Entry& entry : stdlib_archive().entries_with_prefix(kStdlibSourcePrefix)) {
     const std::string id(stdlib_archive().name(entry).substr(kStdlibSourcePrefix.size()));
     const v8::HandleScope handles(isolate());
     const v8::TryCatch failure(isolate());

@@ -63,6 +63,7 @@ App analyze(const BuildOptions& options, const Entry& entry, const std::string& 
   AppOptions app_options = {
       .entry = entry.script,
       .other_commands = entry.other_commands,
+      .finds_own_scripts = options.hides_source,
       .working_folder = here,
       .on_progress = [&](size_t files) { options.on_progress(absl::StrCat("Reading the app: ", files, " files")); }};
   for (const std::string& glob : options.assets) app_options.assets.push_back(absolute_glob(here, glob));
@@ -155,14 +156,16 @@ std::string pack(App& app, const Entry& entry, const TargetTool& tool, const Bui
   }
 
   options.on_progress("Compressing");
-  std::vector<ArchiveItem> sections = app_sections(app, tool, locale_data, node_options, options.default_environment);
+  std::vector<ArchiveItem> sections = app_sections(app, tool, node_options, options.default_environment);
   sections.append_range(hidden.sections | std::views::as_rvalue);
 
   options.on_progress("Taking the snapshot");
+  auto stdlib = std::async(std::launch::async, stdlib_sections, std::cref(tool), locale_data, app.stdlib_areas);
   Snapshots snapshots = snapshot_app(app, tool, sections, options);
   snapshots.sections.append_range(other_commands_sections(app, tool, entry, sections, options));
   std::erase_if(sections, [](const ArchiveItem& item) { return item.name == section::kSteppedHiddenModules; });
   sections.append_range(snapshots.sections | std::views::as_rvalue);
+  sections.append_range(stdlib.get() | std::views::as_rvalue);
   sections.append_range(description_sections(app, tool, entry.program_name, snapshots.guards));
 
   result.guards = std::move(snapshots.guards);
@@ -187,8 +190,8 @@ std::string pack(App& app, const Entry& entry, const TargetTool& tool, const Bui
 std::optional<BuildResult> run_passes(const BuildOptions& options, Diagnostics& diagnostics) {
   const Entry entry = find_entry(resolve_path(working_folder(), options.entry));
   const std::string output_path = choose_output(options, entry);
+  std::list<TargetTool> tools;  // The output may be reading from one until it is closed.
   const std::unique_ptr<OutputFile> output = open_output(output_path, options.format, diagnostics);
-  std::list<TargetTool> tools;
   for (const Target* target : options.targets) tools.emplace_back(*target);
   initialize_engine();
 
@@ -201,7 +204,11 @@ std::optional<BuildResult> run_passes(const BuildOptions& options, Diagnostics& 
     app.needs_glibc |= options.loads_addons;
     const std::string_view runtime = tool.runtime(app.needs_glibc);
     std::future<std::string> packing;
-    if (options.is_small) packing = std::async(std::launch::async, pack_runtime, runtime);
+    if (options.is_small) {
+      packing = std::async(std::launch::async, pack_runtime, runtime);
+    } else if (options.format == OutputFormat::kExecutable) {
+      output->write_ahead(before_payload(runtime));
+    }
     const std::string app_payload = pack(app, entry, tool, options, results.emplace_back());
     const std::string packed_runtime = options.is_small ? packing.get() : "";
     const ExecutableImage executable = attach_payload(options.is_small ? packed_runtime : runtime, app_payload);

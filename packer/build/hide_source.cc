@@ -95,8 +95,8 @@ HiddenSource hide_source(App& app, std::span<const std::string> kept, const Targ
         {without_byte_order_mark(stripped == app.stripped.end() ? file.contents : stripped->second), script.format});
   }
 
-  std::vector<ArchiveItem> locale_data = {tool.copy_of(section::kLocaleData[0])};
-  std::vector<SourcelessCode> codes = take_bytecode(locale_data, texts, tool.command());
+  std::vector<ArchiveItem> no_sections;
+  std::vector<SourcelessCode> codes = take_bytecode(no_sections, texts, tool.command());
   std::vector<ArchiveItem> for_launch;
   std::vector<ArchiveItem> for_build;
   for (const auto& [script, text, code] : std::views::zip(scripts, texts, codes)) {

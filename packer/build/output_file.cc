@@ -15,6 +15,24 @@
 #include "runtime/resolve/paths.h"
 
 namespace evpack {
+namespace {
+
+constexpr size_t kLargestFolio = 2 << 20;
+
+// One write from mapped pages gets the page cache's largest folios. Smaller ones cost each launch time and memory.
+// Returns how much was written.
+size_t write_at_once(int fd, std::span<const std::string_view> pieces) {
+  std::vector<iovec> vectors;
+  for (const std::string_view piece : pieces) {
+    char* start = const_cast<char*>(piece.data());
+    char* first_page = __builtin_align_down(start, getpagesize());
+    madvise(first_page, start + piece.size() - first_page, MADV_POPULATE_READ);
+    vectors.push_back({start, piece.size()});
+  }
+  return std::max<ssize_t>(writev(fd, vectors.data(), static_cast<int>(vectors.size())), 0);
+}
+
+}  // namespace
 
 OutputFile::OutputFile(std::string path, mode_t mode)
     : path_(std::move(path)),
@@ -22,6 +40,8 @@ OutputFile::OutputFile(std::string path, mode_t mode)
       mode_(mode) {
   struct stat status = {};
   if (stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) throw Failure(messages::output_is_no_file(path_));
+  // Past a limit on file size, write() then fails and says why.
+  std::signal(SIGXFSZ, SIG_IGN);
   const std::string folder(parent_path(path_));
   fd_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode_);
   // Not every file system has files without names.
@@ -29,13 +49,23 @@ OutputFile::OutputFile(std::string path, mode_t mode)
 }
 
 OutputFile::~OutputFile() {
+  if (written_ahead_.valid()) written_ahead_.wait();
   if (fd_ >= 0) close(fd_);
 }
 
+void OutputFile::write_ahead(std::string_view start) {
+  if (fd_ < 0) return;
+  start = start.substr(0, __builtin_align_down(start.size(), kLargestFolio));
+  written_ahead_ = std::async(std::launch::async, [this, start] {
+    const size_t size = write_at_once(fd_, {{start}});
+    // A file system may want a file on its way to the disk before it replaces another.
+    if (access(path_.c_str(), F_OK) == 0) sync_file_range(fd_, 0, 0, SYNC_FILE_RANGE_WRITE);
+    return start.substr(0, size);
+  });
+}
+
 uint64_t OutputFile::commit(std::span<const std::string_view> pieces) {
-  // Past a limit on file size, write() then fails and says why.
-  std::signal(SIGXFSZ, SIG_IGN);
-  if (fd_ >= 0) write_all(pieces);
+  if (fd_ >= 0) write_after(written_ahead_.valid() ? written_ahead_.get() : "", pieces);
 
   // While the temporary name exists, a signal waits.
   sigset_t all;
@@ -67,16 +97,23 @@ bool OutputFile::link_unnamed() const {
   return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_path_.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
-// One write from mapped pages gets the page cache's largest folios. Smaller ones cost each launch time and memory.
-void OutputFile::write_all(std::span<const std::string_view> pieces) const {
-  std::vector<iovec> vectors;
-  for (const std::string_view piece : pieces) {
-    char* start = const_cast<char*>(piece.data());
-    char* first_page = __builtin_align_down(start, getpagesize());
-    madvise(first_page, start + piece.size() - first_page, MADV_POPULATE_READ);
-    vectors.push_back({start, piece.size()});
+void OutputFile::write_after(std::string_view written, std::span<const std::string_view> pieces) const {
+  std::vector<std::string_view> rest;
+  for (size_t offset = 0; const std::string_view piece : pieces) {
+    const std::string_view covered = piece.substr(0, written.size() - offset);
+    if (!covered.empty() && covered.data() != &written[offset]) {
+      lseek(fd_, static_cast<off_t>(offset), SEEK_SET);
+      write_all({{covered}});
+    }
+    offset += covered.size();
+    rest.push_back(piece.substr(covered.size()));
   }
-  size_t written = std::max<ssize_t>(writev(fd_, vectors.data(), static_cast<int>(vectors.size())), 0);
+  lseek(fd_, static_cast<off_t>(written.size()), SEEK_SET);
+  write_all(rest);
+}
+
+void OutputFile::write_all(std::span<const std::string_view> pieces) const {
+  size_t written = write_at_once(fd_, pieces);
   // What is left is either past the size of one write, or about to say why it failed.
   for (const std::string_view piece : pieces) {
     const size_t done = std::min(written, piece.size());

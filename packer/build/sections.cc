@@ -1,9 +1,11 @@
 #include "packer/build/sections.h"
 
 #include <absl/strings/str_join.h>
+#include <absl/strings/strip.h>
 #include <malloc.h>
 
 #include "packer/inspect/reasons.h"
+#include "runtime/core/stdlib.h"
 #include "runtime/payload/compiled_modules.h"
 #include "runtime/payload/payload.h"
 #include "runtime/resolve/json_tree.h"
@@ -28,8 +30,19 @@ Json describe_package(const AppPackage& package) {
 
 std::string virtual_path(std::string_view name) { return absl::StrCat(kVirtualRoot, "/", name); }
 
-std::vector<ArchiveItem> app_sections(App& app, const TargetTool& tool, std::span<const std::string_view> locale_data,
-                                      std::span<const std::string> node_options,
+std::vector<ArchiveItem> stdlib_sections(const TargetTool& tool, std::span<const std::string_view> locale_data,
+                                         StdlibAreas areas) {
+  const auto is_worth_its_size = [&](std::string_view name) {
+    return !absl::ConsumePrefix(&name, kStdlibCachePrefix) || is_in_reach(name, areas);
+  };
+  const Archive stdlib(tool.sections().view(tool.sections().at(section::kStdlib)));
+  std::vector<ArchiveItem> sections;
+  sections.push_back(nested(section::kStdlib, subset_of(stdlib, is_worth_its_size)));
+  for (const std::string_view part : locale_data) sections.push_back(tool.copy_of(part));
+  return sections;
+}
+
+std::vector<ArchiveItem> app_sections(App& app, const TargetTool& tool, std::span<const std::string> node_options,
                                       const std::map<std::string, std::string>& default_environment) {
   std::vector<ArchiveItem> stripped;
   stripped.reserve(app.stripped.size());
@@ -37,8 +50,6 @@ std::vector<ArchiveItem> app_sections(App& app, const TargetTool& tool, std::spa
 
   std::vector<ArchiveItem> sections;
   const Archive& parts = tool.sections();
-  sections.push_back(tool.copy_of(section::kStdlib));
-  for (const std::string_view part : locale_data) sections.push_back(tool.copy_of(part));
   sections.push_back({std::string(section::kBaseSnapshot), parts.read(parts.at(section::kBaseSnapshot))});
   sections.push_back(nested(
       section::kFiles, write_archive(app.files | std::views::transform(take_item) | std::ranges::to<std::vector>())));

@@ -15,9 +15,12 @@ namespace evpack {
 
 std::string virtual_path(std::string_view name);
 
-// All that a launch needs, except the app's snapshots. It takes the contents of the app's files.
-std::vector<ArchiveItem> app_sections(App& app, const TargetTool& tool, std::span<const std::string_view> locale_data,
-                                      std::span<const std::string> node_options,
+// The stdlib, with the code caches of those areas, and those parts of ICU's data.
+std::vector<ArchiveItem> stdlib_sections(const TargetTool& tool, std::span<const std::string_view> locale_data,
+                                         StdlibAreas areas);
+
+// All else that a launch needs, except the app's snapshots. It takes the contents of the app's files.
+std::vector<ArchiveItem> app_sections(App& app, const TargetTool& tool, std::span<const std::string> node_options,
                                       const std::map<std::string, std::string>& default_environment);
 
 // What only `evpack inspect` reads.

@@ -10,6 +10,7 @@
 #include <memory>
 #include <ranges>
 #include <thread>
+#include <utility>
 
 #include "runtime/payload/payload.h"
 
@@ -98,6 +99,56 @@ void append(std::string& out, const T& record) {
   out.append(reinterpret_cast<const char*>(&record), sizeof(record));
 }
 
+// Gathers the index, and the blocks' stored bytes, which must outlive it.
+class Joiner {
+ public:
+  void add_entry(std::string_view name, Archive::Entry entry) {
+    entry.name_offset = names_.size();
+    entry.name_size = name.size();
+    names_ += name;
+    entries_.push_back(entry);
+  }
+
+  void add_block(uint64_t position, uint64_t size, std::string_view stored, uint64_t checksum) {
+    blocks_.push_back({.position = position, .size = size, .stored_size = stored.size(), .checksum = checksum});
+    stored_.push_back(stored);
+  }
+
+  std::string join() && {
+    const size_t index_size =
+        sizeof(Archive::Header) + std::span(entries_).size_bytes() + std::span(blocks_).size_bytes() + names_.size();
+    uint64_t offset = aligned(index_size);
+    for (Archive::Block& block : blocks_) block.offset = std::exchange(offset, aligned(offset + block.stored_size));
+    Archive::Header header{.version = Archive::kVersion,
+                           .entry_count = static_cast<uint32_t>(entries_.size()),
+                           .block_count = static_cast<uint32_t>(blocks_.size()),
+                           .names_size = static_cast<uint32_t>(names_.size()),
+                           .total_size = offset};
+    Archive::kMagic.copy(header.magic, sizeof(header.magic));
+
+    std::string out;
+    out.reserve(offset);
+    append(out, header);
+    for (const Archive::Entry& entry : entries_) append(out, entry);
+    for (const Archive::Block& block : blocks_) append(out, block);
+    out += names_;
+    header.checksum = Archive::checksum_of_index(out);
+    std::memcpy(out.data(), &header, sizeof(header));
+    for (const std::string_view stored : stored_) {
+      out.resize(aligned(out.size()));
+      out += stored;
+    }
+    out.resize(offset);
+    return out;
+  }
+
+ private:
+  std::vector<Archive::Entry> entries_;
+  std::vector<Archive::Block> blocks_;
+  std::vector<std::string_view> stored_;
+  std::string names_;
+};
+
 }  // namespace
 
 std::string write_archive(const std::vector<ArchiveItem>& unsorted, Compression compression) {
@@ -106,45 +157,36 @@ std::string write_archive(const std::vector<ArchiveItem>& unsorted, Compression 
   std::vector<PlannedBlock> blocks = plan_blocks(items, compression);
   encode_all(blocks, compression.level);
 
-  std::string out(sizeof(Archive::Header), '\0');
-  std::string names;
-  uint64_t position = 0;
-  for (const ArchiveItem& item : items) {
+  Joiner joiner;
+  for (uint64_t position = 0; const ArchiveItem& item : items) {
     const bool is_ascii = item.compress && simdutf::validate_ascii(item.contents.data(), item.contents.size());
-    append(out, Archive::Entry{position, item.contents.size(), static_cast<uint32_t>(names.size()),
-                               static_cast<uint32_t>(item.name.size()), item.kind, item.mode, is_ascii});
-    names += item.name;
+    joiner.add_entry(item.name, {.position = position,
+                                 .size = item.contents.size(),
+                                 .kind = item.kind,
+                                 .mode = item.mode,
+                                 .is_ascii = is_ascii});
     position += item.contents.size();
   }
-
-  const size_t index_size = out.size() + blocks.size() * sizeof(Archive::Block) + names.size();
-  uint64_t offset = aligned(index_size);
-  position = 0;
-  for (const PlannedBlock& block : blocks) {
-    const size_t stored_size = block.stored.empty() ? block.size : block.stored.size();
-    append(out, Archive::Block{position, offset, block.size, stored_size, block.checksum});
+  for (uint64_t position = 0; const PlannedBlock& block : blocks) {
+    joiner.add_block(position, block.size, block.stored.empty() ? block.parts[0] : block.stored, block.checksum);
     position += block.size;
-    offset = aligned(offset + stored_size);
   }
-  out += names;
+  return std::move(joiner).join();
+}
 
-  Archive::Header header{.version = Archive::kVersion,
-                         .entry_count = static_cast<uint32_t>(items.size()),
-                         .block_count = static_cast<uint32_t>(blocks.size()),
-                         .names_size = static_cast<uint32_t>(names.size()),
-                         .total_size = offset};
-  Archive::kMagic.copy(header.magic, sizeof(header.magic));
-  std::memcpy(out.data(), &header, sizeof(header));
-  header.checksum = Archive::checksum_of_index(out);
-  std::memcpy(out.data(), &header, sizeof(header));
-
-  out.reserve(offset);
-  for (const PlannedBlock& block : blocks) {
-    out.resize(aligned(out.size()));
-    out += block.stored.empty() ? block.parts[0] : block.stored;
+std::string subset_of(const Archive& archive, const std::function<bool(std::string_view name)>& is_kept) {
+  Joiner joiner;
+  const Archive::Block* last = nullptr;
+  for (const Archive::Entry& entry : archive.entries()) {
+    if (!is_kept(archive.name(entry))) continue;
+    joiner.add_entry(archive.name(entry), entry);
+    for (const Archive::Block& block : archive.blocks_of(entry)) {
+      if (std::exchange(last, &block) == &block) continue;
+      joiner.add_block(block.position, block.size, archive.bytes().substr(block.offset, block.stored_size),
+                       block.checksum);
+    }
   }
-  out.resize(offset);
-  return out;
+  return std::move(joiner).join();
 }
 
 std::vector<ArchiveItem> items_of(const Archive& archive) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,9 @@ inline constexpr Compression kSmallestCompression = {
 
 // Compresses on every core. Names must be unique.
 std::string write_archive(const std::vector<ArchiveItem>& items, Compression compression = {});
+
+// Leaves out the other entries, and the blocks that only they have a part in. Nothing is compressed again.
+std::string subset_of(const Archive& archive, const std::function<bool(std::string_view name)>& is_kept);
 
 // What write_archive() was given, but for the sizes of the blocks.
 std::vector<ArchiveItem> items_of(const Archive& archive);

@@ -23,6 +23,8 @@ std::string_view find_payload(std::string_view executable) {
   return file.slice(segment.p_offset, segment.p_filesz);
 }
 
+std::string_view before_payload(std::string_view runtime) { return {runtime.data(), find_payload(runtime).data()}; }
+
 ExecutableImage attach_payload(std::string_view runtime, std::string_view payload, bool keep_symbols) {
   const ElfFile file(runtime);
   Elf64_Ehdr header = file.header();

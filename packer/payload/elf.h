@@ -17,4 +17,7 @@ struct ExecutableImage {
 ExecutableImage attach_payload(std::string_view runtime, std::string_view payload, bool keep_symbols = false);
 std::string_view find_payload(std::string_view executable);
 
+// What an executable starts with, whatever its payload is. Only its headers differ.
+std::string_view before_payload(std::string_view runtime);
+
 }  // namespace evpack

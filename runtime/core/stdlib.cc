@@ -15,7 +15,16 @@ v8::Local<v8::Function> compile_lazily(std::string_view id) { return compile_std
 
 bool has_module(std::string_view id) { return stdlib_archive().find(absl::StrCat(kStdlibSourcePrefix, id)) != nullptr; }
 
-EVPACK_BINDINGS(stdlib, pure<compile_lazily>("compile"), pure<has_module>("has"), pure<load_binding>("loadBinding"));
+// What packer/build/assemble.cc has moved out of that module's source.
+OwnedBytes webassembly_of(std::string_view id) {
+  const Archive::Entry& entry = stdlib_archive().at(absl::StrCat(kStdlibWebAssemblyPrefix, id));
+  OwnedBytes bytes(entry.size);
+  stdlib_archive().read(entry, 0, {reinterpret_cast<char*>(bytes.data()), bytes.size()});
+  return bytes;
+}
+
+EVPACK_BINDINGS(stdlib, pure<compile_lazily>("compile"), pure<has_module>("has"), pure<load_binding>("loadBinding"),
+                pure<webassembly_of>("webAssemblyOf"));
 
 }  // namespace
 

@@ -23,12 +23,8 @@ namespace {
 // Null if the app was built without it.
 const Archive* open_part(size_t index) {
   [[clang::no_destroy]] static std::optional<Archive> parts[std::size(section::kLocaleData)];
-  if (!parts[index]) {
-    const Archive::Entry* nested = payload().find(section::kLocaleData[index]);
-    if (nested == nullptr) return nullptr;
-    parts[index].emplace(payload().view(*nested));
-  }
-  return &*parts[index];
+  if (!parts[index]) parts[index] = open_section(section::kLocaleData[index]);
+  return parts[index]->entries().empty() ? nullptr : &*parts[index];
 }
 
 // Each part has the layout of the whole, with zeros for the others' items. An item starts with its header's size.

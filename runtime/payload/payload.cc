@@ -44,14 +44,20 @@ Archive open_or_exit(auto bytes) {
   }
 }
 
-Archive open_section(std::string_view name) {
-  return open_or_exit([name] {
-    const Archive::Entry* entry = payload().find(name);
-    return entry == nullptr ? std::string_view() : payload().view(*entry);
-  });
+std::string_view view_of(const Archive& sections, std::string_view name) {
+  const Archive::Entry* entry = sections.find(name);
+  return entry == nullptr ? std::string_view() : sections.view(*entry);
 }
 
 }  // namespace
+
+Archive open_section(std::string_view name) {
+  return open_or_exit([name] {
+    const std::string_view bytes = view_of(payload(), name);
+    const bool is_left_to_tool = bytes.empty() && !replaced_payload.empty() && has_payload();
+    return is_left_to_tool ? view_of(Archive(mapped_payload()), name) : bytes;
+  });
+}
 
 const Archive& payload() {
   static const Archive archive =

@@ -39,6 +39,7 @@ const Archive& embedded_files();
 const Archive& stripped_sources();
 const Archive& hidden_modules();
 const Archive& stepped_hidden_modules();
+Archive open_section(std::string_view name);
 
 // The virtual path of a packed app's main module.
 std::string entry_path();
@@ -50,6 +51,7 @@ bool has_payload();
 bool is_packed_app();
 
 // Makes this process use other bytes as its payload. Only the build's child processes do, before anything reads it.
+// The nested archives that they lack, such as the stdlib, stay those of the tool.
 void replace_payload(std::string_view bytes);
 
 [[noreturn]] void exit_damaged(const DamagedArchive& error);

@@ -22,6 +22,25 @@ std::vector<ArchiveItem> random_items(std::mt19937& random) {
   return items;
 }
 
+TEST(Archive, ASubsetReadsBackWhatItKeepsAndHasNoRoomForTheRest) {
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
+  for (int round = 0; round < 20; round++) {
+    const auto items = random_items(random);
+    const std::string whole = write_archive(items);
+    const auto is_kept = [&](std::string_view name) { return (name.back() + round) % 2 == 0; };
+    const std::string bytes = subset_of(Archive(whole), is_kept);
+    const Archive subset(bytes);
+    subset.verify();
+    for (const ArchiveItem& item : items) {
+      const Archive::Entry* entry = subset.find(item.name);
+      ASSERT_EQ(entry != nullptr, is_kept(item.name));
+      if (entry != nullptr) ASSERT_EQ(subset.read(*entry), item.contents);
+    }
+    EXPECT_EQ(subset_of(Archive(whole), [](auto) { return true; }), whole);
+    EXPECT_EQ(subset_of(Archive(whole), [](auto) { return false; }).size(), sizeof(Archive::Header));
+  }
+}
+
 TEST(Archive, ReadsBackAnyRangeOfWhatWasWritten) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
   for (int round = 0; round < 40; round++) {
