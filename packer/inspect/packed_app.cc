@@ -6,6 +6,24 @@
 #include "runtime/payload/payload.h"
 
 namespace evpack {
+namespace {
+
+// A block that repeats another takes no room.
+uint64_t stored_size_of(const Archive& archive, std::span<const Archive::Entry> entries) {
+  uint64_t total = 0;
+  std::map<uint64_t, uint64_t> first_positions;  // By offset.
+  for (const Archive::Entry& entry : entries) {
+    uint64_t size = archive.stored_size(entry);
+    for (const Archive::Block& block : archive.blocks_of(entry)) {
+      const bool repeats = first_positions.try_emplace(block.offset, block.position).first->second != block.position;
+      if (repeats) size -= std::min(size, block.stored_size);
+    }
+    total += size;
+  }
+  return total;
+}
+
+}  // namespace
 
 PackedApp::PackedApp(std::string_view executable) : size(executable.size()), sections(find_payload(executable)) {
   if (sections.find(section::kManifest) == nullptr) throw DamagedArchive("it holds no app");
@@ -23,8 +41,7 @@ std::vector<Share> PackedApp::parts() const {
   for (const auto& [name, prefix] :
        {std::pair("stdlib", section::kStdlib), {"snapshots", "snapshot/"}, {"files", section::kFiles}}) {
     Share& part = parts.emplace_back(name);
-    for (const Archive::Entry& entry : sections.entries_with_prefix(prefix))
-      part.stored_size += sections.stored_size(entry);
+    part.stored_size = stored_size_of(sections, sections.entries_with_prefix(prefix));
     rest -= std::min(rest, part.stored_size);
   }
   parts.push_back({.name = "other", .stored_size = rest});

@@ -10,6 +10,7 @@
 #include <memory>
 #include <ranges>
 #include <thread>
+#include <unordered_map>
 #include <utility>
 
 #include "runtime/payload/payload.h"
@@ -109,25 +110,30 @@ class Joiner {
     entries_.push_back(entry);
   }
 
+  // Equal blocks, as of a package that is installed twice, are stored once.
   void add_block(uint64_t position, uint64_t size, std::string_view stored, uint64_t checksum) {
-    blocks_.push_back({.position = position, .size = size, .stored_size = stored.size(), .checksum = checksum});
+    auto [first, is_new] = by_checksum_.try_emplace(checksum, stored, stored_size_);
+    is_new = is_new || first->second.first != stored;
+    blocks_.push_back({position, is_new ? stored_size_ : first->second.second, size, stored.size(), checksum});
+    if (!is_new) return;
     stored_.push_back(stored);
+    stored_size_ += aligned(stored.size());
   }
 
   std::string join() && {
     const size_t index_size =
         sizeof(Archive::Header) + std::span(entries_).size_bytes() + std::span(blocks_).size_bytes() + names_.size();
-    uint64_t offset = aligned(index_size);
-    for (Archive::Block& block : blocks_) block.offset = std::exchange(offset, aligned(offset + block.stored_size));
+    for (Archive::Block& block : blocks_) block.offset += aligned(index_size);
+    const uint64_t total_size = aligned(index_size) + stored_size_;
     Archive::Header header{.version = Archive::kVersion,
                            .entry_count = static_cast<uint32_t>(entries_.size()),
                            .block_count = static_cast<uint32_t>(blocks_.size()),
                            .names_size = static_cast<uint32_t>(names_.size()),
-                           .total_size = offset};
+                           .total_size = total_size};
     Archive::kMagic.copy(header.magic, sizeof(header.magic));
 
     std::string out;
-    out.reserve(offset);
+    out.reserve(total_size);
     append(out, header);
     for (const Archive::Entry& entry : entries_) append(out, entry);
     for (const Archive::Block& block : blocks_) append(out, block);
@@ -138,7 +144,7 @@ class Joiner {
       out.resize(aligned(out.size()));
       out += stored;
     }
-    out.resize(offset);
+    out.resize(total_size);
     return out;
   }
 
@@ -146,6 +152,8 @@ class Joiner {
   std::vector<Archive::Entry> entries_;
   std::vector<Archive::Block> blocks_;
   std::vector<std::string_view> stored_;
+  uint64_t stored_size_ = 0;
+  std::unordered_map<uint64_t, std::pair<std::string_view, uint64_t>> by_checksum_;  // The bytes, and their offset.
   std::string names_;
 };
 

@@ -41,6 +41,17 @@ TEST(Archive, ASubsetReadsBackWhatItKeepsAndHasNoRoomForTheRest) {
   }
 }
 
+TEST(Archive, StoresEqualFilesOnce) {
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
+  std::string contents(300'000, '\0');
+  for (char& byte : contents) byte = static_cast<char>(random());
+  const std::string bytes = write_archive({{"a", contents}, {"b", "between"}, {"c", contents}});
+  EXPECT_LT(bytes.size(), contents.size() + 1000);
+  const Archive archive(bytes);
+  EXPECT_EQ(archive.read(archive.at("b")), "between");
+  EXPECT_EQ(archive.read(archive.at("c")), contents);
+}
+
 TEST(Archive, ReadsBackAnyRangeOfWhatWasWritten) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the cases must repeat.
   for (int round = 0; round < 40; round++) {
