@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "compiler/typescript/compiler.h"
+#include "packer/build/comments.h"
 #include "packer/build/target_tool.h"
 #include "packer/payload/archive_writer.h"
 #include "packer/payload/elf.h"
@@ -73,6 +74,7 @@ std::vector<ArchiveItem> stdlib_sources(const fs::path& project) {
   std::vector<ArchiveItem> items{module_item("internal/vendor", stdlib / "vendor.json")};
   for (const fs::path& file : scripts_under(stdlib)) {
     items.push_back(module_item(file.lexically_relative(stdlib).replace_extension(), file));
+    items.back().contents = without_comment_lines(items.back().contents);
   }
   // {"package": ["file or folder", ...], ...}
   const JsonReading vendor = read_json(read_file(stdlib / "vendor.json"), 2);
