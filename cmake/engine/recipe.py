@@ -215,9 +215,10 @@ def compile_engine(label, flags):
 # Its name changes with it, so that all is compiled again. What training seldom ran is built for size, and what it never
 # ran for size alone. A function that has changed since is built as without a profile.
 counts = Path(__file__).with_name("profile.zst").read_bytes()
-profile = OUT / f"{hashlib.sha256(counts).hexdigest()[:12]}.profdata"
+profile = OUT / f"profile-{hashlib.sha256(counts).hexdigest()[:12]}.profdata"
 if not profile.exists():
-    subprocess.run(f"zstd -d | llvm-profdata-22 merge -o {profile} -", shell=True, input=counts, check=True)
+    text = write(OUT / "profile.txt", subprocess.check_output(["zstd", "-d"], input=counts).decode())
+    subprocess.run(["llvm-profdata-22", "merge", "-o", profile, text], check=True)
 BY_PROFILE = "-pgso-cutoff-instr-prof=999900 -profile-summary-cold-count=0 -pgo-cold-func-opt=minsize".split()
 unprofiled = compile_all("v8", standalone, after="generated")
 engine = compile_engine("v8", " -mllvm ".join([f"-fprofile-use={profile}"] + BY_PROFILE)) + unprofiled

@@ -452,13 +452,16 @@ describe('where the build has found a module is not used', { concurrency: 2 }, (
 });
 
 test('each load of a JSON module gives a new value', () =>
-  assertSameAsNode({
-    'main.js': `process.ppid;
+  assertSameAsNode(
+    {
+      'main.js': `process.ppid;
       require('./a.json').push(1);
       delete require.cache[require.resolve('./a.json')];
       console.log(require('./a.json'));`,
-    'a.json': '[]',
-  }));
+      'a.json': '[]',
+    },
+    [{}],
+  ));
 
 test('options in NODE_OPTIONS have their effect, whichever snapshot the launch takes', () => {
   const files = {

@@ -133,6 +133,7 @@ function standIn(routes) {
   standInForMachine();
   standInForNetwork();
   standInForThreadPool();
+  binding('addons').load = () => anything;
   whenLoaded('events', () => standInForClients(routes));
   standInForClock();
 }
