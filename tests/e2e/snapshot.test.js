@@ -346,9 +346,12 @@ describe('code is compiled ahead that runs', { concurrency: 2 }, () => {
       { DATABASE_URL: 'postgres://localhost/a' },
     ],
     'in production': [`setImmediate(() => process.env.NODE_ENV && require('./later'));`, { NODE_ENV: 'production' }],
-    'once another program has answered': [
-      `const run = require('util').promisify(require('child_process').execFile);
-      (async () => { const { stdout } = await run('/bin/true'); stdout.trim(); require('./later'); })();`,
+    'once another program has ended': ["require('child_process').execFile('/bin/true', () => require('./later'));"],
+    'once a server has answered': [
+      `const net = require('net');
+      process.pid > 2 && net.createServer((it) => it.end('a')).listen('\\0' + process.pid).unref();
+      const answer = require('events').once(net.connect('\\0' + process.pid), 'data');
+      (async () => { await answer; require('./later'); })();`,
     ],
     'in a relaunch of the app': [
       `if (process.env.AGAIN) require('./later');
@@ -477,4 +480,6 @@ test('options in NODE_OPTIONS have their effect, whichever snapshot the launch t
 test('--explain says why a rehearsal has ended early', async () => {
   const { stdout } = await build({ 'main.js': "process.ppid;\nthrow new Error('no key');" }, { args: ['--explain'] });
   assert.match(stdout, /the rehearsal ended early: Error: no key at .*\(main.js:2:7\)/);
+  const main = "process.ppid;\nconsole.error('\\x1b[31mno\\x07 key\\x1b[0m');\nprocess.exit(1);";
+  assert.match((await build({ 'main.js': main }, { args: ['--explain'] })).stdout, /ended early: no key\n/);
 });

@@ -7,6 +7,7 @@ const { answer, isWaiting, standIn, turn } = require('internal/snapshot/stand_in
 
 const sandbox = binding('sandbox');
 
+const CONTROL_CODES = /\p{Cc}(\[[\d;]*[a-zA-Z])?/gu;
 const ROOT = binding('fs_blocking').virtualRoot();
 const { stringify } = JSON;
 /** Compiled code is kept alive, or the collector would take the record of what ran. */
@@ -33,7 +34,10 @@ function watchCalls(owner, name, describe) {
 
 /** For --explain. @param {unknown} stack */
 function noteFailure(stack) {
-  const lines = String(stack).trim().split('\n');
+  const lines = String(stack)
+    .trim()
+    .split('\n')
+    .map((line) => line.replace(CONTROL_CODES, ''));
   const place = lines.find((line) => line.includes('    at ') && !line.includes('node:'));
   const reason = lines.find((line) => /^\w*Error\b/.test(line)) ?? lines[0];
   sandbox.noteFailure(`${reason.slice(0, 100)}${place?.slice(3, 200) ?? ''}`);

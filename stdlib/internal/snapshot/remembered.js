@@ -3,7 +3,7 @@
 
 const { USUAL_EXTENSIONS } = require('internal/modules/cjs/resolve');
 const prepared = require('internal/modules/prepared');
-const { directoryOf, isRelative, settings } = require('internal/modules/resolution');
+const { directoryOf, isRelative, readSource, settings } = require('internal/modules/resolution');
 
 const commonjs = binding('commonjs');
 /** @type {Record<string, Function>} */
@@ -82,10 +82,10 @@ function rememberImport(specifier, parentUrl) {
 
 /** @type {(filename: string) => string} */
 function rememberSource(filename) {
-  const source = /** @type {string} */ (native.readSource(filename));
-  prepared.sources.set(filename, source);
+  prepared.sources.set(filename, /** @type {string} */ (native.readSource(filename)));
   rememberFolder(directoryOf(filename));
-  return source;
+  // Asking again compiles the code that a launch asks with.
+  return readSource(filename);
 }
 
 /** @type {(filename: string, mayBeModule: boolean) => boolean} False if the file is an ES module. */

@@ -12,7 +12,6 @@ const CPU = { model: 'cpu', speed: 3000, times: { user: 1, nice: 0, sys: 1, idle
 
 /** What each binding gives. */
 const FACTS = {
-  core: { descriptorKind: 'PIPE' },
   os: {
     cpus: [CPU, CPU],
     freeMemory: MEMORY / 2,
@@ -99,7 +98,9 @@ function standInForDisk() {
 
 let lastComplaint = '';
 
-function standInForOutput() {
+/** No input comes, and output goes to a pipe. */
+function standInForStreams() {
+  whereRefused(binding('core'), 'descriptorKind', ([descriptor]) => (descriptor === 0 ? 'FILE' : 'PIPE'));
   whereRefused(binding('core'), 'writeAll', ([descriptor, text]) => {
     if (typeof text === 'string' && (descriptor === 2 ? text.trim() !== '' : text.includes('Error')))
       lastComplaint = text;
@@ -113,7 +114,7 @@ function standInForMachine() {
     for (const [name, fact] of Object.entries(facts)) whereRefused(owner, name, () => fact);
   }
   standInForDisk();
-  standInForOutput();
+  standInForStreams();
 }
 
 module.exports = { lastComplaint: () => lastComplaint, standInForMachine };

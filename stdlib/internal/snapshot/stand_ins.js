@@ -1,36 +1,19 @@
 'use strict';
-// In a rehearsal: stands in for the event loop and the network, so that the start gets to its end.
+// In a rehearsal: stands in for the event loop, so that the start gets to its end.
 
 const { standInForMachine } = require('internal/snapshot/stand_in_machine');
+const {
+  completions,
+  hasListened,
+  requests,
+  standInForChildren,
+  standInForClients,
+  standInForNetwork,
+} = require('internal/snapshot/stand_in_peers');
 const { runPendingJobs } = require('internal/tasks');
 
-const LOOPBACK = '127.0.0.1';
-const EOF = -4095;
 /** A timer that is due later than this is no part of the start. */
 const LONGEST_WAIT_MS = 50;
-
-/** What the loop would call back, in order. @type {Array<() => void>} */
-const completions = [];
-/** The same, for when there is nothing else to do. @type {Array<() => void>} */
-const requests = [];
-
-function standInForNetwork() {
-  binding('tcp').localAddress = () => [LOOPBACK, 'IPv4', 1];
-  binding('tcp').remoteAddress = binding('tcp').localAddress;
-  /** @type {(socket: object, address: string, port: number, done: Function) => number} */
-  binding('tcp').connect = (_socket, _address, _port, done) => {
-    completions.push(() => done(0));
-    return 0;
-  };
-  binding('handle').close = (/** @type {object} */ _handle, /** @type {Function | undefined} */ done) => {
-    if (done) completions.push(() => done());
-  };
-  /** @type {(name: string, family: number, hints: number, done: (status: number, addresses: string[]) => void) => number} */
-  binding('lookup').lookup = (_name, _family, _hints, done) => {
-    completions.push(() => done(0, [LOOPBACK]));
-    return 0;
-  };
-}
 
 /** Each operation is done at once by its blocking form, which reads embedded files and fakes the rest. */
 function standInForThreadPool() {
@@ -47,48 +30,6 @@ function standInForThreadPool() {
       }
     };
   }
-}
-
-/** @typedef {{ _handle?: { dispatch?(event: number, value: unknown): void } | null }} Endpoint */
-/** @typedef {Endpoint & { parser?: { parse(chunk: Uint8Array): void } }} Socket */
-
-let hasListened = false;
-
-/** @type {(socket: Socket, routes: string[]) => void} The last request ends the connection. */
-function sendRequests(socket, routes) {
-  const { END, SHUTDOWN } = require('internal/enums/stream_event');
-  const send = (/** @type {string} */ route, /** @type {string} */ connection) => () => {
-    const request = `GET ${route} HTTP/1.1\r\nHost: localhost\r\nAccept: */*\r\nConnection: ${connection}\r\n\r\n`;
-    socket.parser?.parse(require('buffer').Buffer.from(request));
-  };
-  requests.unshift(
-    ...routes.map((route, index) => send(route, index + 1 < routes.length ? 'keep-alive' : 'close')),
-    () => socket._handle?.dispatch?.(SHUTDOWN, 0),
-    () => socket._handle?.dispatch?.(END, EOF),
-  );
-}
-
-/** A server has started when it has answered. @param {string[]} routes */
-function standInForClients(routes) {
-  const EventEmitter = require('events');
-  const { emit } = EventEmitter.prototype;
-  /** One connection each, because a request may never be answered here. @type {string[]} */
-  let asking = [];
-  /** @type {(this: Endpoint, ...args: unknown[]) => boolean} */
-  EventEmitter.prototype.emit = function (...args) {
-    if (args[0] === 'listening') {
-      hasListened = true;
-      for (const paths of [['/', '/'], ...routes.map((route) => [route])]) {
-        requests.push(() => {
-          asking = paths;
-          this._handle?.dispatch?.(require('internal/enums/stream_event').CONNECTION, {});
-        });
-      }
-    }
-    if (args[0] === 'connection' && typeof args[1] === 'object' && args[1] !== null)
-      sendRequests(args[1], asking.splice(0));
-    return Reflect.apply(emit, this, args);
-  };
 }
 
 /** Any property, call or `new` gives itself, and it is an empty list, an empty text and no promise. @type {object} */
@@ -132,6 +73,7 @@ function whenLoaded(id, patch) {
 function standIn(routes) {
   standInForMachine();
   standInForNetwork();
+  standInForChildren();
   standInForThreadPool();
   binding('addons').load = () => anything;
   whenLoaded('events', () => standInForClients(routes));
@@ -153,4 +95,4 @@ function turn(runTimers) {
   return due.length > 0;
 }
 
-module.exports = { answer, isWaiting: () => !hasListened, standIn, turn };
+module.exports = { answer, isWaiting: () => !hasListened(), standIn, turn };
