@@ -219,7 +219,10 @@ profile = OUT / f"profile-{hashlib.sha256(counts).hexdigest()[:12]}.profdata"
 if not profile.exists():
     text = write(OUT / "profile.txt", subprocess.check_output(["zstd", "-d"], input=counts).decode())
     subprocess.run(["llvm-profdata-22", "merge", "-o", profile, text], check=True)
-BY_PROFILE = "-pgso-cutoff-instr-prof=999900 -profile-summary-cold-count=0 -pgo-cold-func-opt=minsize".split()
+# Inlining for the usual 99% of the counts would add 3 MB.
+BY_PROFILE = """
+-profile-summary-cutoff-hot=950000 -pgso-cutoff-instr-prof=999000 -profile-summary-cold-count=0 -pgo-cold-func-opt=minsize
+""".split()
 unprofiled = compile_all("v8", standalone, after="generated")
 engine = compile_engine("v8", " -mllvm ".join([f"-fprofile-use={profile}"] + BY_PROFILE)) + unprofiled
 # Code that only runs once, inside mksnapshot, needs no optimisation.
