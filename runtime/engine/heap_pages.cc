@@ -26,9 +26,10 @@ void use_huge_page_for_malloc() {
 }
 
 void commit_heap(uintptr_t start, size_t size) {
-  const bool is_large = size > kHeapWorthHugePages;
+  // Under a hypervisor that reclaims free memory, a huge page can take milliseconds to come. A small start gains less.
+  const bool is_large = size > kHugePage / 2;
   const uintptr_t first = __builtin_align_down(start, kHugePage);
-  const size_t length = __builtin_align_up(start + size + (is_large ? size : 0), kHugePage) - first;
+  const size_t length = __builtin_align_up(start + size + (size > kSnapshotOfBusyStart ? size : 0), kHugePage) - first;
   auto* pages = reinterpret_cast<void*>(first);
   if (mprotect(pages, length, PROT_READ | PROT_WRITE) != 0) v8::internal::V8::FatalProcessOutOfMemory(nullptr, "heap");
   // V8 would do so for each of its pages, and split the huge ones.

@@ -83,7 +83,7 @@ void run_from(Snapshot& snapshot, const LaunchArguments& launch) {
 [[noreturn]] void run_main_thread(std::string snapshot_section, const LaunchArguments& launch) {
   keep_freed_memory();
   Snapshot& snapshot = open_snapshot(snapshot_section);
-  if (snapshot.size() > kHeapWorthHugePages) use_huge_page_for_malloc();
+  if (snapshot.size() > kSnapshotOfBusyStart) use_huge_page_for_malloc();
   set_up_process();
   std::thread(assist_launch, std::ref(snapshot)).detach();
   initialize_engine(launch.engine_flags);
