@@ -88,7 +88,8 @@ LaunchHints hints_from_own_code() {
 
   LaunchHints hints;
   for (size_t read = 0; const Archive::Entry* script : scripts) {
-    if ((read += script->size) > kMostText) break;
+    read += script->size;
+    if (read > kMostText) break;
     const std::string text = files.read(*script);
     add_settings(text, hints);
     add_routes(text, hints);
