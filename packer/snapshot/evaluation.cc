@@ -1,7 +1,5 @@
 #include "packer/snapshot/evaluation.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -11,7 +9,6 @@
 #include "packer/snapshot/confinement.h"
 #include "packer/snapshot/fields.h"
 #include "packer/snapshot/heap_builder.h"
-#include "packer/snapshot/likely_variables.h"
 #include "packer/snapshot/script_calls.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/native_objects.h"
@@ -20,16 +17,9 @@
 namespace evpack {
 namespace {
 
-// In units of 64 KB of bytecode run: about a second. The largest packages load within a fifth of it.
-constexpr int kWorkBudget = 6000;
 constexpr const char* kDivergence = "something that did not repeat";
 constexpr Need::Kind kNothing = Need::Kind::kNothing;
 constexpr int kEndOfModule = -1;
-constexpr int kReadsPerUnitOfWork = 64;
-constexpr size_t kMostGuards = 256;
-// About half a millisecond. Less than that is lost in what a clock shows of a start anyway.
-constexpr int kWorkWorthTiming = 3;
-constexpr const char* kTimedWork = "the clock, perhaps to time this work";
 
 v8::Local<v8::Value> call_evaluate(std::string_view function, const auto&... arguments) {
   return call_stdlib("internal/snapshot/evaluate", function, arguments...);
@@ -37,13 +27,13 @@ v8::Local<v8::Value> call_evaluate(std::string_view function, const auto&... arg
 
 }  // namespace
 
-Evaluation::Evaluation(Assumptions assumptions) : assumptions_(std::move(assumptions)) {}
+Evaluation::Evaluation(Assumptions assumptions) : GuardedReads(std::move(assumptions)) {}
 
 Evaluation::~Evaluation() = default;
 
 void Evaluation::run() {
   sandbox = this;
-  tracer_ = std::make_unique<Tracer>([this](Tracer::Event event) { on_traced(event); });
+  tracer_ = std::make_shared<Tracer>([this](Tracer::Event event) { on_traced(event); });
   const v8::TryCatch ended(isolate());
   try {
     call_evaluate("evaluate", entry_path(), !target_.has_value());
@@ -175,75 +165,6 @@ void Evaluation::note_clock_read() {
     end_child(earlier->before);
   // A package that keeps stamping what it does, as a rate limit would, is not timing all of it.
   if (!earlier || is_installed(level.filename)) earlier = {stop_here(kTimedWork), finished_modules_};
-}
-
-std::optional<std::string> Evaluation::variable(std::string_view name) {
-  work_++;
-  if (const auto changed = changed_variables_.find(name); changed != changed_variables_.end()) return changed->second;
-  std::optional<std::string> value = assumptions_.variable(name);
-  const Guard guard{value ? Guard::Kind::kVariableIs : Guard::Kind::kVariableUnset, std::string(name),
-                    value.value_or("")};
-  if (guards_.contains(guard)) return value;
-  // A guard that usually fails would lose what was evaluated before it.
-  const bool is_own_code = !innermost_app_file().contains("/node_modules/");
-  const bool is_doubtful =
-      !value && is_likely_set(name, is_own_code) && !(assumptions_.is_service && describes_terminal(name));
-  if (is_doubtful || guards_.size() >= kMostGuards || name.contains('\0')) {
-    return tracer_->unknowns().stand_in_for_variable(name, is_own_code) ? "" : Sandbox::variable(name);
-  }
-  guards_.insert(guard);
-  return value;
-}
-
-// The launch makes the change, after it has checked the guards and redone the reads that came before.
-void Evaluation::set_variable(const std::string& name, const std::optional<std::string>& value) {
-  const Guard is_so{value ? Guard::Kind::kVariableIs : Guard::Kind::kVariableUnset, name, value.value_or("")};
-  if (!changed_variables_.contains(name) && guards_.contains(is_so)) return;
-  // The system would refuse it, or a read that is redone might depend on it, as the locale does.
-  const bool is_plain = !name.empty() && !name.contains('=') && !(name + value.value_or("")).contains('\0');
-  if (!is_plain || is_likely_set(name, false) || name.starts_with("LC_")) return Sandbox::set_variable(name, value);
-  changed_variables_[name] = value;
-  call_evaluate("changeVariableAtLaunch", name, value);
-}
-
-std::vector<std::string> Evaluation::variable_names() {
-  const std::optional<std::string> prefix = prefix_that_names_are_filtered_by();
-  const auto has_prefix = [&](const auto& variable) { return absl::StartsWithIgnoreCase(variable.first, *prefix); };
-  if (!prefix || is_likely_prefix(*prefix) || std::ranges::any_of(assumptions_.variables, has_prefix) ||
-      std::ranges::any_of(changed_variables_, has_prefix) || !call_evaluate("filteringIsUnpatched")->IsTrue()) {
-    return Sandbox::variable_names();
-  }
-  guards_.insert({Guard::Kind::kNoVariableStartsWith, absl::AsciiStrToUpper(*prefix)});
-  return {};
-}
-
-bool Evaluation::is_terminal(int descriptor) {
-  if (descriptor < 0 || descriptor > STDERR_FILENO) return Sandbox::is_terminal(descriptor);
-  guards_.insert(
-      {assumptions_.has_terminal ? Guard::Kind::kIsTerminal : Guard::Kind::kIsNotTerminal, std::to_string(descriptor)});
-  return assumptions_.has_terminal;
-}
-
-bool Evaluation::assume_absent(std::string_view path) {
-  // Only a path made from the embedded files' own, such as a test of whether names are case-sensitive.
-  if (!absl::StartsWithIgnoreCase(path, kVirtualRoot) || guards_.size() >= kMostGuards) return false;
-  guards_.insert({Guard::Kind::kPathAbsent, std::string(path.substr(0, path.find('/', 1)))});
-  return true;
-}
-
-bool Evaluation::answers_for_file(std::string_view name, FileRead read) {
-  constexpr ptrdiff_t kMostFileGuards = 16;
-  if (read == FileRead::kLikelyOnDisk)
-    require_launch(absl::StrCat("a file that may lie in the app's folder (", name, ")"));
-  if (read != FileRead::kData || std::ranges::count_if(guards_, &Guard::is_about_files) >= kMostFileGuards)
-    return false;
-  guards_.insert({Guard::Kind::kFileAsBuilt, std::string(name)});
-  return true;
-}
-
-void Evaluation::assume_no_argument(std::string_view word) {
-  if (!word.starts_with('-') || word.contains('\0') || guards_.size() >= kMostGuards) Sandbox::assume_no_argument(word);
-  guards_.insert({Guard::Kind::kArgumentAbsent, std::string(word)});
 }
 
 void Evaluation::note_native_objects() {

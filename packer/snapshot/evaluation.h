@@ -2,24 +2,19 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "packer/snapshot/assumptions.h"
+#include "packer/snapshot/guarded_reads.h"
 #include "packer/snapshot/stop.h"
 #include "runtime/binding/native.h"
-#include "runtime/binding/sandbox.h"
-#include "runtime/core/guards.h"
 #include "runtime/engine/evaluation/proofs.h"
-#include "runtime/engine/evaluation/tracer.h"
 
 namespace evpack {
 
 // Each use needs a fresh process, because what app code has done cannot be undone.
-class Evaluation final : public Sandbox {
+class Evaluation final : public GuardedReads {
  public:
   explicit Evaluation(Assumptions assumptions);
   ~Evaluation() override;
@@ -31,7 +26,6 @@ class Evaluation final : public Sandbox {
   // If the heap turns out to hold something that it must not, returns the earlier Stop to try.
   std::optional<Stop> run_to(const Stop& stop);
 
-  const std::set<Guard>& guards() const { return guards_; }
   int finished_modules() const { return finished_modules_; }
 
  private:
@@ -53,13 +47,6 @@ class Evaluation final : public Sandbox {
   void needs_launch(const Need& need) override;
   void engine_needs_launch(const Need& need) override;
   void work_done() override;
-  std::optional<std::string> variable(std::string_view name) override;
-  void set_variable(const std::string& name, const std::optional<std::string>& value) override;
-  std::vector<std::string> variable_names() override;
-  bool is_terminal(int descriptor) override;
-  bool assume_absent(std::string_view path) override;
-  bool answers_for_file(std::string_view name, FileRead read) override;
-  void assume_no_argument(std::string_view word) override;
   bool is_called_at_once() override { return property_is_called_at_once(); }
   void enter_module(std::string_view filename) override;
   void leave_module() override;
@@ -75,18 +62,13 @@ class Evaluation final : public Sandbox {
   std::optional<Stop> leave_for_launch();
   std::optional<Stop> find_unsavable();
 
-  Assumptions assumptions_;
   std::optional<Stop> target_;
   std::vector<Level> levels_;
   Level entry_;  // As it was when it last ran.
   int steps_ = 0;
   std::vector<size_t> trails_{0};  // By step.
-  int work_ = 0;
   int finished_modules_ = 0;
   bool has_arrived_ = false;
-  std::set<Guard> guards_;
-  std::map<std::string, std::optional<std::string>, std::less<>> changed_variables_;
-  std::unique_ptr<Tracer> tracer_;
   std::map<const NativeObject*, Stop> native_objects_;
 };
 

@@ -127,6 +127,15 @@ std::string explain_variant(const Stop& stop, std::span<const Guard> guards, int
          std::format("  why: it uses {}\n  fix: {}\n", describe_cause(stop.cause), advice_for(stop));
 }
 
+std::string explain_subtrees(int evaluated_modules, std::span<const LeftModule> left) {
+  std::string text = std::format("  evaluated out of order: {} more modules\n", evaluated_modules);
+  for (const auto& [filename, cause] : left) {
+    text += std::format("  left for the launch: {}, which uses {}\n", filename,
+                        cause.describe());
+  }
+  return text;
+}
+
 std::string explain_failure(std::string_view failure) {
   if (failure.empty()) return "";
   return std::format("  the rehearsal ended early: {}\n",

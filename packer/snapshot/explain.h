@@ -18,4 +18,11 @@ std::string explain_failure(std::string_view failure);
 // Names the packages and own modules that run most functions at launch.
 std::string explain_launch_work(const FunctionSet& functions);
 
+// A module that could not be evaluated out of order.
+struct LeftModule {
+  std::string filename;
+  Need cause;
+};
+std::string explain_subtrees(int evaluated_modules, std::span<const LeftModule> left);
+
 }  // namespace evpack

@@ -13,6 +13,7 @@
 #include "packer/snapshot/heap_builder.h"
 #include "packer/snapshot/likely_variables.h"
 #include "packer/snapshot/no_launch_state.h"
+#include "packer/snapshot/out_of_order.h"
 #include "packer/snapshot/preparation.h"
 #include "packer/snapshot/recorded_profile.h"
 #include "packer/snapshot/rehearsal.h"
@@ -126,7 +127,7 @@ class Maker {
       if (const std::optional<Stop> earlier = evaluation.run_to(stop)) return {*earlier};
     }
     return rehearse_and_save({stop, std::vector(std::from_range, evaluation.guards()), evaluation.finished_modules()},
-                             assumptions);
+                             evaluation.assumptions_afterwards());
   }
 
   Variant rehearse_and_save(Variant variant, Assumptions assumptions) {
@@ -151,6 +152,10 @@ class Maker {
       call_stdlib("internal/snapshot/prepare", "initializeNoted", profile->notes);
       discard_bytecode();
       call_stdlib("internal/snapshot/prepare", "compileNoted", profile->notes);
+    }
+    if (evaluates_anything(variant.stop)) {
+      variant.launch_work += evaluate_out_of_order(profile->notes, assumptions);
+      discard_bytecode();
     }
     variant.snapshot = save(*profile);
     return variant;

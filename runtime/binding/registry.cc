@@ -59,13 +59,17 @@ void require_launch(std::string_view what) {
   throw SystemError(UV_ENOENT, "open");
 }
 
-void detail::refuse_in_sandbox(v8::FunctionCallback callback, Access access) {
+std::string name_of_binding(v8::FunctionCallback callback) {
   for (const BindingModule& module : modules()) {
     const auto binding = std::ranges::find(module.bindings, callback, &Binding::callback);
-    if (binding == module.bindings.end()) continue;
-    const auto kind = access == Access::kEffect ? Need::Kind::kEffect : Need::Kind::kLaunchState;
-    return sandbox->needs_launch({kind, absl::StrCat(module.name, ".", binding->name)});
+    if (binding != module.bindings.end()) return absl::StrCat(module.name, ".", binding->name);
   }
+  return {};
+}
+
+void detail::refuse_in_sandbox(v8::FunctionCallback callback, Access access) {
+  const auto kind = access == Access::kEffect ? Need::Kind::kEffect : Need::Kind::kLaunchState;
+  sandbox->needs_launch({kind, name_of_binding(callback)});
 }
 
 }  // namespace evpack

@@ -4,6 +4,7 @@
 #include <v8.h>
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace evpack {
 
 // A fresh object with the module's functions.
 v8::Local<v8::Object> load_binding(std::string_view name);
+
+// Such as "fs_blocking.open". Empty if it is none.
+std::string name_of_binding(v8::FunctionCallback callback);
 
 // The C++ addresses that a snapshot may refer to, in an order that every flavour of the runtime shares.
 std::vector<intptr_t> binding_references();

@@ -24,16 +24,20 @@ constexpr int kOffsetBias = i::BytecodeArray::kHeaderSize - i::kHeapObjectTag;
 
 constinit Handler* current_handler = nullptr;
 
-// The interpreted frame lies under those of the call into C++, which have a marker in place of a context.
 i::ObjectPair on_break(int /*count*/, i::Address* arguments, i::Isolate* engine) {
+  return current_handler(innermost_frame(engine), i::Tagged<i::Object>(arguments[0]));
+}
+
+}  // namespace
+
+// It lies under those of the call into C++, which have a marker in place of a context.
+Frame innermost_frame(i::Isolate* engine) {
   const auto read = [](i::Address address) { return *reinterpret_cast<const intptr_t*>(address); };
   i::Address frame = i::Isolate::c_entry_fp(engine->thread_local_top());
   while (i::StackFrame::IsTypeMarker(read(frame + Layout::kContextOrFrameTypeOffset)))
     frame = read(frame + Layout::kCallerFPOffset);
-  return current_handler(Frame(frame), i::Tagged<i::Object>(arguments[0]));
+  return Frame(frame);
 }
-
-}  // namespace
 
 i::Tagged<i::JSFunction> Frame::function() const {
   return i::Cast<i::JSFunction>(*i::FullObjectSlot(pointer_ + Layout::kFunctionOffset));

@@ -26,6 +26,9 @@ class Frame {
   i::Address pointer_;
 };
 
+// For a function of V8's runtime: the frame of the JavaScript function that has called it.
+Frame innermost_frame(i::Isolate* engine);
+
 // It returns what one of the next two functions gives.
 using Handler = i::ObjectPair(Frame frame, i::Tagged<i::Object> accumulator);
 

@@ -7,6 +7,19 @@ const core = binding('core');
 /** @type {Array<() => void>} */
 const resets = [];
 
+/** @type {object[]} */
+const caches = [];
+
+/**
+ * Declares that what this holds, in maps, arrays and object literals, changes no result. A module that is evaluated
+ * out of order can then be adopted whatever the launch has put there.
+ * @type {<Cache extends object>(container: Cache) => Cache}
+ */
+function cache(container) {
+  caches[caches.length] = container;
+  return container;
+}
+
 /**
  * A value computed on first use in each process, and forgotten before a snapshot is taken.
  * @template T
@@ -14,19 +27,17 @@ const resets = [];
  * @returns {() => T}
  */
 function perLaunch(compute) {
-  /** @type {T | undefined} */
-  let value;
-  let known = false;
+  const state = cache({ isKnown: false, value: /** @type {T | undefined} */ (undefined) });
   resets.push(() => {
-    value = undefined;
-    known = false;
+    state.value = undefined;
+    state.isKnown = false;
   });
   return () => {
-    if (!known) {
-      value = compute();
-      known = true;
+    if (!state.isKnown) {
+      state.value = compute();
+      state.isKnown = true;
     }
-    return /** @type {T} */ (value);
+    return /** @type {T} */ (state.value);
   };
 }
 
@@ -110,6 +121,8 @@ module.exports = {
   keepEffectsIn,
   replayable,
   beforeSnapshot,
+  cache,
+  caches,
   defineLazy,
   defineLazyConstant,
   defineLazyFrom,

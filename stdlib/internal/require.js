@@ -59,7 +59,7 @@ EngineObject.assign(EngineObject.setPrototypeOf(StdlibObject, EngineObject), {
 
 /** @param {string} name */
 function getBinding(name) {
-  if (!bindings.has(name)) bindings.set(name, loadBinding(name));
+  if (!bindings.has(name)) bindings.set(name, loader.loadBinding(name));
   return bindings.get(name);
 }
 
@@ -91,6 +91,7 @@ const loader = {
     }
     return module;
   },
+  loadBinding,
   forget: (/** @type {string} */ id) => modules.delete(id),
   loadedBinding: bindings.get.bind(bindings),
   loadedIds: modules.keys.bind(modules),

@@ -19,13 +19,18 @@ namespace {
 
 namespace i = v8::internal;
 
-i::DirectHandle<i::FixedArray> take_list(int slot) {
+i::DirectHandle<i::FixedArray> list_in(int slot) {
   if (std::cmp_greater_equal(slot, context()->GetNumberOfEmbedderDataFields()))
     return i::Isolate::Current()->factory()->empty_fixed_array();
   const auto saved = v8::Utils::OpenDirectHandle(*context()->GetEmbedderDataV2(slot));
-  context()->SetEmbedderDataV2(slot, v8::Undefined(isolate()));
   return i::IsFixedArray(*saved) ? i::Cast<i::FixedArray>(saved)
                                  : i::Isolate::Current()->factory()->empty_fixed_array();
+}
+
+i::DirectHandle<i::FixedArray> take_list(int slot) {
+  const auto list = list_in(slot);
+  if (list->ulength().value() > 0) context()->SetEmbedderDataV2(slot, v8::Undefined(isolate()));
+  return list;
 }
 
 // The parked frames, in the order in which they will be entered, each with the opcode that a breakpoint has replaced.
@@ -86,10 +91,11 @@ void resume() {
 }
 
 // Puts the value of each unknown (internal/snapshot/redo) where the app's code left the unknown.
-void fill_places() {
+void fill_places(int subtree) {
   i::Isolate* engine = i::Isolate::Current();
-  const auto places = take_list(kUnknownPlacesSlot);
-  for (uint32_t index = 0; index < places->ulength().value(); index += 3) {
+  const auto places = list_in(kUnknownPlacesSlot);
+  for (uint32_t index = 0; index < places->ulength().value(); index += kFieldsOfUnknownPlace) {
+    if (places->get(index + 3) != i::Smi::FromInt(subtree)) continue;
     const auto item = [&](uint32_t field) { return i::direct_handle(places->get(index + field), engine); };
     const auto value =
         i::JSReceiver::GetDataProperty(engine, i::Cast<i::JSReceiver>(item(2)), engine->factory()->value_string());

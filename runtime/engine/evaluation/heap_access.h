@@ -3,12 +3,14 @@
 
 #include <src/api/api-inl.h>
 #include <src/execution/isolate.h>
+#include <src/execution/microtask-queue.h>
 #include <src/heap/heap-inl.h>
 
 #include <span>
 #include <vector>
 
 #include "runtime/binding/env.h"
+#include "runtime/engine/facts.h"
 
 namespace evpack::proof {
 
@@ -40,11 +42,14 @@ auto all_in_heap() {
   return found;
 }
 
+inline void drop_microtasks() {
+  auto* queue = reinterpret_cast<char*>(engine()->default_microtask_queue());
+  *reinterpret_cast<intptr_t*>(queue + i::MicrotaskQueue::kSizeOffset) = 0;
+}
+
 // For a slot of runtime/engine/bindings/resumption.h.
 inline void save_list(int slot, std::span<const i::Handle<i::Object>> items) {
-  const auto list = engine()->factory()->NewFixedArray(static_cast<int>(items.size()));
-  for (int index = 0; const auto item : items) list->set(index++, *item);
-  context()->SetEmbedderDataV2(slot, to_local(*list));
+  context()->SetEmbedderDataV2(slot, to_local(*facts::list_of(items)));
 }
 
 }  // namespace evpack::proof

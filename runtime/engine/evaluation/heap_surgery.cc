@@ -80,7 +80,7 @@ bool save_for_resumption() {
     if (i::IsCallbackTask(queue->get(index))) return false;
     tasks.push_back(i::handle(queue->get(index), engine()));
   }
-  *reinterpret_cast<intptr_t*>(reinterpret_cast<char*>(queue) + i::MicrotaskQueue::kSizeOffset) = 0;
+  drop_microtasks();
   save_list(kSavedMicrotasksSlot, tasks);
 
   if (const auto kept = engine()->heap()->weak_refs_keep_during_job(); i::IsOrderedHashSet(kept)) {

@@ -3,6 +3,7 @@
 #include <src/interpreter/bytecode-decoder.h>
 #include <src/interpreter/interpreter-intrinsics.h>
 #include <src/objects/bytecode-array-inl.h>
+#include <src/objects/contexts-inl.h>
 #include <src/objects/js-function-inl.h>
 
 #include "runtime/engine/evaluation/stepper.h"
@@ -62,6 +63,17 @@ int Instruction::input_count(int operand) const {
 
 i::Tagged<i::Object> Instruction::value(int operand, int skipped) const {
   return *frame_.slot(Register(register_at(operand).index() + skipped));
+}
+
+i::Tagged<i::Context> Instruction::current_scope() const {
+  return i::Cast<i::Context>(*frame_.slot(Register::current_context()));
+}
+
+i::Tagged<i::Context> Instruction::scope() const {
+  if (!names_a_scope()) return current_scope();
+  auto scope = i::Cast<i::Context>(value(0));
+  for (uint32_t depth = index(2); depth > 0; depth--) scope = scope->previous();
+  return scope;
 }
 
 i::Runtime::FunctionId Instruction::intrinsic() const {

@@ -29,6 +29,11 @@ class Instruction {
   int input_count(int operand) const;
   i::Tagged<i::Object> value(int operand, int skipped = 0) const;
 
+  // For one that names a slot of the current scope, or a scope, a slot and how many scopes further out to go.
+  i::Tagged<i::Context> scope() const;
+  int scope_slot() const { return static_cast<int>(index(names_a_scope() ? 1 : 0)); }
+  i::Tagged<i::Context> current_scope() const;
+
   breakpoints::Frame frame() const { return frame_; }
   i::Tagged<i::SharedFunctionInfo> function() const;
 
@@ -36,6 +41,7 @@ class Instruction {
   static constexpr size_t kLongest = 24;
 
   i::Address operand_start(int operand) const;
+  bool names_a_scope() const { return Bytecodes::NumberOfOperands(bytecode_) > 1; }
 
   breakpoints::Frame frame_;
   int offset_;

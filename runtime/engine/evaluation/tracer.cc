@@ -25,6 +25,8 @@ void Tracer::before(proof::Step& step) {
   if (!is_tracing_) return;
   if (step.is_watched && ++watched_instructions_ > kMostWatchedInstructions) on_event_(Event::kOverwork);
   unknowns_.deliver(step);
+  if (observer_) observer_(step);
+  if (step.terminates) return;
   switch (frames_.event_at(step)) {
     case ModuleFrames::Event::kNone:
       return unknowns_.before(step);

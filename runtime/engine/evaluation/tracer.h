@@ -27,6 +27,11 @@ class Tracer {
   ModuleFrames& frames() { return frames_; }
   Unknowns& unknowns() { return unknowns_; }
 
+  proof::Stepper& stepper() { return *stepper_; }
+
+  // It is told of each step first, and may end execution there.
+  void set_observer(std::function<void(proof::Step&)> observer) { observer_ = std::move(observer); }
+
   // Captures the frames between two statements. Nothing is reported afterwards.
   void stop_between_statements();
 
@@ -34,6 +39,7 @@ class Tracer {
   void before(proof::Step& step);
 
   std::function<void(Event)> on_event_;
+  std::function<void(proof::Step&)> observer_;
   bool is_tracing_ = false;
   int watched_instructions_ = 0;
   std::unique_ptr<proof::Stepper> stepper_;

@@ -5,24 +5,11 @@
 #include <src/objects/lookup-inl.h>
 #include <src/objects/scope-info-inl.h>
 
-#include "runtime/binding/env.h"
+#include "runtime/binding/convert.h"
 #include "runtime/engine/bindings/resumption.h"
 
 namespace evpack::proof {
 namespace {
-
-// An instruction names a slot of the current scope, or a scope, a slot and how many scopes further out to go.
-bool names_a_scope(const Instruction& access) { return Bytecodes::NumberOfOperands(access.bytecode()) > 1; }
-
-int index_of(const Instruction& access) { return static_cast<int>(access.index(names_a_scope(access) ? 1 : 0)); }
-
-i::Handle<i::Context> scope_of(const Instruction& access) {
-  if (!names_a_scope(access))
-    return i::handle(i::Cast<i::Context>(*access.frame().slot(i::interpreter::Register::current_context())), engine());
-  auto scope = i::Cast<i::Context>(access.value(0));
-  for (uint32_t depth = access.index(2); depth > 0; depth--) scope = scope->previous();
-  return i::handle(scope, engine());
-}
 
 // Empty for a parameter of a sloppy function, which `arguments` can read without naming it.
 std::string name_in(i::Tagged<i::Context> scope, int index) {
@@ -58,26 +45,24 @@ UnknownPlaces::UnknownPlaces(v8::Local<v8::Value> prototype, v8::AccessorNameGet
     : prototype_(isolate(), prototype), on_read_(on_read) {}
 
 bool UnknownPlaces::is_unknown(i::Tagged<i::Object> value) const {
-  return i::IsJSObject(value) && i::Cast<i::JSObject>(value)->map()->prototype() == *open<i::Object>(prototype_);
+  return !i::IsAnyHole(value) && i::IsJSObject(value) && i::Cast<i::JSObject>(value)->map()->prototype() == *open<i::Object>(prototype_);
 }
 
-bool UnknownPlaces::add_variable(const Instruction& store) {
-  const auto scope = scope_of(store);
-  const int index = index_of(store);
-  const std::string name = name_in(*scope, index);
+bool UnknownPlaces::add_variable(i::Tagged<i::Context> scope, int index) {
+  const std::string name = name_in(scope, index);
   // Other scripts read a script's variables as globals.
   if (name.empty() || scope->scope_info()->is_script_scope()) return false;
   const auto is_same = [&](const Variable& known) {
-    return known.index == index && *open<i::Context>(known.scope) == *scope;
+    return known.index == index && *open<i::Context>(known.scope) == scope;
   };
-  if (std::ranges::none_of(variables_, is_same)) variables_.push_back({keep(*scope), index});
+  if (std::ranges::none_of(variables_, is_same)) variables_.push_back({keep(scope), index});
   indices_.insert(index);
   names_.insert(name);
   return true;
 }
 
 bool UnknownPlaces::loads_unknown(const Instruction& load) const {
-  return indices_.contains(index_of(load)) && is_unknown(*i::Context::Get(scope_of(load), index_of(load), engine()));
+  return indices_.contains(load.scope_slot()) && is_unknown(*i::Context::Get(i::handle(load.scope(), engine()), load.scope_slot(), engine()));
 }
 
 void UnknownPlaces::add_generator(i::Tagged<i::Object> generator) {
@@ -107,11 +92,48 @@ void UnknownPlaces::add_property(v8::Local<v8::Object> object, v8::Local<v8::Str
   properties_.push_back({{isolate(), object}, {isolate(), name}, {isolate(), unknown}});
 }
 
+void UnknownPlaces::add_list(i::Tagged<i::FixedArray> list) {
+  for (uint32_t index = 0; index < list->ulength().value(); index++) {
+    const i::Tagged<i::Object> item = list->get(index);
+    if (!i::IsAnyHole(item) && i::IsAccessorInfo(item) && is_unknown(i::Cast<i::AccessorInfo>(item)->data()))
+      list->set(index, i::Cast<i::AccessorInfo>(item)->data());
+  }
+  lists_.push_back(keep(list));
+}
+
+bool UnknownPlaces::reopen() {
+  const auto saved = i::Cast<i::FixedArray>(v8::Utils::OpenHandle(*context()->GetEmbedderDataV2(kUnknownPlacesSlot)));
+  for (uint32_t start = 0; start < saved->ulength().value(); start += kFieldsOfUnknownPlace) {
+    const i::Tagged<i::Object> holder = saved->get(start);
+    if (i::IsContext(holder)) {
+      add_variable(i::Cast<i::Context>(holder), i::Smi::ToInt(saved->get(start + 1)));
+    } else if (i::IsFixedArray(holder)) {
+      if (lists_.empty() || *open<i::Object>(lists_.back()) != holder) lists_.push_back(keep(holder));
+    } else {
+      const auto object = to_local(holder).As<v8::Object>();
+      const auto name = to_local(saved->get(start + 1)).As<v8::String>();
+      const v8::Local<v8::Value> unknown = to_local(saved->get(start + 2));
+      // The process's id has one of this tracker's own by now.
+      if (!check(object->HasRealNamedCallbackProperty(context(), name)))
+        add_property(object, name, unknown, check(object->GetPropertyAttributes(context(), name)));
+    }
+  }
+  return !variables_.empty();
+}
+
+void UnknownPlaces::forget_since(const Mark& mark) {
+  variables_.resize(mark.variables);
+  generators_.resize(mark.generators);
+  properties_.resize(mark.properties);
+}
+
 bool UnknownPlaces::save() {
   std::vector<i::Handle<i::Object>> places;
   const auto add = [&](i::DirectHandle<i::Object> holder, i::Tagged<i::Object> key, i::Tagged<i::Object> value) {
-    if (is_unknown(value))
-      places.insert(places.end(), {i::handle(*holder, engine()), i::handle(key, engine()), i::handle(value, engine())});
+    if (!is_unknown(value)) return;
+    const i::Handle<i::JSObject> unknown(i::Cast<i::JSObject>(value), engine());
+    places.insert(places.end(), {i::handle(*holder, engine()), i::handle(key, engine()), unknown});
+    places.push_back(i::JSReceiver::GetDataProperty(engine(), unknown, engine()->factory()->InternalizeUtf8String("subtree")));
   };
   for (const auto& [kept, index] : variables_) {
     const auto scope = open<i::Context>(kept);
@@ -119,9 +141,12 @@ bool UnknownPlaces::save() {
   }
   for (const auto& kept : generators_) {
     const auto generator = open<i::JSGeneratorObject>(kept);
-    const i::DirectHandle<i::FixedArray> registers(generator->parameters_and_registers(), engine());
-    for (uint32_t index = 0; generator->is_suspended() && index < registers->ulength().value(); index++)
-      add(registers, i::Smi::FromInt(static_cast<int>(index)), registers->get(index));
+    if (generator->is_suspended()) lists_.push_back(keep(generator->parameters_and_registers()));
+  }
+  for (const auto& kept : lists_) {
+    const auto list = open<i::FixedArray>(kept);
+    for (uint32_t index = 0; index < list->ulength().value(); index++)
+      add(list, i::Smi::FromInt(static_cast<int>(index)), list->get(index));
   }
   for (const Property& kept : properties_) {
     const auto object = open<i::JSObject>(kept.object);

@@ -18,8 +18,8 @@ class UnknownPlaces {
 
   bool is_unknown(i::Tagged<i::Object> value) const;
 
-  // For an instruction that stores into a scope. False if the variable can be read without a load of its slot.
-  bool add_variable(const Instruction& store);
+  // False if the variable can be read without a load of its slot.
+  bool add_variable(i::Tagged<i::Context> scope, int index);
   // For an instruction that loads from a scope, by slot or by name.
   bool loads_unknown(const Instruction& load) const;
   bool has_variable_named(i::Tagged<i::Object> name) const { return names_.contains(text_of(name)); }
@@ -31,6 +31,19 @@ class UnknownPlaces {
   void add_property(v8::Local<v8::Object> object, v8::Local<v8::String> name, v8::Local<v8::Value> unknown,
                     v8::PropertyAttribute attributes);
 
+  // A list of facts, which no JavaScript sees.
+  void add_list(i::Tagged<i::FixedArray> list);
+
+  struct Mark {
+    size_t variables;
+    size_t generators;
+    size_t properties;
+  };
+  Mark mark() const { return {variables_.size(), generators_.size(), properties_.size()}; }
+  void forget_since(const Mark& mark);
+
+  // Takes on the places that were saved. True if there are variables among them.
+  bool reopen();
   // Leaves the list of places to runtime/engine/bindings/resumption.cc. False if one has become unfit.
   bool save();
 
@@ -51,6 +64,7 @@ class UnknownPlaces {
   absl::flat_hash_set<int> indices_;
   absl::flat_hash_set<std::string> names_;
   std::vector<v8::Global<v8::Data>> generators_;
+  std::vector<v8::Global<v8::Data>> lists_;
   std::vector<Property> properties_;
 };
 

@@ -77,11 +77,21 @@ class Unknowns::Tracker {
 
   bool save(std::span<const Value> parked) {
     for (const Value generator : parked) places_.add_generator(*v8::Utils::OpenDirectHandle(*generator));
-    ask("finish");
     return places_.save();
   }
 
+  void reopen() {
+    if (places_.reopen()) watch_variables();
+  }
+
+  UnknownPlaces& places() { return places_; }
+
  private:
+  void watch_variables() {
+    stepper_.intercept(slot_loads_);
+    stepper_.intercept(loads_by_name_);
+  }
+
   static void on_property_read(v8::Local<v8::Name> name, const v8::PropertyCallbackInfo<v8::Value>& info) {
     const std::optional<Instruction> read = direct_read_of(from_js<std::string>(name));
     if (!read || to_local(read->value(0)) != info.HolderV2()) return refuse(info.Data());
@@ -166,9 +176,8 @@ class Unknowns::Tracker {
       case Role::kRegisterMove:
         return may_hold_unknown(instruction, 1);
       case Role::kSlotStore:
-        stepper_.intercept(slot_loads_);
-        stepper_.intercept(loads_by_name_);
-        return places_.add_variable(instruction);
+        watch_variables();
+        return places_.add_variable(instruction.scope(), instruction.scope_slot());
       case Role::kPropertyStore:
         step.is_skipped = true;
         return !places_.is_unknown(instruction.value(0)) && places_.store_property(instruction, step.accumulator);
@@ -301,6 +310,10 @@ void Unknowns::deliver(Step& step) { tracker_->deliver(step); }
 void Unknowns::before(Step& step) { tracker_->before(step); }
 
 bool Unknowns::has_guesses() const { return tracker_->ask("hasGuesses")->IsTrue(); }
+
+void Unknowns::reopen() { tracker_->reopen(); }
+
+proof::UnknownPlaces& Unknowns::places() { return tracker_->places(); }
 
 bool Unknowns::save(std::span<const Value> parked) { return tracker_->save(parked); }
 

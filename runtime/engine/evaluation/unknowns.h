@@ -16,6 +16,7 @@ namespace evpack {
 namespace proof {
 class Stepper;
 struct Step;
+class UnknownPlaces;
 }  // namespace proof
 
 class Unknowns {
@@ -34,6 +35,10 @@ class Unknowns {
 
   // Whether code has gone one way on a guess about an unknown that some launches will find wrong.
   bool has_guesses() const;
+
+  // Goes on from what an earlier one has saved.
+  void reopen();
+  proof::UnknownPlaces& places();
 
   // Leaves the record and the places of the unknowns for the launch. False if it could not fill them.
   bool save(std::span<const v8::Local<v8::Value>> parked_generators);

@@ -1,7 +1,7 @@
 'use strict';
 // Where a Buffer's memory comes from. Small ones are cut from a shared pool.
 
-const { beforeSnapshot } = require('internal/launch');
+const { beforeSnapshot, cache } = require('internal/launch');
 const { BASE64, BASE64URL, HEX, UTF16LE, UTF8 } = require('internal/buffer/encodings');
 
 const { allocateUninitialized } = binding('core');
@@ -30,7 +30,7 @@ const RawBuffer = /** @type {never} */ (
   }
 );
 
-const pool = {
+const pool = cache({
   /** What has `poolSize`: Buffer, once it is defined. */
   settings: { poolSize: 64 * 1024 },
   /** @type {ArrayBuffer | undefined} */
@@ -39,7 +39,7 @@ const pool = {
   bytes: undefined,
   size: 0,
   used: 0,
-};
+});
 
 beforeSnapshot(() => Object.assign(pool, { memory: undefined, bytes: undefined, size: 0, used: 0 }));
 

@@ -4,7 +4,7 @@
 const { parse: parseText } = JSON;
 
 /** Parsed by the build, and not yet loaded. @type {Map<string, { source: string, value: unknown }>} */
-const ready = new Map();
+const ready = require('internal/launch').cache(new Map());
 
 /** @type {(source: string, filename: string) => unknown} */
 function parse(source, filename) {

@@ -1,6 +1,8 @@
 'use strict';
 // What the build has found out for the loaders. internal/snapshot/remembered fills it in.
 
+const { cache } = require('internal/launch');
+
 const { hasChangedFiles } = binding('resolver');
 
 /**
@@ -10,7 +12,7 @@ const { hasChangedFiles } = binding('resolver');
  * @property {Map<string, string>} required  Where a request from it leads, if nothing in the loader is replaced.
  */
 
-const prepared = {
+const prepared = cache({
   /** @type {Map<string, Folder>} */
   folders: new Map(),
   /** By the importer's URL and the specifier. @type {Map<string, Map<string, string>>} */
@@ -23,6 +25,6 @@ const prepared = {
   onMiss: undefined,
   /** False once the app has changed a file that the build looked at. */
   holds: () => !hasChangedFiles(),
-};
+});
 
 module.exports = prepared;

@@ -1,7 +1,7 @@
 'use strict';
 // What both loaders know about files: the resolver's settings and errors, package scopes, formats and sources.
 
-const { perLaunch } = require('internal/launch');
+const { cache, perLaunch } = require('internal/launch');
 const prepared = require('internal/modules/prepared');
 const { getOption, getOptions } = require('internal/options');
 
@@ -32,7 +32,7 @@ const settings = perLaunch(() => {
 });
 
 /** The nearest package.json of each folder. @type {Map<string, Scope | null>} */
-const scopes = new Map();
+const scopes = cache(new Map());
 
 /** @type {(path: string) => string} */
 function directoryOf(path) {

@@ -17,6 +17,8 @@ const features = {
   beforeScript: undefined,
   /** @type {Record<'require' | 'import', TracingChannel> | undefined} Tracing channels. */
   traces: undefined,
+  /** @type {import('internal/snapshot/types').Adopter | undefined} Has modules that the build has evaluated. */
+  adopter: undefined,
   /** @type {Function | undefined} What fs.readFileSync was when the program first loaded fs. */
   readFileSync: undefined,
 };

@@ -82,4 +82,4 @@ function leavePlaceholders() {
   return placeholders;
 }
 
-module.exports = { leavePlaceholders, standInForArguments };
+module.exports = { leavePlaceholders, placeholders, standInForArguments };

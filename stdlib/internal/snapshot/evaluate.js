@@ -54,45 +54,11 @@ function compileInSteps(source, filename, mayBeModule) {
   };
 }
 
-/**
- * The modules that can be evaluated one by one without changing their order. A cycle is evaluated from its first
- * module, so only while no member of another cycle is waiting for its own.
- * @param {AnyRecord} root
- */
-function separableModules(root) {
-  /** @type {AnyRecord[]} */
-  const separable = [];
-  const depths = new Map();
-  /** @type {AnyRecord[]} */
-  const open = [];
-  let waiting = 0;
-  /** @type {(record: AnyRecord) => number} Returns the least depth in `open` that it reaches. */
-  const visit = (record) => {
-    if (depths.has(record)) return depths.get(record);
-    const depth = open.push(record) - 1;
-    depths.set(record, depth);
-    const reached = /** @type {AnyRecord[]} */ (record.dependencies).reduce(
-      (least, dependency) => Math.min(least, visit(dependency)),
-      depth,
-    );
-    waiting++;
-    if (reached < depth) return reached;
-    for (const member of open.splice(depth)) {
-      depths.set(member, Number.POSITIVE_INFINITY);
-      waiting--;
-    }
-    if (waiting === 0) separable.push(record);
-    return Number.POSITIVE_INFINITY;
-  };
-  visit(root);
-  return separable;
-}
-
 /** @type {(root: AnyRecord, filename: string) => void} */
 function evaluateImports(root, filename) {
   const { native, Status } = require('internal/modules/esm/record');
   sandbox.enterModule(filename);
-  for (const record of separableModules(root)) {
+  for (const record of require('internal/snapshot/steps').separableModules(root)) {
     const isAsync = native.isGraphAsync(record);
     // Then only its own code is left to run, and that can stop anywhere.
     const isAlone =

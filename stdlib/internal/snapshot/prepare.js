@@ -80,6 +80,7 @@ function noteOfScript(name) {
 function initializeNoted(notes) {
   for (const [kind, id] of notes.map((note) => parse(note))) {
     if (kind === 'stdlib') require(id);
+    if (kind === 'binding') binding(id);
   }
 }
 
@@ -110,7 +111,7 @@ function prepareForScripts() {
 
 /** Lets the collector take the modules that only the build uses. */
 function leave() {
-  for (const name of ['prepare', 'evaluate', 'arguments', 'unknowns', 'redoable'])
+  for (const name of ['prepare', 'evaluate', 'arguments', 'unknowns', 'redoable', 'out_of_order', 'steps'])
     require.loader.forget(`internal/snapshot/${name}`);
 }
 

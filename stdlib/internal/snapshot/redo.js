@@ -18,6 +18,7 @@ const bareList = () => setPrototypeOf([], null);
  * @property {Unknown[]} inputs  The receiver, then the arguments.
  * @property {unknown} value  A sample, until the launch.
  * @property {boolean} isGuess  Whether code has run that needs the value to be the sample.
+ * @property {number} subtree  The number of the one that made it, or 0 if it was made before the stop.
  * @property {About} about  What the build knows of it.
  */
 
@@ -31,19 +32,23 @@ function compute({ run, inputs }) {
   return apply(/** @type {Function} */ (run), inputs[0].value, values);
 }
 
-/** False if a guess was wrong, or if the app would have had to deal with an error. */
-function redo() {
+/**
+ * False if a guess was wrong, or if the app would have had to deal with an error.
+ * @param {Unknown[]} unknowns
+ * @param {number} subtree
+ */
+function redo(unknowns, subtree) {
   try {
-    for (let i = 0; i < record.length; i++) {
-      const value = compute(record[i]);
-      if (record[i].isGuess && value !== record[i].value) return false;
-      record[i].value = value;
+    for (let i = 0; i < unknowns.length; i++) {
+      const value = compute(unknowns[i]);
+      if (unknowns[i].isGuess && value !== unknowns[i].value) return false;
+      unknowns[i].value = value;
     }
     return true;
   } catch {
     return false;
   } finally {
-    binding('resumption').fillPlaces();
+    binding('resumption').fillPlaces(subtree);
   }
 }
 
@@ -94,6 +99,6 @@ function evaluate(name, a, b) {
   }
 }
 
-setHook('redoReads', redo);
+setHook('redoReads', () => redo(record, 0));
 
-module.exports = { bareList, compute, create, evaluate, pickAt, record };
+module.exports = { bareList, compute, create, evaluate, pickAt, record, redo };

@@ -2,8 +2,10 @@
 // In a rehearsal: notes what the start loads, for internal/snapshot/prepare.
 
 const { setHook } = require('internal/launch');
+const { evaluateInTurn } = require('internal/snapshot/adopt');
 const { lastComplaint } = require('internal/snapshot/stand_in_machine');
 const { answer, isWaiting, standIn, turn } = require('internal/snapshot/stand_ins');
+const { separableModules } = require('internal/snapshot/steps');
 
 const sandbox = binding('sandbox');
 
@@ -90,6 +92,25 @@ function watchResolutions() {
   };
 }
 
+/** For internal/snapshot/out_of_order. */
+function watchLoads() {
+  /** @type {(note: unknown[]) => undefined} */
+  const note = (details) => void sandbox.note(stringify(details));
+  require('internal/modules/shared').features.adopter = {
+    load: (filename, parent) => (filename.startsWith(ROOT) ? note(['load', filename, parent?.filename]) : undefined),
+    link: (url) => (url.startsWith(`file://${ROOT}`) ? note(['link', url]) : undefined),
+    evaluate(root) {
+      const { native, Status } = require('internal/modules/esm/record');
+      for (const [index, record] of separableModules(root).entries()) {
+        if (record.status === Status.EVALUATED) continue;
+        if (native.isGraphAsync(record)) return;
+        note(['evaluate', root.url, index]);
+        if (!evaluateInTurn([record])) return;
+      }
+    },
+  };
+}
+
 function watchChildren() {
   /** @type {Array<[Record<string, Function>, string]>} */
   const starters = [
@@ -114,6 +135,7 @@ function watch(startupModules, routes) {
   watchResolutions();
   standIn(routes);
   watchChildren();
+  watchLoads();
   goOnAfterFailure(startupModules);
   for (const name of ['findInOwnPackage', 'findPath', 'packageScope', 'resolveImport']) {
     watchCalls(binding('resolver'), name, (args) => ['answer', name, args]);
@@ -133,6 +155,7 @@ function watch(startupModules, routes) {
     isEmbedded(/** @type {string} */ (file)) ? ['json', file] : undefined,
   );
   watchCalls(require.loader, 'load', (args) => ['stdlib', args[0]]);
+  watchCalls(require.loader, 'loadBinding', (args) => ['binding', args[0]]);
   // What the real launch would not do must not be warmed.
   setHook('uncaught', (/** @type {unknown} */ error) => {
     noteFailure(Error.isError(error) ? error.stack : typeof error);

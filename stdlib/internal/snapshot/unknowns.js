@@ -55,7 +55,7 @@ const refuse = (unknown) => /** @type {never} */ (sandbox.refuse(unknown.about.c
 /** @type {(run: Function, inputs: unknown[], about: About, sample?: () => unknown) => Unknown} */
 function add(run, inputs, about, sample) {
   /** @type {Unknown & { __proto__: object }} */
-  const unknown = { __proto__: UNKNOWN, run, inputs: bareList(), value: undefined, isGuess: false, about };
+  const unknown = { __proto__: UNKNOWN, run, inputs: bareList(), value: undefined, isGuess: false, subtree: 0, about };
   if (record.length >= LONGEST_RECORD) refuse(unknown);
   for (let i = 0; i < inputs.length; i++)
     unknown.inputs[i] = /** @type {Unknown} */ (isUnknown(inputs[i]) ? inputs[i] : { value: inputs[i] });
@@ -286,16 +286,11 @@ function variable(environment, name, isOwnCode) {
   return add(evaluate, [undefined, 'Get', environment, name], about, () => sample ?? '0');
 }
 
-function finish() {
-  for (let i = 0; i < record.length; i++) record[i].about = /** @type {never} */ (undefined);
-}
-
 module.exports = {
   builtinReads: () => redoable.builtinReads,
   call,
   construct,
   element,
-  finish,
   hasGuesses: () => hasGuesses,
   isClockRead: (/** @type {unknown} */ value) => isUnknown(value) && value.about.isClock === true,
   isTruthy,

@@ -2,6 +2,7 @@
 // Module, and how require() loads one. Programs replace its parts, so each calls the next through Module.
 
 const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
+const { cache } = require('internal/launch');
 const { compileCommonJs } = require('internal/modules/cjs/compile');
 const { installResolution } = require('internal/modules/cjs/resolve');
 const json = require('internal/modules/json');
@@ -25,7 +26,7 @@ const exportsAtLoad = new WeakMap();
 /** The module that a linked import stands for, even if it leaves the cache first. @type {Map<string, CommonJs | undefined>} */
 const linkedModules = new Map();
 /** The filename that each request from a folder last led to. @type {Map<string | undefined, Map<string, string>>} */
-const recentFiles = new Map();
+const recentFiles = cache(new Map());
 /** Exports that a cycle has handed out before their module finished. @type {Map<object, unknown>} */
 const unfinished = new Map();
 
@@ -44,8 +45,13 @@ function Module(id = '', parent = undefined) {
   this.loaded = false;
   /** @type {CommonJs[]} */
   this.children = [];
-  parents.set(this, parent);
-  parent?.children?.push(this);
+  setParent(this, parent);
+}
+
+/** @type {(child: CommonJs, parent: Parent) => void} */
+function setParent(child, parent) {
+  parents.set(child, parent);
+  parent?.children?.push(child);
 }
 const ModuleClass = /** @type {import('internal/modules/types').ModuleClass} */ (/** @type {unknown} */ (Module));
 
@@ -95,6 +101,11 @@ function loadFile(filename, parent, isMain, custom) {
   if (filename[0] !== '/' && native.isBuiltin(filename)) {
     if (custom !== undefined) features.hooks?.loadForRequire(custom, filename);
     if (custom?.source === undefined) return loadBuiltin(filename);
+  }
+  const adopted = custom === undefined && !isMain ? features.adopter?.load(filename, parent) : undefined;
+  if (adopted !== undefined) {
+    setParent(adopted, parent);
+    return adopted.exports;
   }
 
   const loading = new ModuleClass(filename, parent);

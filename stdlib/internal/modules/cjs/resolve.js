@@ -2,7 +2,7 @@
 // The steps of require()'s resolution. Programs replace them, so each calls the next through Module.
 
 const { ERR_INVALID_ARG_VALUE } = require('internal/errors');
-const { defineLazy } = require('internal/launch');
+const { cache, defineLazy } = require('internal/launch');
 const prepared = require('internal/modules/prepared');
 const {
   absolutePath,
@@ -131,7 +131,7 @@ const copyOf = Function.prototype.call.bind(Array.prototype.toSpliced);
 
 /** @param {ModuleClass} Module */
 function installResolution(Module) {
-  Module._pathCache = { __proto__: null };
+  Module._pathCache = cache({ __proto__: null });
   defineLazy(Module, 'globalPaths', () => [...(globalFolders ??= readGlobalFolders())]);
 
   Module._initPaths = () => {

@@ -55,7 +55,11 @@ async function importModule(specifier, parentUrl, attributes = NO_ATTRIBUTES, ph
   const waiting = features.hooks?.asyncLoader();
   const record = waiting
     ? await waiting.fetch(specifier, parentUrl, attributes)
-    : withArrayIterator(() => fetchRecord(resolveOnce(specifier, parentUrl, attributes), attributes));
+    : withArrayIterator(() => {
+        const resolution = resolveOnce(specifier, parentUrl, attributes);
+        if (phase !== 'source' && Object.keys(attributes).length === 0) features.adopter?.link(resolution.url);
+        return fetchRecord(resolution, attributes);
+      });
   if (phase === 'source') return record.moduleSource();
   if (waiting) await waiting.complete(record);
   await evaluate(withArrayIterator(() => link(record)));

@@ -1,6 +1,7 @@
 'use strict';
 // Loads and links graphs of ES modules. All of it is synchronous; esm/async_loader waits for hooks beforehand.
 
+const { cache } = require('internal/launch');
 const { compileCommonJs } = require('internal/modules/cjs/compile');
 const {
   checkAttributeNames,
@@ -28,7 +29,7 @@ const records = new Map();
 const builtinUrls = new Map();
 
 /** Compiled by the build, and not yet imported. @type {Map<string, { source: string, record: AnyRecord }>} */
-const precompiled = new Map();
+const precompiled = cache(new Map());
 
 /** The URL of the program's first module, if it is an ES module. */
 const entry = { url: /** @type {string | undefined} */ (undefined) };
@@ -216,6 +217,7 @@ function link(root) {
 /** @type {(record: AnyRecord) => Promise<void>} The record must be linked. */
 async function evaluate(record) {
   try {
+    features.adopter?.evaluate(record);
     await native.evaluate(record);
   } catch (error) {
     throw failures().explainEvaluationError(error, record);

@@ -1,0 +1,15 @@
+// Evaluates the modules that load after the stop, in subtrees that a launch adopts if it finds what they found.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "packer/snapshot/assumptions.h"
+
+namespace evpack {
+
+// For a heap that Evaluation::run_to() has left, in which all that the rehearsal noted is prepared. Returns lines for
+// --explain.
+std::string evaluate_out_of_order(std::span<const std::string> notes, const Assumptions& assumptions);
+
+}  // namespace evpack

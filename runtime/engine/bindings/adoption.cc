@@ -1,0 +1,56 @@
+// For internal/snapshot/adopt: takes on a subtree of modules that the build evaluated out of order.
+#include <src/api/api-inl.h>
+#include <src/objects/contexts-inl.h>
+
+#include "runtime/binding/binding.h"
+#include "runtime/core/guards.h"
+#include "runtime/engine/bindings/resumption.h"
+#include "runtime/engine/facts.h"
+#include "runtime/system/clock.h"
+
+namespace evpack {
+namespace {
+
+namespace i = v8::internal;
+
+i::DirectHandle<i::FixedArray> facts_of(uint32_t subtree) {
+  const auto lists = v8::Utils::OpenDirectHandle(*context()->GetEmbedderDataV2(kFactsSlot));
+  return {i::Cast<i::FixedArray>(i::Cast<i::FixedArray>(*lists)->get(subtree)), i::Isolate::Current()};
+}
+
+std::string describe(const facts::Place& place) {
+  using enum facts::Place::Kind;
+  if (place.kind == kVariable || place.kind == kCell) return "a variable";
+  if (place.kind == kField || place.kind == kModule) return "an ES module";
+  if (place.kind == kPrototype) return "a prototype";
+  if (place.is_list()) return "the keys of an object";
+  return absl::StrCat("the key ", i::Object::NoSideEffectsToString(i::Isolate::Current(), place.key)->ToStdString());
+}
+
+std::optional<std::string> first_difference(uint32_t subtree, std::string_view guards) {
+  const std::vector<Guard> list = decode_guards(guards)[0];
+  const auto& launch = Env::current().state<LaunchArguments>();
+  const auto failed = std::ranges::find_if(list, [&](const Guard& guard) { return !guard.holds(launch); });
+  if (failed != list.end()) return absl::StrCat("it assumes that ", failed->describe());
+  for (const uint32_t number : {subtree, kFactsOfIntrinsics}) {
+    if (const auto fact = facts::first_that_fails(facts_of(number)))
+      return absl::StrCat(describe(fact->place), " is not what it found");
+  }
+  return std::nullopt;
+}
+
+bool finds_the_same(uint32_t subtree, const std::string& guards, const std::string& filename) {
+  const std::optional<std::string> difference = first_difference(subtree, guards);
+  if (difference) trace_startup(absl::StrCat("not adopted: ", filename, "; "), *difference);
+  return !difference;
+}
+
+void make_changes(uint32_t subtree, const std::string& filename) {
+  facts::make_changes(facts_of(subtree));
+  trace_startup("adopted: ", filename);
+}
+
+EVPACK_BINDINGS(adoption, launch_state<finds_the_same>("findsTheSame"), effect<make_changes>("makeChanges"));
+
+}  // namespace
+}  // namespace evpack
