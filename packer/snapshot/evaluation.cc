@@ -21,10 +21,6 @@ constexpr const char* kDivergence = "something that did not repeat";
 constexpr Need::Kind kNothing = Need::Kind::kNothing;
 constexpr int kEndOfModule = -1;
 
-v8::Local<v8::Value> call_evaluate(std::string_view function, const auto&... arguments) {
-  return call_stdlib("internal/snapshot/evaluate", function, arguments...);
-}
-
 }  // namespace
 
 Evaluation::Evaluation(Assumptions assumptions) : GuardedReads(std::move(assumptions)) {}
@@ -70,6 +66,7 @@ std::optional<Stop> Evaluation::leave_for_launch() {
   if (tracer_->unknowns().has_guesses()) guards_.insert({Guard::Kind::kGuessesHold});
   if (!tracer_->unknowns().save(parked)) return Stop{.cause = "launch state in a sealed object"};
   tracer_.reset();
+  evaluate_.Reset();
   return std::nullopt;
 }
 

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "packer/snapshot/likely_variables.h"
-#include "packer/snapshot/script_calls.h"
+#include "runtime/payload/payload.h"
 #include "runtime/binding/binding.h"
 #include "runtime/engine/evaluation/proofs.h"
 
@@ -21,6 +21,11 @@ Guard guard_for(std::string_view variable, const std::optional<std::string>& val
 }
 
 }  // namespace
+
+GuardedReads::GuardedReads(Assumptions assumptions) : assumptions_(std::move(assumptions)) {
+  const v8::HandleScope handles(isolate());
+  evaluate_.Reset(isolate(), call_js(Env::current().hook("require"), "internal/snapshot/evaluate").As<v8::Object>());
+}
 
 Assumptions GuardedReads::assumptions_afterwards() const {
   Assumptions afterwards = assumptions_;
@@ -55,14 +60,14 @@ void GuardedReads::set_variable(const std::string& name, const std::optional<std
   const bool is_plain = !name.empty() && !name.contains('=') && !(name + value.value_or("")).contains('\0');
   if (!is_plain || is_likely_set(name, false) || name.starts_with("LC_")) return Sandbox::set_variable(name, value);
   changed_variables_[name] = value;
-  call_stdlib("internal/snapshot/evaluate", "changeVariableAtLaunch", name, value);
+  call_evaluate("changeVariableAtLaunch", name, value);
 }
 
 std::vector<std::string> GuardedReads::variable_names() {
   const std::optional<std::string> prefix = prefix_that_names_are_filtered_by();
   const auto has_prefix = [&](const auto& variable) { return absl::StartsWithIgnoreCase(variable.first, *prefix); };
   if (!prefix || is_likely_prefix(*prefix) || std::ranges::any_of(assumptions_.variables, has_prefix) ||
-      std::ranges::any_of(changed_variables_, has_prefix) || !call_stdlib("internal/snapshot/evaluate", "filteringIsUnpatched")->IsTrue()) {
+      std::ranges::any_of(changed_variables_, has_prefix) || !call_evaluate("filteringIsUnpatched")->IsTrue()) {
     return Sandbox::variable_names();
   }
   guards_.insert({Guard::Kind::kNoVariableStartsWith, absl::AsciiStrToUpper(*prefix)});

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "packer/snapshot/assumptions.h"
+#include "runtime/binding/convert.h"
 #include "runtime/binding/sandbox.h"
 #include "runtime/core/guards.h"
 #include "runtime/engine/evaluation/tracer.h"
@@ -29,8 +30,14 @@ class GuardedReads : public Sandbox {
   static constexpr int kWorkWorthTiming = 3;
   static constexpr const char* kTimedWork = "the clock, perhaps to time this work";
 
-  explicit GuardedReads(Assumptions assumptions) : assumptions_(std::move(assumptions)) {}
+  explicit GuardedReads(Assumptions assumptions);
 
+  // Of internal/snapshot/evaluate. No other JavaScript runs on the way.
+  v8::Local<v8::Value> call_evaluate(std::string_view function, const auto&... arguments) const {
+    return call_js(property<v8::Local<v8::Value>>(evaluate_.Get(isolate()), function), arguments...);
+  }
+
+  v8::Global<v8::Object> evaluate_;
   int work_ = 0;  // In reads.
   std::set<Guard> guards_;
   std::shared_ptr<Tracer> tracer_;

@@ -70,7 +70,8 @@ class Subtrees {
     if (plan->IsUndefined()) return false;
     const auto field = [&]<class T>(std::string_view name) { return property<T>(plan.As<v8::Object>(), name); };
     const SubtreeRecorder::Roles roles{field.operator()<std::vector<Value>>("caches"),
-                                       field.operator()<std::vector<Value>>("unfilledArrays")};
+                                       field.operator()<std::vector<Value>>("unfilledArrays"),
+                                       field.operator()<std::vector<Value>>("unordered")};
     const Value load = field.operator()<Value>("load");
     const auto filename = field.operator()<std::string>("name");
     Attempt attempt(assumptions_, tracer_, recorder_, work_left_);
@@ -84,6 +85,12 @@ class Subtrees {
     });
     sandbox = outer;
     attempt_ = nullptr;
+    if (filename.empty()) {
+      // A lazy value of the stdlib's, which is the same for every launch if it needed nothing of this one.
+      const bool is_plain = call("endLazy")->IsTrue() && attempt.guards().empty();
+      if (number != 0) is_plain ? recorder_.make_permanent() : recorder_.undo_last();
+      return true;
+    }
     if (number == 0) {
       const std::vector<std::string>& failed = recorder_.failed_modules();
       if (call("discard", failed)->IsTrue()) left_.push_back({failed.empty() ? filename : failed.back(), attempt.cause()});

@@ -106,7 +106,7 @@ class Maker {
     const Assumptions& assumptions = probed.assumptions;
     std::optional<Variant> attempt = probed.seen;
     for (int count = 0; count < kMostAttempts && attempt && attempt->snapshot.empty(); count++) {
-      if (!evaluates_anything(attempt->stop)) break;
+      if (!evaluates_anything(attempt->stop) && (attempt->stop.steps.empty() || options_.startup_modules.size() < 20)) break;
       attempt = Variant::decode(confined([&] { return evaluate_to(attempt->stop, assumptions).encode(); }).result());
     }
     return attempt;
@@ -153,9 +153,9 @@ class Maker {
       discard_bytecode();
       call_stdlib("internal/snapshot/prepare", "compileNoted", profile->notes);
     }
-    if (evaluates_anything(variant.stop)) {
+    if (!variant.stop.steps.empty()) {
       variant.launch_work += evaluate_out_of_order(profile->notes, assumptions);
-      discard_bytecode();
+      forget_past_calls();
     }
     variant.snapshot = save(*profile);
     return variant;

@@ -77,6 +77,7 @@ class Sandbox {
 
   // From internal/snapshot/rehearse: something that the launch will want ready.
   virtual void note(std::string_view /*text*/) {}
+  virtual void note_lazy(std::string_view /*name*/) {}
   virtual void note_child(const std::vector<std::string>& /*words*/, const std::vector<std::string>& /*environment*/) {}
   virtual void note_failure(std::string_view /*text*/) {}
   virtual uint32_t refusal_count() const { return 0; }

@@ -10,6 +10,7 @@
 #include <src/objects/keys.h>
 #include <src/objects/lookup-inl.h>
 #include <src/objects/ordered-hash-table-inl.h>
+#include <src/objects/scope-info-inl.h>
 #include <src/objects/source-text-module-inl.h>
 
 #include <utility>
@@ -182,6 +183,14 @@ i::Handle<i::FixedArray> list_of(std::span<const i::Handle<i::Object>> items) {
   return list;
 }
 
+std::string name_of_variable(i::Tagged<i::Context> scope, int slot) {
+  const i::DirectHandle<i::ScopeInfo> names(scope->scope_info(), engine());
+  for (const auto* local : i::ScopeInfo::IterateLocalNames(names)) {
+    if (names->ContextHeaderLength() + local->index() == slot) return local->name()->ToStdString();
+  }
+  return {};
+}
+
 State read(const Place& place) {
   switch (place.kind) {
     case kProperty:
@@ -252,11 +261,8 @@ bool are_same(const Place& place, const State& one, const State& other) {
 bool holds(const Fact& fact) {
   const State now = read(fact.place);
   if (are_same(fact.place, now, fact.before)) return true;
-  if (!is<i::AccessorInfo>(*fact.before.value)) return false;
-  // A lazy value has been made since. Either the code did not look at it, or it must have got the same.
-  if (is<i::AccessorInfo>(*fact.after.value))
-    return now.attributes == fact.before.attributes && !is<i::AccessorPair>(*now.value);
-  return are_same(fact.place, now, fact.after);
+  // A lazy value that the code had made has been made by now.
+  return is<i::AccessorInfo>(*fact.before.value) && are_same(fact.place, now, fact.after);
 }
 
 i::Handle<i::FixedArray> make_list(std::span<const Fact> facts) {

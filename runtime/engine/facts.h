@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 
 namespace evpack::facts {
 
@@ -52,6 +53,9 @@ struct Fact {
 };
 
 i::Handle<i::FixedArray> list_of(std::span<const i::Handle<i::Object>> items);
+
+// Empty if V8 has made it for itself.
+std::string name_of_variable(i::Tagged<i::Context> scope, int slot);
 
 // None of these runs JavaScript.
 State read(const Place& place);

@@ -35,17 +35,12 @@ const GLOBALS = {
  * @type {(name: string, make: () => unknown, options?: { enumerable?: boolean, readOnly?: boolean }) => void}
  */
 function defineAccessor(name, make, { enumerable = false, readOnly = false } = {}) {
-  /** @type {unknown} */
-  let value;
-  let isKnown = false;
+  const holder = /** @type {{ value: unknown }} */ ({});
+  defineLazy(holder, 'value', () => make());
   const set = (/** @type {unknown} */ replacement) => {
-    value = replacement;
-    isKnown = true;
+    holder.value = replacement;
   };
-  const get = () => {
-    if (!isKnown) set(make());
-    return value;
-  };
+  const get = () => holder.value;
   Object.defineProperty(globalThis, name, { get, set: readOnly ? undefined : set, enumerable, configurable: true });
 }
 

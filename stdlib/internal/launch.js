@@ -103,6 +103,9 @@ function defineLazyFrom(target, id, names, enumerable = true) {
   for (const name of names.split(' ')) defineLazy(target, name, make, enumerable);
 }
 
+/** @type {(holder: object, name: string) => unknown} Calls no getter. */
+const makeLazy = (holder, name) => Reflect.getOwnPropertyDescriptor(holder, name);
+
 /** Set while the build evaluates an app. @type {Array<() => void> | undefined} */
 let replayed;
 
@@ -127,6 +130,7 @@ module.exports = {
   defineLazyConstant,
   defineLazyFrom,
   forgetLaunchState,
+  makeLazy,
   noteRequired,
   onFirstRequire,
   perLaunch,

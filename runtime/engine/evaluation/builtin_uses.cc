@@ -1,9 +1,11 @@
 #include "runtime/engine/evaluation/builtin_uses.h"
 
 #include <src/objects/js-function-inl.h>
+#include <src/objects/js-generator-inl.h>
 #include <src/objects/templates-inl.h>
 
 #include "runtime/binding/registry.h"
+#include "runtime/core/lazy_properties.h"
 #include "runtime/engine/evaluation/module_uses.h"
 
 namespace evpack::proof {
@@ -31,6 +33,9 @@ void note_binding(const BuiltinCall& call, Footprint& footprint) {
   const std::string name = name_of_binding(reinterpret_cast<v8::FunctionCallback>(callback));
   if (std::ranges::contains(kTypeTests, name)) return;
   if (name.starts_with("esm.")) return note_module_uses(name.substr(name.find('.') + 1), call, footprint);
+  if (name == "core.watchLazy") {
+    return footprint.change_property(call.argument(0), v8::Utils::OpenHandle(*made_values_name()), true);
+  }
   const auto is_its_start = [&](std::string_view start) { return name.starts_with(start); };
   if (name == "util.stackFrames" || (!name.empty() && std::ranges::none_of(kPlainBindings, is_its_start)))
     return footprint.refuse({Need::Kind::kEffect, name});
@@ -68,6 +73,11 @@ void note_uses(const BuiltinCall& call, Footprint& footprint) {
     case kObjectConstructor: case kBooleanConstructor: case kProxyConstructor: case kObjectPrototypeValueOf:
     case kArrayBufferIsView: case kWeakRefConstructor: case kWeakRefDeref:
       return;
+    case kGeneratorPrototypeNext:
+      // V8 runs an ES module so, and module_uses.cc has noted that.
+      if (i::IsJSGeneratorObject(*receiver) && i::IsModule(i::Cast<i::JSGeneratorObject>(*receiver)->function()->shared()->kind()))
+        return;
+      return footprint.use_whole(receiver);
     case kArrayPrototypePush: case kArrayPrototypeUnshift: case kArrayPrototypeSplice:
       return footprint.use_whole(receiver);
     case kArrayIncludes: case kArrayIndexOf:

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "runtime/engine/evaluation/frames.h"
+
 namespace evpack::proof {
 namespace {
 
@@ -263,7 +265,7 @@ void Footprint::use_list(const Place& list) {
 }
 
 void Footprint::use_all_of(i::Handle<i::JSObject> object) {
-  if (!is_transparent(object)) return refuse("the state of an earlier module's object");
+  if (!is_transparent(object)) return refuse({Need::Kind::kOther, "an earlier module's " + text_of(*i::JSReceiver::GetConstructorName(engine(), object))});
   use_list(place_of(kKeys, object));
   if (has_contents(object)) use_list(place_of(kContents, object));
 }
@@ -323,7 +325,7 @@ void Footprint::remove(Kind kind, Any holder, Any key) {
   holder = behind_global_proxy(holder);
   if (!is_shared(holder) || has_interceptor(holder)) return;
   kind == kEntry ? use_entry(holder, key) : use_own_property(holder, key);
-  if (role_of(holder) == Role::kCache || i::IsJSWeakCollection(*holder)) return;
+  if (role_of(holder) == Role::kCache || role_of(holder) == Role::kUnordered || i::IsJSWeakCollection(*holder)) return;
   const Fact* fact = kind == kProperty && is_receiver(key) ? nullptr : find(place_of(kind, holder, key));
   if (fact == nullptr || !fact->before.is_absent()) refuse("the removal of a key from an earlier module's object");
 }

@@ -38,6 +38,8 @@ class Footprint {
   void mark_cache(Any object) { roles_[identity_of(object)] = Role::kCache; }
   // The launch fills this array. Only searches in it can be checked.
   void mark_unfilled(Any array) { roles_[identity_of(array)] = Role::kUnfilled; }
+  // Nothing depends on the order of its keys.
+  void mark_unordered(Any collection) { roles_[identity_of(collection)] = Role::kUnordered; }
   // Its keys that builtins look up of their own accord are checked for every footprint.
   void mark_intrinsic(Any object) { roles_[identity_of(object)] = Role::kIntrinsic; }
 
@@ -66,7 +68,7 @@ class Footprint {
   KeptFacts finish() &&;
 
  private:
-  enum class Role : uint8_t { kOrdinary, kCache, kUnfilled, kIntrinsic };
+  enum class Role : uint8_t { kOrdinary, kCache, kUnfilled, kUnordered, kIntrinsic };
   using Depths = absl::flat_hash_map<uint64_t, int>;
   using Identity = std::tuple<Kind, uint64_t, uint64_t>;
 

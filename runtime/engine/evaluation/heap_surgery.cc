@@ -92,22 +92,25 @@ bool save_for_resumption() {
   return true;
 }
 
+void forget_past_calls() {
+  const i::HandleScope handles(engine());
+  for (const auto object : all_in_heap<i::JSFunction, i::CallSiteInfo>()) {
+    if (i::IsJSFunction(*object))
+      forget_code(i::Cast<i::JSFunction>(*object));
+    else
+      settle_position(i::Cast<i::CallSiteInfo>(object));
+  }
+  std::ranges::for_each(unread_stacks(), settle_positions);
+}
+
 void discard_bytecode() {
+  forget_past_calls();
   const i::HandleScope handles(engine());
   std::set<std::pair<int, int>> suspended;
-  std::vector<i::Handle<i::CallSiteInfo>> sites;
-  {
-    i::HeapObjectIterator objects(engine()->heap());
-    for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
-      if (i::IsJSFunction(object)) forget_code(i::Cast<i::JSFunction>(object));
-      if (i::IsCallSiteInfo(object)) sites.push_back(i::handle(i::Cast<i::CallSiteInfo>(object), engine()));
-      if (!i::IsJSGeneratorObject(object) || !i::Cast<i::JSGeneratorObject>(object)->is_suspended()) continue;
-      const auto function = i::Cast<i::JSGeneratorObject>(object)->function()->shared();
-      suspended.emplace(i::Cast<i::Script>(function->script())->id(), number_of(function));
-    }
+  for (const auto generator : all_in_heap<i::JSGeneratorObject>()) {
+    const auto function = generator->function()->shared();
+    if (generator->is_suspended()) suspended.emplace(i::Cast<i::Script>(function->script())->id(), number_of(function));
   }
-  std::ranges::for_each(sites, settle_position);
-  std::ranges::for_each(unread_stacks(), settle_positions);
   for (const auto script : scripts()) {
     if (script->origin_options().IsOpaque()) continue;  // It has no source to compile again.
     for (const auto function : functions_of(*script)) {

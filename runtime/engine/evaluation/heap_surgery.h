@@ -13,6 +13,8 @@ bool save_for_resumption();
 
 // Drops the bytecode of every function that is not suspended. Most of it only ran to load its module.
 void discard_bytecode();
+// The part of that which leaves the bytecode.
+void forget_past_calls();
 
 void compile_functions(const FunctionSet& functions);
 void compile_everything();

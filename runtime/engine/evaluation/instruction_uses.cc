@@ -215,6 +215,8 @@ class Uses {
         return footprint_.use_property(value(1), names().prototype_string());
       case Runtime::kInlineAsyncFunctionEnter:
       case Runtime::kInlineCreateIterResultObject:
+      case Runtime::kInlineGeneratorClose:
+      case Runtime::kInlineGeneratorGetResumeMode:
       case Runtime::kInternalSetPrototype:
         return;
       case Runtime::kDeclareEvalVar:

@@ -54,25 +54,29 @@ class SubtreeRecorder::Recorder {
 
   int record(const Roles& roles, const std::function<void()>& load) {
     const i::HandleScope handles(engine());
-    const UnknownPlaces::Mark unknowns = tracer_.unknowns().places().mark();
+    earlier_unknowns_ = tracer_.unknowns().places().mark();
     has_failed_ = false;
     failed_modules_.clear();
     natives_.clear();
     run(roles, load);
-    KeptFacts facts = std::move(*footprint_).finish();
+    subtrees_.push_back(std::move(*footprint_).finish());
     footprint_.reset();
 
     if (!std::ranges::all_of(subtrees_[kFactsOfIntrinsics].list, facts::holds))
       sandbox->needs_launch("a change to what builtins rely on");
     if (!has_failed_) refuse_living_natives();
-    if (!has_failed_) {
-      subtrees_.push_back(std::move(facts));
-      return static_cast<int>(subtrees_.size()) - 1;
-    }
-    facts.undo_changes();
-    tracer_.unknowns().places().forget_since(unknowns);
-    drop_microtasks();
+    if (!has_failed_) return static_cast<int>(subtrees_.size()) - 1;
+    undo_last();
     return 0;
+  }
+
+  void make_permanent() { subtrees_.pop_back(); }
+
+  void undo_last() {
+    subtrees_.back().undo_changes();
+    subtrees_.pop_back();
+    tracer_.unknowns().places().forget_since(earlier_unknowns_);
+    drop_microtasks();
   }
 
   void finish() {
@@ -100,6 +104,7 @@ class SubtreeRecorder::Recorder {
     Footprint& footprint = footprint_.emplace();
     for (const auto cache : roles.caches) footprint.mark_cache(v8::Utils::OpenHandle(*cache));
     for (const auto array : roles.unfilled_arrays) footprint.mark_unfilled(v8::Utils::OpenHandle(*array));
+    for (const auto table : roles.unordered) footprint.mark_unordered(v8::Utils::OpenHandle(*table));
     for (const Any intrinsic : intrinsics()) footprint.mark_intrinsic(intrinsic);
     tracer_.set_observer([this](Step& step) { step.terminates = !before(step); });
     is_running_ = true;
@@ -121,6 +126,12 @@ class SubtreeRecorder::Recorder {
     return entry->second;
   }
 
+  bool is_caller_recorded() {
+    i::JavaScriptStackFrameIterator stack(engine());
+    while (!stack.done() && !stack.frame()->is_interpreted()) stack.Advance();
+    return !stack.done() && is_recorded(stack.frame()->function()->shared());
+  }
+
   bool may_go_on() {
     if (engine()->default_microtask_queue()->size() > 0) sandbox->needs_launch("a promise job");
     if (std::exchange(may_have_made_native_, false)) note_natives();
@@ -140,9 +151,7 @@ class SubtreeRecorder::Recorder {
 
   bool before(const BuiltinCall& call) {
     if (!is_running_) return true;
-    i::JavaScriptStackFrameIterator stack(engine());
-    while (!stack.done() && !stack.frame()->is_interpreted()) stack.Advance();
-    if (has_failed_ || stack.done() || !is_recorded(stack.frame()->function()->shared())) return may_go_on();
+    if (has_failed_ || !(call.function->IsApiFunction() || is_caller_recorded())) return may_go_on();
     if (reads_results(call)) result_reader_ = std::max(result_reader_, call.frame);
     if (is_outermost_site(call.receiver())) sandbox->needs_launch("the stack of the modules that load it");
     note_uses(call, *footprint_);
@@ -171,6 +180,7 @@ class SubtreeRecorder::Recorder {
   std::optional<BuiltinCalls> calls_{std::in_place, [this](const BuiltinCall& call) { return before(call); }};
   std::optional<Footprint> footprint_;
   std::vector<KeptFacts> subtrees_;
+  UnknownPlaces::Mark earlier_unknowns_{};
   v8::Global<v8::Data> last_match_;
   absl::flat_hash_map<int, bool> recorded_scripts_;
   absl::flat_hash_map<const NativeObject*, std::vector<std::string>> natives_;  // With the modules that made each.
@@ -186,6 +196,8 @@ int SubtreeRecorder::record(const Roles& roles, const std::function<void()>& loa
   return recorder_->record(roles, load);
 }
 
+void SubtreeRecorder::make_permanent() { recorder_->make_permanent(); }
+void SubtreeRecorder::undo_last() { recorder_->undo_last(); }
 void SubtreeRecorder::fail() { recorder_->has_failed_ = true; }
 const std::vector<std::string>& SubtreeRecorder::failed_modules() const { return recorder_->failed_modules_; }
 void SubtreeRecorder::finish() { recorder_->finish(); }

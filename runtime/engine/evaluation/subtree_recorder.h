@@ -19,6 +19,7 @@ class SubtreeRecorder {
   struct Roles {
     std::vector<v8::Local<v8::Value>> caches;
     std::vector<v8::Local<v8::Value>> unfilled_arrays;
+    std::vector<v8::Local<v8::Value>> unordered;
   };
 
   explicit SubtreeRecorder(Tracer& tracer);
@@ -28,6 +29,10 @@ class SubtreeRecorder {
 
   // Returns the subtree's number, or 0 if it has failed. What `load` does in the stdlib's internal/snapshot is left out.
   int record(const Roles& roles, const std::function<void()>& load);
+
+  // For the last one, which is to be neither undone nor adopted. None may be before it.
+  void make_permanent();
+  void undo_last();
 
   // Ends the current one at its next step.
   void fail();

@@ -11,15 +11,9 @@
 namespace evpack::proof {
 namespace {
 
-// Empty for a parameter of a sloppy function, which `arguments` can read without naming it.
-std::string name_in(i::Tagged<i::Context> scope, int index) {
-  const i::DirectHandle<i::ScopeInfo> names(scope->scope_info(), engine());
-  for (const auto* local : i::ScopeInfo::IterateLocalNames(names)) {
-    if (names->ContextHeaderLength() + local->index() != index) continue;
-    const bool is_aliased = names->ContextLocalIsParameter(local->index()) && i::is_sloppy(names->language_mode());
-    return is_aliased ? "" : text_of(local->name());
-  }
-  return {};
+// `arguments` can read a parameter of a sloppy function without naming it.
+bool is_aliased(i::Tagged<i::ScopeInfo> scope, int slot) {
+  return i::is_sloppy(scope->language_mode()) && scope->ContextLocalIsParameter(slot - scope->ContextHeaderLength());
 }
 
 bool is_ordinary(i::Tagged<i::Object> value) {
@@ -49,9 +43,9 @@ bool UnknownPlaces::is_unknown(i::Tagged<i::Object> value) const {
 }
 
 bool UnknownPlaces::add_variable(i::Tagged<i::Context> scope, int index) {
-  const std::string name = name_in(scope, index);
+  const std::string name = facts::name_of_variable(scope, index);
   // Other scripts read a script's variables as globals.
-  if (name.empty() || scope->scope_info()->is_script_scope()) return false;
+  if (name.empty() || is_aliased(scope->scope_info(), index) || scope->scope_info()->is_script_scope()) return false;
   const auto is_same = [&](const Variable& known) {
     return known.index == index && *open<i::Context>(known.scope) == scope;
   };

@@ -3,10 +3,10 @@
 // packer/snapshot/out_of_order.cc. A subtree is a CommonJS module with all that it loads, the linking of what import()
 // asks for, or a stretch of the evaluation of ES modules. Where one fails, its parts are tried.
 
-const { caches, keepEffectsIn } = require('internal/launch');
+const { caches, keepEffectsIn, makeLazy } = require('internal/launch');
 const { linkedModules, loadFile, Module } = require('internal/modules/cjs/loader');
 const json = require('internal/modules/json');
-const { features } = require('internal/modules/shared');
+const { features, loadBuiltin } = require('internal/modules/shared');
 const { adopter, evaluateInTurn, subtrees } = require('internal/snapshot/adopt');
 const { placeholders } = require('internal/snapshot/arguments');
 const { linkedEntry } = require('internal/snapshot/prepare');
@@ -23,11 +23,12 @@ const { separableModules } = require('internal/snapshot/steps');
  * @typedef {object} Plan
  * @property {string} name
  * @property {() => unknown} load  False if it has failed. If it returns a function, nothing that is kept may hold that.
- * @property {object[]} [caches]
+ * @property {import('internal/modules/types').CommonJs} [parent]  The nearest ancestor that the build has made.
  * @property {(subtree: Subtree) => string[]} keep  Returns the ES modules that it has evaluated.
  * @property {() => void} discard
  */
 
+const { isLazy } = binding('core');
 const sandbox = binding('sandbox');
 
 const esm = () => require('internal/modules/esm/loader');
@@ -41,6 +42,10 @@ const REFUSING = new Proxy({}, { get: () => sandbox.refuse('the module that load
 /** @type {Note[]} */
 let notes = [];
 let nextNote = 0;
+/** The stdlib's lazy values that the rehearsal may have made. @type {Array<{ holder: object, name: string }>} */
+let lazies = [];
+/** The CommonJS modules that hold the stop. @type {Array<[string, Parent]>} */
+let parked = [];
 /** Who loaded each CommonJS module, in the rehearsal. @type {Map<string, string | undefined>} */
 const parents = new Map();
 /** What has to run at launch. @type {Set<string | AnyRecord>} */
@@ -58,9 +63,8 @@ let current;
 
 /** @type {(allNotes: string[]) => boolean} False if nothing loads after the stop. */
 function begin(allNotes) {
-  notes = [...new Set(allNotes)]
-    .map((note) => JSON.parse(note))
-    .filter(([kind]) => ['load', 'link', 'evaluate'].includes(kind));
+  const parsed = [...new Set(allNotes)].map((note) => JSON.parse(note));
+  notes = parsed.filter(([kind]) => ['load', 'link', 'evaluate'].includes(kind));
   if (notes.length === 0) return false;
   for (const [kind, filename, parent] of notes) {
     if (kind === 'load' && !parents.has(filename)) parents.set(filename, parent ?? undefined);
@@ -70,6 +74,14 @@ function begin(allNotes) {
   finished = new Set(steps.filter(isEvaluated));
   const stopped = steps.find((step) => !finished.has(step));
   if (stopped !== undefined) left.add(stopped);
+  parked = Object.entries(Module._cache).filter(([, module]) => module?.loaded === false);
+  // What the first use of the stdlib sets up is set up now, or subtrees would disagree with the launch on who was first.
+  const builtins = [...require.loader.loadedIds()].filter((id) => binding('resolver').isBuiltin(id));
+  for (const id of ['fs', 'diagnostics_channel']) if (builtins.includes(id)) loadBuiltin(id);
+  const holders = [globalThis, ...builtins.map((id) => require(id))];
+  lazies = parsed.flatMap(([kind, name]) =>
+    kind === 'lazy' ? holders.filter((holder) => isLazy(holder, name)).map((holder) => ({ holder, name })) : [],
+  );
   features.adopter = adopter;
   parsedJson = new Map(json.ready);
   json.ready.clear();
@@ -108,14 +120,13 @@ function requireFrom(filename, ancestors) {
 function planLoad(filename) {
   if (Module._cache[filename] !== undefined || left.has(filename)) return undefined;
   const ancestors = ancestorsOf(filename);
-  const [parent] = ancestors;
   // An import has taken its entry out by the time that it loads the module.
-  const isImported = parent === undefined && linkedModules.delete(filename);
+  const isImported = ancestors.length === 0 && linkedModules.delete(filename);
   const restore = () => isImported && linkedModules.set(filename, undefined);
   return {
     name: filename,
     load: () => requireFrom(filename, ancestors),
-    caches: typeof parent === 'object' ? [parent.children] : [],
+    parent: ancestors.find((ancestor) => typeof ancestor === 'object'),
     keep(subtree) {
       restore();
       const first = Module._cache[filename];
@@ -220,31 +231,55 @@ function noteLoad(filename) {
   sandbox.refuse('a module that runs at launch');
 }
 
-/** @type {() => { name: string, load(): unknown, caches: object[], unfilledArrays: object[] } | undefined} */
-function planNext() {
+/** @type {() => Plan | undefined} */
+function nextPlan() {
+  const lazy = lazies.pop();
+  if (lazy !== undefined) {
+    return { name: '', load: () => void makeLazy(lazy.holder, lazy.name), keep: () => [], discard() {} };
+  }
   while (nextNote < notes.length) {
     const note = notes[nextNote++];
     const plan =
       note[0] === 'load' ? planLoad(note[1]) : note[0] === 'link' ? planLink(note[1]) : planEvaluation(note[1], note[2]);
-    if (plan === undefined) continue;
-    current = { plan, modules: [], effects: bareList(), firstUnknown: unknowns.length, isBlocked: false };
-    keepEffectsIn(current.effects);
-    subtrees.onLoad = noteLoad;
-    const unfilledArrays = placeholders.map(({ array }) => array);
-    return { name: plan.name, load: plan.load, caches: [...caches, ...(plan.caches ?? [])], unfilledArrays };
+    if (plan !== undefined) return plan;
   }
   return undefined;
+}
+
+/** @type {(module: Parent, of: Parent) => boolean} */
+const isAncestor = (module, of) => Boolean(of) && (of === module || isAncestor(module, of?.parent));
+
+/** @type {() => { name: string, load(): unknown, caches: object[], unfilledArrays: object[], unordered: object[] } | undefined} */
+function planNext() {
+  const plan = nextPlan();
+  if (plan === undefined) return undefined;
+  current = { plan, modules: [], effects: bareList(), firstUnknown: unknowns.length, isBlocked: false };
+  keepEffectsIn(current.effects);
+  subtrees.onLoad = noteLoad;
+  // By then they will have finished, unless they are what asks for the subtree.
+  for (const [filename, module] of parked) if (!isAncestor(module, plan.parent)) Module._cache[filename] = undefined;
+  return {
+    name: plan.name,
+    load: plan.load,
+    caches: plan.parent === undefined ? caches : [...caches, plan.parent.children],
+    unfilledArrays: placeholders.map(({ array }) => array),
+    unordered: [linkedModules],
+  };
 }
 
 /** Returns the unknowns that the subtree has made. */
 function endCurrent() {
   keepEffectsIn(undefined);
   subtrees.onLoad = undefined;
+  for (const [filename, module] of parked) Module._cache[filename] = module;
   const own = bareList();
   for (let i = current.firstUnknown; i < unknowns.length; i++) own[own.length] = unknowns[i];
   unknowns.length = current.firstUnknown;
   return /** @type {typeof unknowns} */ (own);
 }
+
+/** False if making the value did more than that. */
+const endLazy = () => endCurrent().length === 0 && current.effects.length === 0;
 
 /** @type {(number: number, guards: string) => void} */
 function keep(number, guards) {
@@ -275,4 +310,4 @@ function finish(misled) {
   return modules.length;
 }
 
-module.exports = { begin, discard, finish, keep, planNext };
+module.exports = { begin, discard, endLazy, finish, keep, planNext };
