@@ -47,6 +47,8 @@ class Attempt final : public GuardedReads {
     recorder_.fail();
   }
 
+  void set_recording(bool is_on) override { recorder_.set_recording(is_on); }
+
   void work_done() override {
     renew_watchdog();
     if (--work_left_ < 0) needs_launch("more work than a build may do");

@@ -63,6 +63,7 @@ void enter_module(const std::string& filename) { sandbox->enter_module(filename)
 bool is_called_at_once() { return sandbox->is_called_at_once(); }
 void leave_module() { sandbox->leave_module(); }
 void step(int position, v8::Local<v8::Value> body, bool must_not_end) { sandbox->step(position, body, must_not_end); }
+void set_recording(bool is_on) { sandbox->set_recording(is_on); }
 void note(const std::string& text) { sandbox->note(text); }
 void note_child(const std::vector<std::string>& words, const std::vector<std::string>& environment) {
   sandbox->note_child(words, environment);
@@ -72,7 +73,7 @@ uint32_t refusal_count() { return sandbox->refusal_count(); }
 
 EVPACK_BINDINGS(sandbox, pure<refuse>("refuse"), pure<assume_no_argument>("assumeNoArgument"),
                 pure<enter_module>("enterModule"), pure<leave_module>("leaveModule"), pure<step>("step"),
-                pure<is_called_at_once>("isCalledAtOnce"), pure<note>("note"), pure<note_child>("noteChild"),
+                pure<is_called_at_once>("isCalledAtOnce"), pure<set_recording>("setRecording"), pure<note>("note"), pure<note_child>("noteChild"),
                 pure<note_failure>("noteFailure"), pure<refusal_count>("refusalCount"));
 
 }  // namespace

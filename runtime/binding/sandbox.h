@@ -75,6 +75,9 @@ class Sandbox {
   virtual void leave_module() {}
   virtual void step(int /*position*/, v8::Local<v8::Value> /*body*/, bool /*must_not_end*/) {}
 
+  // From internal/snapshot/out_of_order.
+  virtual void set_recording(bool /*is_on*/) {}
+
   // From internal/snapshot/rehearse: something that the launch will want ready.
   virtual void note(std::string_view /*text*/) {}
   virtual void note_lazy(std::string_view /*name*/) {}

@@ -157,10 +157,10 @@ void write_field(i::Tagged<i::HeapObject> object, int offset, i::Tagged<i::Objec
   i::WriteBarrier::ForValue(object, i::MaybeObjectSlot(field), value, i::UPDATE_WRITE_BARRIER);
 }
 
-State read_module(i::Tagged<i::Module> module) {
+State read_module(i::Tagged<i::Module> module, int last_status) {
   static_assert(i::Module::kErrored < State::kAbsent);
   i::Tagged<i::SourceTextModule> source;
-  return {i::TryCast(module, &source) ? hold(source->code()) : present().value, module->status()};
+  return {i::TryCast(module, &source) ? hold(source->code()) : present().value, std::min(module->status(), last_status)};
 }
 
 bool are_same_values(i::Tagged<i::Object> one, i::Tagged<i::Object> other) {
@@ -208,10 +208,10 @@ State read(const Place& place) {
     case kMember:
       return read_member(place);
     case kModule:
-      return read_module(i::Cast<i::Module>(*place.holder));
+      return read_module(i::Cast<i::Module>(*place.holder), i::Smi::ToInt(*place.key));
     case kKeys:
       return {i::KeyAccumulator::GetKeys(engine(), i::Cast<i::JSObject>(place.holder), i::KeyCollectionMode::kOwnOnly,
-                                         i::ALL_PROPERTIES)
+                                         static_cast<i::PropertyFilter>(i::Smi::ToInt(*place.key)))
                   .ToHandleChecked()};
     case kContents:
       return read_contents(place);

@@ -23,8 +23,8 @@ struct Place {
     kField,      // Of one of V8's records of an ES module. The key is an offset.
     // The rest are only read. A change to them shows in those above.
     kMember,    // Whether an array has this text.
-    kModule,    // The code and the status of an ES module.
-    kKeys,      // Of the own properties, in order.
+    kModule,    // The code and the status of an ES module. The key is the last status that is told apart.
+    kKeys,      // Of the own properties, in order. The key is V8's filter for them.
     kContents,  // A collection's keys in order, a pattern's source and flags, or a proxy's two parts.
   };
 

@@ -166,6 +166,7 @@ Value evaluate(Module module, Value sandbox, std::optional<uint32_t> timeout, bo
 }
 
 v8::Module::Status status(Module module) { return module->GetStatus(); }
+bool is_unlinked(Module module) { return status(module) == v8::Module::kUninstantiated; }
 Value namespace_of(Module module) { return module->GetModuleNamespace(); }
 Value error_of(Module module) { return module->GetException(); }
 Value is_graph_async(Module module) { return to_js(module->IsGraphAsync()); }
@@ -197,7 +198,7 @@ EVPACK_REFERENCE(synthetic_module, evaluate_synthetic);
 EVPACK_BINDINGS(esm, pure<create_slot_class>("createSlotClass"), pure<compile>("compile"),
                 pure<create_synthetic>("createSynthetic"), pure<set_export>("setExport"), pure<requests>("requests"),
                 pure<imported_names>("importedNames"), pure<instantiate>("instantiate"), pure<evaluate>("evaluate"),
-                pure<status>("status"), pure<namespace_of>("namespace"), pure<error_of>("error"),
+                pure<status>("status"), pure<is_unlinked>("isUnlinked"), pure<namespace_of>("namespace"), pure<error_of>("error"),
                 pure<is_graph_async>("isGraphAsync"), pure<has_top_level_await>("hasTopLevelAwait"),
                 pure<stalled_awaits>("stalledAwaits"), effect<create_cached_data>("createCachedData"));
 

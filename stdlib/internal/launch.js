@@ -106,22 +106,27 @@ function defineLazyFrom(target, id, names, enumerable = true) {
 /** @type {(holder: object, name: string) => unknown} Calls no getter. */
 const makeLazy = (holder, name) => Reflect.getOwnPropertyDescriptor(holder, name);
 
-/** Set while the build evaluates an app. @type {Array<() => void> | undefined} */
-let replayed;
+/**
+ * Set while the build evaluates an app.
+ * @type {{ keepEffect?: (effect: () => void) => void, runAgainLater?: (work: () => void) => void }}
+ */
+const build = cache({ keepEffect: undefined, runAgainLater: undefined });
 
 /** @param {() => void} effect  One that cannot fail, and that only reads of launch state can tell has happened. */
 function replayable(effect) {
-  if (replayed === undefined) effect();
-  else replayed[replayed.length] = effect;
+  if (build.keepEffect === undefined) effect();
+  else build.keepEffect(effect);
 }
 
-/** @param {Array<() => void> | undefined} list */
-function keepEffectsIn(list) {
-  replayed = list;
+/** @param {() => void} work  It notes the state of other objects for later, and nothing of the linking depends on it. */
+function repeatableInLinking(work) {
+  if (build.runAgainLater === undefined) work();
+  else build.runAgainLater(work);
 }
 
 module.exports = {
-  keepEffectsIn,
+  build,
+  repeatableInLinking,
   replayable,
   beforeSnapshot,
   cache,

@@ -39,8 +39,10 @@ void note_binding(const BuiltinCall& call, Footprint& footprint) {
   const auto is_its_start = [&](std::string_view start) { return name.starts_with(start); };
   if (name == "util.stackFrames" || (!name.empty() && std::ranges::none_of(kPlainBindings, is_its_start)))
     return footprint.refuse({Need::Kind::kEffect, name});
+  // Those that V8 itself makes so are WebAssembly's.
+  if (name.empty() && call.function->Name()->length() > 0) return footprint.refuse("WebAssembly");
   // The receiver of a binding is only its module.
-  for (const Any input : call.inputs | std::views::drop(name.empty() ? 0 : 1)) footprint.use_whole(input);
+  for (const Any input : call.inputs | std::views::drop(1)) footprint.use_whole(input);
 }
 
 void refuse_if_shared(Any object, Footprint& footprint) {
@@ -100,6 +102,8 @@ void note_uses(const BuiltinCall& call, Footprint& footprint) {
       return footprint.use_own_property(first, second);
     case kObjectPrototypeHasOwnProperty: case kObjectPrototypePropertyIsEnumerable:
       return footprint.use_own_property(receiver, first);
+    case kObjectKeys:
+      return footprint.use_enumerable_keys(first);
     case kReflectGet: case kReflectHas:
       return footprint.use_property(first, second);
     case kReflectDeleteProperty:

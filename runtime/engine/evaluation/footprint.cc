@@ -91,7 +91,7 @@ std::vector<Any> objects_in(i::Handle<i::JSObject> object) {
   if (i::IsJSArray(*object) && object->HasFastElements()) {
     if (object->HasObjectElements()) values = items_of({hold(object->elements())});
   } else if (!i::IsJSTypedArray(*object)) {
-    for (const Any key : items_of(facts::read({kKeys, object})))
+    for (const Any key : items_of(facts::read(place_of(kKeys, object))))
       values.push_back(facts::read({kProperty, object, key}).value);
   }
   if (i::IsJSMap(*object) || i::IsJSSet(*object)) {
@@ -255,7 +255,10 @@ void Footprint::use_list(const Place& list) {
   if (find(list) != nullptr) return;
   std::vector<Any> items = items_of(facts::read(list));
   if (list.kind == kKeys || !i::IsJSRegExp(*list.holder)) {
-    for (const Any key : items) list.kind == kKeys ? use(kProperty, list.holder, key) : use_entry(list.holder, key);
+    for (const Any key : items) {
+      if (list.kind == kContents) use_entry(list.holder, key);
+      if (list.kind == kKeys && *list.key == i::Smi::zero()) use(kProperty, list.holder, key);
+    }
     std::erase_if(items, [&](Any key) {
       const Fact* item = find(place_of(item_kind_of(list), list.holder, key));
       return item != nullptr && item->before.is_absent();
@@ -264,7 +267,15 @@ void Footprint::use_list(const Place& list) {
   add(list, {facts::list_of(items)});
 }
 
+void Footprint::use_enumerable_keys(Any object) {
+  const bool is_plain = is_receiver(object) && i::Cast<i::JSReceiver>(*object)->map()->instance_type() == i::JS_OBJECT_TYPE;
+  if (!is_plain) return use_whole(object);
+  if (is_shared(object)) use_list(place_of(kKeys, object, hold(i::Smi::FromInt(i::ENUMERABLE_STRINGS))));
+}
+
 void Footprint::use_all_of(i::Handle<i::JSObject> object) {
+  // A buffer for passing bytes to a binding.
+  if ((i::IsJSArrayBufferView(*object) || i::IsJSArrayBuffer(*object)) && role_of(object) == Role::kCache) return;
   if (!is_transparent(object)) return refuse({Need::Kind::kOther, "an earlier module's " + text_of(*i::JSReceiver::GetConstructorName(engine(), object))});
   use_list(place_of(kKeys, object));
   if (has_contents(object)) use_list(place_of(kContents, object));

@@ -51,6 +51,7 @@ class Footprint {
   void use_own_property(Any object, Any key);
   // Along the prototypes, up to the one that has it.
   void use_property(Any receiver, Any key);
+  void use_enumerable_keys(Any object);
   void use_prototypes(Any object);
   void use_entry(Any collection, Any key);
   void use_export(i::Handle<i::Module> module, Any name);

@@ -17,6 +17,10 @@ Module module_of(Any record) {
   return i::Cast<i::Module>(v8::Utils::OpenHandle(*slot));
 }
 
+void use_status(Module module, Footprint& footprint, int last_told_apart = i::Module::kErrored) {
+  footprint.use(Kind::kModule, module, hold(i::Smi::FromInt(last_told_apart)));
+}
+
 void use_fields(Any object, int start, int end, Footprint& footprint) {
   for (int offset = start; offset < end; offset += i::kTaggedSize)
     footprint.use(Kind::kField, object, hold(i::Smi::FromInt(offset)));
@@ -65,7 +69,7 @@ void note_evaluation(Module root, Footprint& footprint) {
     const Module module = pending.back();
     pending.pop_back();
     if (!seen.insert(footprint.identity_of(module)).second) continue;
-    footprint.use(Kind::kModule, module);
+    use_status(module, footprint);
     if (module->status() == i::Module::kEvaluatingAsync) return footprint.refuse("an `await` at the top level");
     if (module->status() != i::Module::kLinked) continue;
     note_fields(module, footprint);
@@ -81,7 +85,11 @@ void note_evaluation(Module root, Footprint& footprint) {
 
 }  // namespace
 
-void note_fields(Module module, Footprint& footprint) { use_fields(module, i::kTaggedSize, module->Size(), footprint); }
+void note_fields(Module module, Footprint& footprint) {
+  use_status(module, footprint);
+  use_status(module, footprint, i::Module::kLinked);
+  use_fields(module, i::kTaggedSize, module->Size(), footprint);
+}
 
 void note_module_uses(std::string_view name, const BuiltinCall& call, Footprint& footprint) {
   if (name == "compile" || name == "createSynthetic") {
@@ -91,8 +99,8 @@ void note_module_uses(std::string_view name, const BuiltinCall& call, Footprint&
   if (name == "createSlotClass" || name == "createCachedData") return footprint.refuse("an ES module");
   const Module module = module_of(call.argument(0));
   if (name == "evaluate") return note_evaluation(module, footprint);
-  footprint.use(Kind::kModule, module);
-  // The loader asks for the status of each module that it is about to link.
+  use_status(module, footprint, name == "status" || name == "error" ? i::Module::kErrored : i::Module::kLinked);
+  // The loader asks about each module before it links it.
   if (module->status() == i::Module::kUnlinked && footprint.is_shared(module)) prepare_for_linking(module, footprint);
   if (name == "setExport") footprint.use_export(module, call.argument(1));
 }

@@ -56,6 +56,7 @@ class SubtreeRecorder::Recorder {
     const i::HandleScope handles(engine());
     earlier_unknowns_ = tracer_.unknowns().places().mark();
     has_failed_ = false;
+    is_recording_ = true;
     failed_modules_.clear();
     natives_.clear();
     run(roles, load);
@@ -97,6 +98,7 @@ class SubtreeRecorder::Recorder {
   }
 
   bool has_failed_ = false;
+  bool is_recording_ = true;
   std::vector<std::string> failed_modules_;
 
  private:
@@ -142,7 +144,7 @@ class SubtreeRecorder::Recorder {
   bool before(const Step& step) {
     const Instruction& instruction = step.instruction;
     if (instruction.frame().address() >= result_reader_) result_reader_ = 0;
-    if (has_failed_ || !is_recorded(instruction.function())) return may_go_on();
+    if (has_failed_ || !is_recording_ || !is_recorded(instruction.function())) return may_go_on();
     if (instruction.bytecode() == Bytecode::kReturn && result_reader_ != 0)
       footprint_->use_whole(step.accumulator, Footprint::kAnyDepth);
     note_uses(instruction, step.accumulator, *footprint_);
@@ -151,7 +153,7 @@ class SubtreeRecorder::Recorder {
 
   bool before(const BuiltinCall& call) {
     if (!is_running_) return true;
-    if (has_failed_ || !(call.function->IsApiFunction() || is_caller_recorded())) return may_go_on();
+    if (has_failed_ || !is_recording_ || !(call.function->IsApiFunction() || is_caller_recorded())) return may_go_on();
     if (reads_results(call)) result_reader_ = std::max(result_reader_, call.frame);
     if (is_outermost_site(call.receiver())) sandbox->needs_launch("the stack of the modules that load it");
     note_uses(call, *footprint_);
@@ -198,6 +200,7 @@ int SubtreeRecorder::record(const Roles& roles, const std::function<void()>& loa
 
 void SubtreeRecorder::make_permanent() { recorder_->make_permanent(); }
 void SubtreeRecorder::undo_last() { recorder_->undo_last(); }
+void SubtreeRecorder::set_recording(bool is_on) { recorder_->is_recording_ = is_on; }
 void SubtreeRecorder::fail() { recorder_->has_failed_ = true; }
 const std::vector<std::string>& SubtreeRecorder::failed_modules() const { return recorder_->failed_modules_; }
 void SubtreeRecorder::finish() { recorder_->finish(); }

@@ -34,6 +34,8 @@ class SubtreeRecorder {
   void make_permanent();
   void undo_last();
 
+  // For work of the stdlib's that changes only new objects.
+  void set_recording(bool is_on);
   // Ends the current one at its next step.
   void fail();
   // The modules that were running when the last one failed.

@@ -8,7 +8,7 @@ const { validateNumber } = require('internal/validators');
 /** @typedef {(this: Uint8Array, value: number & bigint, offset: number, size: number) => number} Writer Each takes one of the two. */
 
 // Floats and 64-bit integers pass through this, in the machine's little-endian order.
-const scratch = new DataView(new ArrayBuffer(8));
+const scratch = require('internal/launch').cache(new DataView(new ArrayBuffer(8)));
 
 /** @type {(value: unknown, name: string, min: number, max: number) => never} */
 function throwOutOfBounds(value, name, min, max) {

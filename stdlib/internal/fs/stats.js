@@ -3,7 +3,7 @@
 const { defineLazy, setHook } = require('internal/launch');
 
 /** Filled by Stats::to_js() in runtime/fs/metadata.cc: ten counts, then seconds and nanoseconds of four times. */
-const fields = new Float64Array(18);
+const fields = require('internal/launch').cache(new Float64Array(18));
 setHook('statFields', fields);
 
 const TIMES = /** @type {const} */ (['atime', 'mtime', 'ctime', 'birthtime']);

@@ -8,8 +8,7 @@ function requireMainThread(name) {
   if (!binding('core').isMainThread()) throw require('internal/errors').ERR_WORKER_UNSUPPORTED_OPERATION(name);
 }
 
-/** @type {string | undefined} */
-let known;
+const known = require('internal/launch').cache({ directory: /** @type {string | undefined} */ (undefined) });
 
 /** @param {CodedError} error */
 function explainMissing(error) {
@@ -22,14 +21,14 @@ function explainMissing(error) {
 
 /** @returns {string} */
 function cwd() {
-  if (known !== undefined) return known;
+  if (known.directory !== undefined) return known.directory;
   try {
     if (!native.cwdIsStable()) return native.cwd();
-    known = native.cwd();
+    known.directory = native.cwd();
   } catch (error) {
     throw explainMissing(/** @type {CodedError} */ (error));
   }
-  return /** @type {string} */ (known);
+  return known.directory;
 }
 
 /** @param {string} directory */
@@ -38,7 +37,7 @@ function chdir(directory) {
   const validators = require('internal/validators');
   validators.validateString(directory, 'directory');
   native.chdir(directory);
-  known = undefined;
+  known.directory = undefined;
 }
 
 /** @param {number | string} [mask] */

@@ -2,7 +2,7 @@
 // Build time only: runs the app's modules one step at a time, so that the build can stop between any two.
 
 const { getAsyncContext, setAsyncContext } = require('internal/async_context');
-const { keepEffectsIn, replayable } = require('internal/launch');
+const { build, replayable } = require('internal/launch');
 const { leavePlaceholders, standInForArguments } = require('internal/snapshot/arguments');
 const { linkedEntry } = require('internal/snapshot/prepare');
 const { nextStep, resumeLater, variableChange } = require('internal/snapshot/resume');
@@ -82,7 +82,9 @@ function evaluateImports(root, filename) {
  */
 function evaluate(entry, isProbe) {
   standInForArguments(isProbe);
-  keepEffectsIn(effects);
+  build.keepEffect = (effect) => {
+    effects[effects.length] = effect;
+  };
   commonjs.compile = compileInSteps;
   if (linkedEntry() === undefined) require('module')._load(entry, null, true);
   else evaluateImports(/** @type {AnyRecord} */ (linkedEntry()), entry);
@@ -90,7 +92,7 @@ function evaluate(entry, isProbe) {
 
 function park() {
   commonjs.compile = compileWhole;
-  keepEffectsIn(undefined);
+  build.keepEffect = undefined;
   resumeLater({
     effects,
     parked: running,

@@ -3,7 +3,7 @@
 // packer/snapshot/out_of_order.cc. A subtree is a CommonJS module with all that it loads, the linking of what import()
 // asks for, or a stretch of the evaluation of ES modules. Where one fails, its parts are tried.
 
-const { caches, keepEffectsIn, makeLazy } = require('internal/launch');
+const { build, caches, forgetLaunchState, makeLazy } = require('internal/launch');
 const { linkedModules, loadFile, Module } = require('internal/modules/cjs/loader');
 const json = require('internal/modules/json');
 const { features, loadBuiltin } = require('internal/modules/shared');
@@ -24,6 +24,7 @@ const { separableModules } = require('internal/snapshot/steps');
  * @property {string} name
  * @property {() => unknown} load  False if it has failed. If it returns a function, nothing that is kept may hold that.
  * @property {import('internal/modules/types').CommonJs} [parent]  The nearest ancestor that the build has made.
+ * @property {boolean} [onlyLinks]
  * @property {(subtree: Subtree) => string[]} keep  Returns the ES modules that it has evaluated.
  * @property {() => void} discard
  */
@@ -37,6 +38,8 @@ const isEvaluated = (/** @type {AnyRecord} */ record) =>
 
 /** As deep as a stack trace usually goes. */
 const STAND_IN_FRAMES = 10;
+/** A longer one ends with its package, so that less is lost if the launch cannot adopt it. */
+const SHORTEST_STRETCH = 16;
 const REFUSING = new Proxy({}, { get: () => sandbox.refuse('the module that loads it') });
 
 /** @type {Note[]} */
@@ -148,6 +151,7 @@ function planLink(url) {
   if (isLoaded(url)) return undefined;
   return {
     name: `the imports of ${url}`,
+    onlyLinks: true,
     load: () => void link(fetchRecord({ url }, NO_ATTRIBUTES)),
     keep(subtree) {
       subtrees.linked[url] = subtree;
@@ -171,6 +175,9 @@ function canFollow(step, planned, steps) {
   for (const record of cycle) planned.add(record);
   return true;
 }
+
+/** @type {(record: AnyRecord) => string | undefined} */
+const packageOf = ({ url }) => /^.*\/node_modules\/[^/]+/.exec(url)?.[0];
 
 /** @type {(url: string) => ReturnType<typeof graphs.get>} */
 function graphAt(url) {
@@ -196,6 +203,7 @@ function planEvaluation(url, first) {
   let end = first;
   for (; end < steps.length && !native.isGraphAsync(steps[end]); end++) {
     if (isEvaluated(steps[end])) continue;
+    if (records.length >= SHORTEST_STRETCH && packageOf(steps[end]) !== packageOf(records[records.length - 1])) break;
     if (!canFollow(steps[end], planned, graph.isStep)) break;
     records.push(steps[end]);
   }
@@ -221,6 +229,19 @@ function planEvaluation(url, first) {
       nextNote = note;
     },
   };
+}
+
+/** @param {() => void} effect */
+function keepEffect(effect) {
+  current.effects[current.effects.length] = effect;
+}
+
+/** @param {() => void} work */
+function runAgainLater(work) {
+  sandbox.setRecording(false);
+  work();
+  sandbox.setRecording(true);
+  keepEffect(work);
 }
 
 /** @param {string} filename */
@@ -254,7 +275,9 @@ function planNext() {
   const plan = nextPlan();
   if (plan === undefined) return undefined;
   current = { plan, modules: [], effects: bareList(), firstUnknown: unknowns.length, isBlocked: false };
-  keepEffectsIn(current.effects);
+  forgetLaunchState();
+  build.keepEffect = keepEffect;
+  build.runAgainLater = plan.onlyLinks ? runAgainLater : undefined;
   subtrees.onLoad = noteLoad;
   // By then they will have finished, unless they are what asks for the subtree.
   for (const [filename, module] of parked) if (!isAncestor(module, plan.parent)) Module._cache[filename] = undefined;
@@ -269,7 +292,8 @@ function planNext() {
 
 /** Returns the unknowns that the subtree has made. */
 function endCurrent() {
-  keepEffectsIn(undefined);
+  build.keepEffect = undefined;
+  build.runAgainLater = undefined;
   subtrees.onLoad = undefined;
   for (const [filename, module] of parked) Module._cache[filename] = module;
   const own = bareList();

@@ -3,7 +3,7 @@
 
 const { Buffer } = require('buffer');
 const { ERR_INVALID_ARG_TYPE, ERR_INVALID_THIS, defineErrors } = require('internal/errors');
-const { perLaunch } = require('internal/launch');
+const { cache, perLaunch } = require('internal/launch');
 const { validateObject, validateString } = require('internal/validators');
 const { LATIN1, UTF16LE, UTF8 } = require('internal/buffer/encodings');
 const { isAnyArrayBuffer, isUint8Array } = require('internal/buffer/kinds');
@@ -21,7 +21,7 @@ const { ERR_ENCODING_INVALID_ENCODED_DATA, ERR_ENCODING_NOT_SUPPORTED } = define
 const ANY_OBJECT = { nullable: true, array: true, function: true };
 const NO_BYTES = new Uint8Array(0);
 /** V8 makes a typed array of up to 64 bytes quickest, so short text is encoded here and then copied. */
-const scratch = new Uint8Array(SHORT * 12);
+const scratch = cache(new Uint8Array(SHORT * 12));
 const MEDIUM_BYTES = 4096;
 const mediumScratch = perLaunch(() => new Uint8Array(MEDIUM_BYTES));
 

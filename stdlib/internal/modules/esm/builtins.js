@@ -4,6 +4,7 @@
 // An importer gets a module with only the names that it asks for. Many exports are getters that load more code or
 // read the launch's state, and a program must not pay for those that it does not use.
 
+const { repeatableInLinking } = require('internal/launch');
 const { native, Status, SyntheticRecord } = require('internal/modules/esm/record');
 const { loadBuiltin } = require('internal/modules/shared');
 
@@ -31,7 +32,7 @@ class BuiltinModule {
     this.url = url;
     this.exported = loadBuiltin(url);
     this.#makers = watchLazy(this.exported, this.#made);
-    this.sync();
+    repeatableInLinking(() => this.sync());
   }
 
   /** @type {(name: string) => unknown} As it was at the last sync, whatever a program has put in its place. */

@@ -11,7 +11,7 @@ const {
   textOf,
   typeIn,
 } = require('internal/modules/esm/defaults');
-const { ModuleRecord, native, Status } = require('internal/modules/esm/record');
+const { ModuleRecord, native } = require('internal/modules/esm/record');
 const { directoryOf, settings } = require('internal/modules/resolution');
 const { codeStoreFor, features } = require('internal/modules/shared');
 
@@ -194,7 +194,7 @@ function fetchRecord({ url, format, importAttributes }, requested, importer, req
 function link(root) {
   const pending = new Set([root]);
   for (const record of pending) {
-    if (record.status !== Status.UNLINKED) continue;
+    if (!native.isUnlinked(record)) continue;
     /** @type {import('./record').Request[] | undefined} */
     const requests =
       record instanceof SourceRecord || record.dependencies === undefined ? native.requests(record) : undefined;
@@ -207,7 +207,7 @@ function link(root) {
   }
   try {
     if (settings().compiled) require('internal/modules/esm/loose_imports').linkCompiled([...pending]);
-    if (root.status === Status.UNLINKED) native.instantiate(root);
+    if (native.isUnlinked(root)) native.instantiate(root);
   } catch (error) {
     throw failures().explainLinkError(/** @type {Error & { stack: string }} */ (error), pending);
   }
