@@ -6,6 +6,7 @@
 #include "runtime/binding/binding.h"
 #include "runtime/binding/jobs.h"
 #include "runtime/binding/registry.h"
+#include "runtime/core/snapshot.h"
 #include "runtime/core/sources.h"
 #include "runtime/core/stdlib.h"
 #include "runtime/engine/evaluation/heap_surgery.h"
@@ -57,12 +58,6 @@ bool heap_is_too_large() {
 }
 
 struct HeapBuilder::Entered {
-  explicit Entered(v8::SnapshotCreator& creator) : isolate(creator.GetIsolate()) {
-    const v8::Local<v8::Context> empty = v8::Context::New(isolate);
-    detach_module_source_template(empty);
-    creator.SetDefaultContext(empty);
-  }
-
   v8::Isolate* isolate;
   v8::HandleScope handles{isolate};
   v8::Local<v8::Context> context = v8::Context::New(isolate);
@@ -70,25 +65,26 @@ struct HeapBuilder::Entered {
   Env env{isolate, context, true};
 };
 
-HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
+HeapBuilder::HeapBuilder(Sandbox& watcher) {
   in_sandbox = true;
   const std::string repeatable[] = {
       "--predictable",          "--random-seed=1",   "--no-rehash-snapshot",         "--no-sparkplug",
-      "--no-compilation-cache", "--no-validate-asm", "--initial-old-space-size=512", "--min-semi-space-size=8"};
+      "--no-compilation-cache", "--no-validate-asm", "--initial-old-space-size=512", "--min-semi-space-size=8",
+"--no-compact", "--no-incremental-marking"};
   initialize_engine(repeatable);
 
-  // V8 keeps the table's address now and reads it at the end, when the sources have been added.
-  references_.reserve(references_.size() + stdlib_archive().entries().size() + embedded_files().entries().size() + 1);
-  references_.push_back(0);
   v8::Isolate::CreateParams parameters;
+  // An image takes its default context from the stdlib's snapshot, and so shares objects with that.
+  const bool has_base = payload().find(section::kBaseSnapshot) != nullptr;
+  if (has_base) base_snapshot().add_to(parameters);
   parameters.array_buffer_allocator_shared = std::make_shared<SmallBuffersOnly>();
-  parameters.external_references = references_.data();
   creator_ = std::make_unique<v8::SnapshotCreator>(parameters);
+  if (has_base) keep_only_default_context(creator_->GetIsolate());
   install_callbacks(creator_->GetIsolate());
   creator_->GetIsolate()->AddGCEpilogueCallback(check_heap);
   // Waiting uses no processor time, so no limit would end it.
   creator_->GetIsolate()->SetAllowAtomicsWait(false);
-  entered_ = std::make_unique<Entered>(*creator_);
+  entered_ = std::make_unique<Entered>(creator_->GetIsolate());
 
   sandbox = &watcher;
   const v8::TryCatch failure(isolate());
@@ -105,7 +101,7 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) : references_(binding_references()) {
 
 HeapBuilder::~HeapBuilder() = default;
 
-HeapBuilder::Saved HeapBuilder::save(const PatternUses& warm_patterns) {
+std::string HeapBuilder::leave(const PatternUses& warm_patterns) {
   {
     const v8::HandleScope handles(isolate());
     call_js(Env::current().hook("beforeSnapshot"));
@@ -116,27 +112,34 @@ HeapBuilder::Saved HeapBuilder::save(const PatternUses& warm_patterns) {
   make_savable();
   // The listener's address would be saved with the heap. Each launch adds it again.
   uninstall_message_listener(isolate());
-  detach_module_source_template(context());
-  creator_->AddContext(context());
   entered_.reset();
 
-  references_.pop_back();
-  const std::string sources = save_sources(references_);
+  references_ = binding_references();
+  std::string sources = save_sources(references_);
   references_.push_back(0);
-  const v8::StartupData blob = creator_->CreateBlob(v8::SnapshotCreator::FunctionCodeHandling::kKeep);
-  if (blob.data == nullptr || !blob.CanBeRehashed()) throw std::runtime_error("V8 could not save the heap");
-  sandbox = nullptr;
-  return {sources, blob};
+  set_external_references(references_.data());
+  return sources;
 }
 
-std::string HeapBuilder::finish_for_any_thread() {
-  const auto [sources, blob] = save({});
+std::string HeapBuilder::finish_for_any_thread(const PatternUses& warm_patterns) {
+  {
+    const v8::HandleScope handles(isolate());
+    const v8::Local<v8::Context> empty = v8::Context::New(isolate());
+    for (const auto saved : {empty, context()}) detach_module_source_template(saved);
+    creator_->SetDefaultContext(empty);
+    creator_->AddContext(context());
+  }
+  const std::string sources = leave(warm_patterns);
+  const v8::StartupData blob = creator_->CreateBlob(v8::SnapshotCreator::FunctionCodeHandling::kKeep);
+  const std::unique_ptr<const char[]> owned(blob.data);
+  if (blob.data == nullptr || !blob.CanBeRehashed()) throw std::runtime_error("V8 could not save the heap");
   return join_snapshot(sources, {blob.data, static_cast<size_t>(blob.raw_size)});
 }
 
 std::string HeapBuilder::finish(const PatternUses& warm_patterns) {
-  const auto [sources, blob] = save(warm_patterns);
-  const WrittenImage image = write_heap_image(blob, references_.data(), kMainContextIndex);
+  v8::Global<v8::Context> kept(isolate(), context());
+  const std::string sources = leave(warm_patterns);
+  const WrittenImage image = write_heap_image(std::move(kept));
   return join_fields({join_snapshot(sources, image.blob, image.fixups), image.pages});
 }
 

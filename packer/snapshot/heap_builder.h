@@ -26,17 +26,14 @@ class HeapBuilder {
 
   // Two fields: an app snapshot's section, and that of its pages. The same heap gives the same bytes.
   std::string finish(const PatternUses& warm_patterns);
-  // The section of the stdlib's snapshot.
-  std::string finish_for_any_thread();
+  // The section of the stdlib's snapshot, or of a worker's.
+  std::string finish_for_any_thread(const PatternUses& warm_patterns = {});
 
  private:
   struct Entered;
-  struct Saved {
-    std::string sources;
-    v8::StartupData blob;  // Left to the end of the process.
-  };
 
-  Saved save(const PatternUses& warm_patterns);
+  // Readies the heap, and lets go of the context. Returns the sources that it refers to.
+  std::string leave(const PatternUses& warm_patterns);
 
   std::vector<intptr_t> references_;
   std::unique_ptr<v8::SnapshotCreator> creator_;

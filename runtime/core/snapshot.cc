@@ -50,10 +50,14 @@ void Snapshot::open() {
   references_.push_back(0);
 }
 
-v8::Isolate* Snapshot::make_isolate(v8::Isolate::CreateParams parameters) {
+void Snapshot::add_to(v8::Isolate::CreateParams& parameters) {
   std::call_once(opened_, &Snapshot::open, this);
   parameters.snapshot_blob = &blob_;
   parameters.external_references = references_.data();
+}
+
+v8::Isolate* Snapshot::make_isolate(v8::Isolate::CreateParams parameters) {
+  add_to(parameters);
   if (!image_) return v8::Isolate::New(parameters);
   return image_->make_isolate(parameters, [this](size_t size) { pages_->wait_for(size); });
 }

@@ -31,6 +31,8 @@ class Snapshot {
   // For a second thread, while V8 starts.
   void decompress_ahead();
 
+  // Once V8 is initialised: the blob, and the external references.
+  void add_to(v8::Isolate::CreateParams& parameters);
   // Once V8 is initialised. An app's can be booted only once.
   v8::Isolate* make_isolate(v8::Isolate::CreateParams parameters);
   v8::Local<v8::Context> make_context(v8::Isolate* isolate) const;

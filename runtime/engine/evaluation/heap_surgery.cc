@@ -216,4 +216,10 @@ void make_savable() {
   if (!targets.empty()) save_list(kFinalizationTargetsSlot, targets);
 }
 
+void set_external_references(const intptr_t* references) { engine()->set_api_external_references(references); }
+
+size_t bytes_allocated() {
+  return engine()->heap()->NewSpaceAllocationCounter() + engine()->heap()->OldGenerationAllocationCounter();
+}
+
 }  // namespace evpack

@@ -28,5 +28,10 @@ void discard_parser_hints();
 
 // Undoes what would keep V8 from saving the heap, or from saving the same bytes each time.
 void make_savable();
+// The addresses outside the heap that may be saved, up to a 0. V8 keeps the pointer.
+void set_external_references(const intptr_t* references);
+
+// Since V8 started, garbage too.
+size_t bytes_allocated();
 
 }  // namespace evpack

@@ -14,6 +14,7 @@
 #include <stdexcept>
 
 #include "runtime/engine/evaluation/object_graph.h"
+#include "runtime/engine/evaluation/saved_form.h"
 #include "runtime/engine/heap_image_format.h"
 #include "runtime/engine/image_roots.h"
 
@@ -31,6 +32,12 @@ constexpr uint32_t kPageSize = kRegularPageSize;
 constexpr uint32_t kPageHeader = i::MemoryChunkLayout::ObjectStartOffsetInDataPage();
 // A launch numbers its own functions from zero.
 constexpr int kFirstFunctionId = 1 << 30;
+
+struct DispatchTable : i::JSDispatchTable {
+  using JSDispatchTable::kEndOfReadOnlyIndex;
+};
+constexpr uint32_t kDispatchHandleStep = 1 << i::kJSDispatchHandleShift;
+constexpr uint32_t kFirstDispatchHandle = DispatchTable::kEndOfReadOnlyIndex * kDispatchHandleStep;
 
 bool is_in_string_run(const Node& node) {
   return i::IsInternalizedString(node.object) && i::IsSeqString(node.object) &&
@@ -76,13 +83,12 @@ struct StringCollector final : i::RootVisitor {
 // It changes the objects, so the isolate is of no use afterwards.
 class Writer {
  public:
-  Writer(i::Isolate* isolate, i::DirectHandle<i::NativeContext> context) : isolate_(isolate), graph_(isolate) {
-    const auto [startup_cache, shared_cache] = caches_of_default_context();
-    context->set_next_context_link(i::ReadOnlyRoots(isolate).undefined_value());
-    context->set_microtask_queue(isolate, nullptr);
+  Writer(i::Isolate* isolate, i::Tagged<i::NativeContext> context) : isolate_(isolate), graph_(isolate, saved_form) {
+    const Cache& startup_cache = *isolate->startup_object_cache();
+    const Cache& shared_cache = *isolate->shared_heap_object_cache();
     Cache roots;
     for_each_image_root(isolate, [&](i::FullObjectSlot slot) { roots.push_back(*slot); });
-    for (const auto root : std::views::join(std::array{startup_cache, shared_cache, Cache{*context}, roots}))
+    for (const auto root : std::views::join(std::array{startup_cache, shared_cache, Cache{context}, roots}))
       graph_.add(root);
 
     lay_out();
@@ -90,8 +96,7 @@ class Writer {
     fixups_.roots.assign_range(roots | compressed);
     fixups_.startup_cache.assign_range(startup_cache | compressed);
     fixups_.shared_cache.assign_range(shared_cache | compressed);
-    fixups_.contexts = {offsets_[*graph_.find(*context)]};
-    list_dispatch_entries();
+    fixups_.contexts = {offsets_[*graph_.find(context)]};
     list_other_strings();
     take_out_addresses();
     for (const uint32_t number : order_) take_out_process_state(graph_.nodes()[number].object, offsets_[number]);
@@ -114,22 +119,6 @@ class Writer {
   }
 
  private:
-  // The caches list what contexts share, the default context's first. All of them would be roots of each collection.
-  std::pair<Cache, Cache> caches_of_default_context() const {
-    const auto proxy = isolate_->factory()->NewUninitializedJSGlobalProxy(i::JSGlobalProxy::SizeWithEmbedderFields(0));
-    const auto context = i::Snapshot::NewContextFromSnapshot(isolate_, proxy, 0, i::DeserializeEmbedderFieldsCallback())
-                             .ToHandleChecked();
-    context->set_next_context_link(i::ReadOnlyRoots(isolate_).undefined_value());
-    ObjectGraph used(isolate_);
-    used.add(*context);
-    const auto used_part = [&](Cache cache) {
-      while (!cache.empty() && !used.find(cache.back())) cache.pop_back();
-      cache.push_back(i::ReadOnlyRoots(isolate_).undefined_value());
-      return cache;
-    };
-    return {used_part(*isolate_->startup_object_cache()), used_part(*isolate_->shared_heap_object_cache())};
-  }
-
   // Objects of one kind compress best together. Strings come early, to be hashed while the rest arrives.
   void lay_out() {
     const std::span nodes = graph_.nodes();
@@ -177,21 +166,20 @@ class Writer {
     return number ? offsets_[*number] + i::kHeapObjectTag : static_cast<uint32_t>(value.ptr());
   }
 
-  void list_dispatch_entries() {
-    std::vector handles(std::from_range, graph_.dispatch_handles());
-    std::ranges::sort(handles);
+  // A launch fills a new table, which hands out its entries one after another.
+  template <class Holder>
+  void renumber_dispatch_handle(i::Tagged<Holder> holder) {
+    const i::JSDispatchHandle handle = holder->dispatch_handle();
+    if (handle.value() < kFirstDispatchHandle) return;  // Each isolate makes those of the builtins.
+    const auto next = static_cast<uint32_t>(kFirstDispatchHandle + dispatch_handles_.size() * kDispatchHandleStep);
+    const auto [entry, is_new] = dispatch_handles_.try_emplace(handle.value(), next);
+    holder->dispatch_handle_.Relaxed_Store(&*holder, i::JSDispatchHandle(entry->second), i::SKIP_WRITE_BARRIER);
+    if (!is_new) return;
     i::JSDispatchTable& table = isolate_->js_dispatch_table();
-    // Each isolate makes theirs. V8's InReadOnlySegment() takes in one entry too many.
-    const auto end_of_builtins =
-        i::JSDispatchTable::GetStaticHandleForReadOnlySegmentEntry(i::JSBuiltinDispatchHandleRoot::kCount);
-    for (uint32_t last = 0; const uint32_t value : handles) {
-      const i::JSDispatchHandle handle(value);
-      if (value == last || value < end_of_builtins.value()) continue;
-      if (!table.GetCode(handle)->is_builtin()) throw std::runtime_error("a function has machine code");
-      fixups_.dispatch_entries.push_back({value - std::exchange(last, value),
-                                          static_cast<uint16_t>(table.GetCode(handle)->builtin_id()),
-                                          table.GetParameterCount(handle)});
-    }
+    if (!table.GetCode(handle)->is_builtin()) throw std::runtime_error("a function has machine code");
+    fixups_.dispatch_entries.push_back({next == kFirstDispatchHandle ? next : kDispatchHandleStep,
+                                        static_cast<uint16_t>(table.GetCode(handle)->builtin_id()),
+                                        table.GetParameterCount(handle)});
   }
 
   void list_other_strings() {
@@ -235,6 +223,11 @@ class Writer {
       if (i::IsSeqString(string)) i::Cast<i::SeqString>(string)->ClearPadding();
     } else if (i::Tagged<i::SharedFunctionInfo> function; i::TryCast(object, &function)) {
       function->set_unique_id(next_function_id_++);
+      function->set_age(0);
+    } else if (i::IsJSFunction(object)) {
+      renumber_dispatch_handle(i::Cast<i::JSFunction>(object));
+    } else if (i::IsFeedbackCell(object)) {
+      renumber_dispatch_handle(i::Cast<i::FeedbackCell>(object));
     } else if (i::Tagged<i::JSArrayBuffer> buffer; i::TryCast(object, &buffer)) {
       take_out_contents(buffer, offset);
     } else if (i::IsJSArrayBufferView(object)) {
@@ -248,10 +241,12 @@ class Writer {
     } else if (depends_on_hash_seed(object)) {
       fixups_.hash_tables.push_back(offset);
     }
+    if (i::Tagged<i::DescriptorArray> descriptors; i::TryCast(object, &descriptors))
+      descriptors->set_raw_gc_state(i::DescriptorArrayMarkingState::kInitialGCState, v8::kRelaxedStore);
   }
 
   void take_out_contents(i::Tagged<i::JSArrayBuffer> buffer, uint32_t offset) {
-    if (const std::shared_ptr<i::BackingStore> store = buffer->GetBackingStore()) {
+    if (const std::shared_ptr<i::BackingStore> store = buffer->GetBackingStore(); !buffer->IsEmpty()) {
       const auto size = static_cast<uint32_t>(store->byte_length());
       fixups_.buffers.push_back({offset, size, static_cast<uint32_t>(store->max_byte_length())});
       fixups_.buffer_contents.append_range(std::span(static_cast<const char*>(store->buffer_start()), size));
@@ -265,26 +260,37 @@ class Writer {
   std::vector<uint32_t> order_;    // The nodes' numbers, by their place in the image.
   std::vector<uint32_t> offsets_;  // By number.
   image::Fixups<image::Owned> fixups_;
+  absl::flat_hash_map<uint32_t, uint32_t> dispatch_handles_;  // A launch's, by this process's.
   int next_function_id_ = kFirstFunctionId;
 };
 
 }  // namespace
 
-WrittenImage write_heap_image(const v8::StartupData& blob, const intptr_t* references, size_t context_index) {
-  v8::Isolate::CreateParams parameters;
-  parameters.array_buffer_allocator = v8::ArrayBuffer::Allocator::NewDefaultAllocator();
-  parameters.snapshot_blob = &blob;
-  parameters.external_references = references;
-  v8::Isolate* booted = v8::Isolate::New(parameters);
+void keep_only_default_context(v8::Isolate* booted) {
   auto* isolate = reinterpret_cast<i::Isolate*>(booted);
-  const v8::Isolate::Scope entered(booted);
-  const v8::HandleScope handles(booted);
+  const i::HandleScope handles(isolate);
+  const auto proxy = isolate->factory()->NewUninitializedJSGlobalProxy(i::JSGlobalProxy::SizeWithEmbedderFields(0));
+  const auto context =
+      i::Snapshot::NewContextFromSnapshot(isolate, proxy, 0, i::DeserializeEmbedderFieldsCallback()).ToHandleChecked();
+  ObjectGraph used(isolate);
+  used.add(*context);
+  for (Cache* cache : {isolate->startup_object_cache(), isolate->shared_heap_object_cache()}) {
+    std::ranges::replace_if(*cache, [&](i::Tagged<i::Object> entry) { return !used.find(entry); }, i::Smi::zero());
+    while (!cache->empty() && cache->back() == i::Smi::zero()) cache->pop_back();
+    cache->push_back(i::ReadOnlyRoots(isolate).undefined_value());
+  }
+}
+
+WrittenImage write_heap_image(v8::Global<v8::Context> context) {
+  i::Isolate* isolate = i::Isolate::Current();
+  const i::HandleScope handles(isolate);
+  const auto native = v8::Utils::OpenDirectHandle(*context.Get(v8::Isolate::GetCurrent()));
+  settle_heap(native);
   const i::AlwaysAllocateScopeForTesting no_collection(isolate->heap());
-  Writer writer(isolate,
-                v8::Utils::OpenDirectHandle(*v8::Context::FromSnapshot(booted, context_index).ToLocalChecked()));
+  Writer writer(isolate, *native);
 
   v8::StartupData kept{};
-  evpack_keep_default_context(&blob, &kept);
+  evpack_keep_default_context(isolate->snapshot_blob(), &kept);
   const std::unique_ptr<const char[]> owned(kept.data);
   return {std::string(kept.data, kept.raw_size), writer.fixups(), writer.pages()};
 }

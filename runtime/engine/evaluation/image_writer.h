@@ -1,4 +1,4 @@
-// Turns a snapshot of V8's into a heap image (runtime/engine/heap_image.h).
+// Writes the running heap as an image (runtime/engine/heap_image.h).
 #pragma once
 
 #include <v8.h>
@@ -8,12 +8,15 @@
 namespace evpack {
 
 struct WrittenImage {
-  std::string blob;  // What is left of the snapshot: the default context, for node:vm.
+  std::string blob;  // What is left of the snapshot that the isolate booted: the default context, for node:vm.
   std::string fixups;
   std::string pages;
 };
 
-// It boots the snapshot, so one that V8 wrote but cannot read ends this process, and not every launch.
-WrittenImage write_heap_image(const v8::StartupData& blob, const intptr_t* references, size_t context_index);
+// For an isolate that has just booted: lets the collector take what only the snapshot's other contexts use.
+void keep_only_default_context(v8::Isolate* booted);
+
+// No other handle may be left, and the isolate is of no use afterwards. Throws if an image cannot hold the heap.
+WrittenImage write_heap_image(v8::Global<v8::Context> context);
 
 }  // namespace evpack

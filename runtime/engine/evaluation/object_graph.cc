@@ -38,9 +38,6 @@ class ObjectGraph::Visitor final : public i::ObjectVisitor {
   void VisitExternalPointer(Object /*host*/, i::ExternalPointerSlot slot) override {
     graph_.external_slots_.push_back({node_, static_cast<uint32_t>(slot.address() - host_)});
   }
-  void VisitJSDispatchTableEntry(Object /*host*/, i::JSDispatchHandle handle) override {
-    graph_.dispatch_handles_.push_back(handle.value());
-  }
 
  private:
   void follow(auto start, auto end) {
@@ -50,9 +47,12 @@ class ObjectGraph::Visitor final : public i::ObjectVisitor {
   void follow(i::Address slot) {
     const auto value = v8::base::ReadUnalignedValue<i::Tagged_t>(slot);
     if (!is_mutable_object(value)) return;
-    const i::Address target = i::V8HeapCompressionScheme::base() + (value & ~i::kHeapObjectTagMask);
-    graph_.edges_.push_back(
-        {static_cast<uint32_t>(slot - host_), graph_.number_of(i::HeapObject::FromAddress(target))});
+    const i::Tagged_t tag = value & i::kHeapObjectTagMask;
+    const Object target = i::HeapObject::FromAddress(i::V8HeapCompressionScheme::base() + value - tag);
+    if (const std::optional<uint32_t> number = graph_.number_of(target))
+      graph_.edges_.push_back({static_cast<uint32_t>(slot - host_), *number});
+    else
+      v8::base::WriteUnalignedValue(slot, static_cast<i::Tagged_t>(graph_.stand_in_(target).address()) | tag);
   }
 
   ObjectGraph& graph_;
@@ -60,17 +60,24 @@ class ObjectGraph::Visitor final : public i::ObjectVisitor {
   i::Address host_;
 };
 
-uint32_t ObjectGraph::number_of(Object object) {
-  const auto [entry, is_new] = numbers_.try_emplace(static_cast<uint32_t>(object.ptr()), nodes_.size());
-  if (is_new) {
-    unvisited_.push_back(entry->second);
-    nodes_.push_back({object});
+std::optional<uint32_t> ObjectGraph::number_of(Object object) {
+  const auto address = static_cast<uint32_t>(object.ptr());
+  if (!is_mutable_object(address)) return std::nullopt;
+  const auto [entry, is_new] = numbers_.try_emplace(address, nodes_.size());
+  if (!is_new) return entry->second;
+  if (const Object other = stand_in_(object); other != object) {
+    numbers_.erase(entry);
+    const std::optional<uint32_t> number = number_of(other);
+    if (number) numbers_[address] = *number;
+    return number;
   }
+  unvisited_.push_back(entry->second);
+  nodes_.push_back({object});
   return entry->second;
 }
 
 void ObjectGraph::add(i::Tagged<i::Object> root) {
-  if (is_mutable_object(static_cast<i::Tagged_t>(root.ptr()))) number_of(i::Cast<i::HeapObject>(root));
+  if (i::IsHeapObject(root)) number_of(i::Cast<i::HeapObject>(root));
   while (!unvisited_.empty()) {
     const uint32_t number = unvisited_.back();
     unvisited_.pop_back();

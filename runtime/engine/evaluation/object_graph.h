@@ -33,7 +33,10 @@ class ObjectGraph {
     uint32_t slot;
   };
 
-  explicit ObjectGraph(v8::internal::Isolate* isolate) : isolate_(isolate) {}
+  // `stand_in` sees each object before it is visited, and may change it or give another to take its place.
+  explicit ObjectGraph(
+      v8::internal::Isolate* isolate, Object (*stand_in)(Object) = [](Object object) { return object; })
+      : isolate_(isolate), stand_in_(stand_in) {}
 
   // With all that it leads to.
   void add(v8::internal::Tagged<v8::internal::Object> root);
@@ -42,20 +45,20 @@ class ObjectGraph {
   std::span<const Node> nodes() const { return nodes_; }
   std::span<const Edge> edges_of(const Node& node) const { return {edges_.data() + node.first_edge, node.edge_count}; }
   std::span<const ExternalSlot> external_slots() const { return external_slots_; }
-  std::span<const uint32_t> dispatch_handles() const { return dispatch_handles_; }
 
  private:
   class Visitor;
 
-  uint32_t number_of(Object object);
+  // Nothing if its stand-in is in the read-only space.
+  std::optional<uint32_t> number_of(Object object);
 
   v8::internal::Isolate* isolate_;
+  Object (*stand_in_)(Object);
   absl::flat_hash_map<uint32_t, uint32_t> numbers_;
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
   std::vector<uint32_t> unvisited_;
   std::vector<ExternalSlot> external_slots_;
-  std::vector<uint32_t> dispatch_handles_;
 };
 
 }  // namespace evpack
