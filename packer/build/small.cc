@@ -1,12 +1,9 @@
 #include "packer/build/small.h"
 
-#include "runtime/core/guards.h"
 #include "runtime/core/stdlib.h"
 #include "runtime/payload/payload.h"
 
 namespace evpack {
-
-Snapshots no_app_snapshots() { return {.sections = {{std::string(section::kGuards), encode_guards({})}}}; }
 
 void shrink_sections(std::vector<ArchiveItem>& sections) {
   const auto is_cache = [](const ArchiveItem& item) { return item.name.starts_with(kStdlibCachePrefix); };

@@ -4,12 +4,8 @@
 #include <vector>
 
 #include "packer/payload/archive_writer.h"
-#include "packer/snapshot/snapshots.h"
 
 namespace evpack {
-
-// With these, each launch boots the stdlib's snapshot.
-Snapshots no_app_snapshots();
 
 // Drops the stdlib's code caches, and compresses the nested archives again. Their other entries keep their numbers.
 void shrink_sections(std::vector<ArchiveItem>& sections);

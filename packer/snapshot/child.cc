@@ -10,25 +10,41 @@
 #include <system_error>
 #include <utility>
 
+#include "packer/snapshot/confinement.h"
 #include "runtime/binding/system.h"
 
 namespace evpack {
 namespace {
 
 constinit int result_pipe = -1;
+constinit const std::function<void(std::string_view)>* result_taker = nullptr;
 constexpr int kPipeSize = 1 << 20;
+
+[[noreturn]] void fail_to_start() {
+  throw std::system_error(errno, std::generic_category(), "cannot start a process for the snapshot");
+}
 
 }  // namespace
 
-Child::Child(const std::function<std::string()>& compute) {
+std::pair<int, int> make_pipe() {
   int ends[2];
-  id_ = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
-  if (id_ < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot start a process for the snapshot");
-  }
+  if (pipe2(ends, O_CLOEXEC) != 0) fail_to_start();
+  return {ends[0], ends[1]};
+}
+
+pid_t fork_dependent() {
+  const pid_t id = fork();
+  if (id < 0) fail_to_start();
+  if (id == 0) prctl(PR_SET_PDEATHSIG, SIGKILL);
+  return id;
+}
+
+Child::Child(const std::function<std::string()>& compute) {
+  const auto [incoming, outgoing] = make_pipe();
+  id_ = fork_dependent();
   if (id_ == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    result_pipe = ends[1];
+    result_pipe = outgoing;
+    result_taker = nullptr;
     try {
       finish(compute());
     } catch (const std::exception& error) {
@@ -38,8 +54,8 @@ Child::Child(const std::function<std::string()>& compute) {
     }
     _exit(1);
   }
-  close(ends[1]);
-  pipe_ = ends[0];
+  close(outgoing);
+  pipe_ = incoming;
   fcntl(pipe_, F_SETPIPE_SZ, kPipeSize);
 }
 
@@ -65,6 +81,18 @@ std::string Child::result_or_throw() {
   return *std::move(bytes);
 }
 
-void Child::finish(std::string_view result) { _exit(write_fully(result_pipe, result) < 0 ? 1 : 0); }
+void Child::finish(std::string_view result) {
+  if (result_taker != nullptr) (*result_taker)(result);
+  _exit(write_fully(result_pipe, result) < 0 ? 1 : 0);
+}
+
+void Child::redirect_finish(const std::function<void(std::string_view)>& take_result) { result_taker = &take_result; }
+
+Child confined_child(const std::function<std::string()>& compute) {
+  return Child([&] {
+    if (!confine_process()) throw std::runtime_error("seccomp is not available");
+    return compute();
+  });
+}
 
 }  // namespace evpack

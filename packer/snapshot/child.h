@@ -7,8 +7,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace evpack {
+
+// These two throw std::system_error. The ends are for reading and for writing.
+std::pair<int, int> make_pipe();
+// As fork(), but the new process does not outlive this one.
+pid_t fork_dependent();
 
 class Child {
  public:
@@ -23,10 +29,15 @@ class Child {
   std::string result_or_throw();
 
   [[noreturn]] static void finish(std::string_view result);
+  // In this process and its forks, other than a new Child, finish() calls this first. It must outlive them.
+  static void redirect_finish(const std::function<void(std::string_view)>& take_result);
 
  private:
   pid_t id_;
   int pipe_;
 };
+
+// One that may run app code. It fails if the system has no seccomp.
+Child confined_child(const std::function<std::string()>& compute);
 
 }  // namespace evpack

@@ -56,16 +56,20 @@ void Evaluation::run() {
   isolate()->CancelTerminateExecution();
 }
 
-void Evaluation::probe() {
-  renew_watchdog();
-  run();
-  levels_ = {entry_};
-  end_child(stop_before_step(kNothing));
+bool Evaluation::can_aim() { return call_evaluate("canEndProbe")->IsTrue(); }
+
+void Evaluation::aim_at(const Stop& stop) {
+  target_ = stop;
+  if (tracer_) call_evaluate("endProbe");
 }
 
-std::optional<Stop> Evaluation::run_to(const Stop& stop) {
-  target_ = stop;
+std::optional<Stop> Evaluation::run_to_stop(std::function<void(size_t depth)> between_steps) {
+  between_steps_ = std::move(between_steps);
   run();
+  if (!target_) {
+    levels_ = {entry_};
+    end_child(stop_before_step(kNothing));
+  }
   if (!has_arrived_) return Stop{.cause = kDivergence};
   if (std::optional<Stop> earlier = leave_for_launch()) return earlier;
   return find_unsavable();
@@ -274,6 +278,9 @@ void Evaluation::leave_module() {
 }
 
 void Evaluation::step(int position, v8::Local<v8::Value> body, bool must_not_end) {
+  levels_.back().runs_record = false;
+  if (!target_ && !levels_.front().runs_record) between_steps_(levels_.size());
+  levels_.back().runs_record = body->IsObject() && !body->IsGeneratorObject();
   note_native_objects();
   levels_.back().step = ++steps_;
   levels_.back().position = position;

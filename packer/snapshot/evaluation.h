@@ -1,6 +1,7 @@
 // Runs an app's modules ahead of time, step by step, for as long as the launch could not tell.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -24,14 +25,21 @@ class Evaluation final : public Sandbox {
   explicit Evaluation(Assumptions assumptions);
   ~Evaluation() override;
 
-  // Runs until something needs the launch, and ends this child process with that Stop and the guards before it.
-  [[noreturn]] void probe();
+  // A probe runs until something needs the launch, and ends this child process with that Stop and the guards before it.
+  // A run that is aimed at a Stop leaves the heap ready for a launch to resume there. If the heap turns out to hold
+  // something that it must not, it returns the earlier Stop to try.
+  // A probe calls `between_steps`, with the number of modules that are loading, wherever these may be called too:
+  std::optional<Stop> run_to_stop(std::function<void(size_t depth)> between_steps);
 
-  // Runs to a Stop that a probe found, perhaps on other assumptions, and leaves the heap ready for a launch to resume.
-  // If the heap turns out to hold something that it must not, returns the earlier Stop to try.
-  std::optional<Stop> run_to(const Stop& stop);
+  void assume(Assumptions assumptions) { assumptions_ = std::move(assumptions); }
+  // The Stop is one that a probe found on the same assumptions.
+  void aim_at(const Stop& stop);
+  // A probe that is under way may be aimed only if both are true.
+  static bool can_aim();
+  bool is_before(const Stop& stop) const { return steps_ < stop.steps.back(); }
 
   const std::set<Guard>& guards() const { return guards_; }
+  const Assumptions& assumptions() const { return assumptions_; }
   int finished_modules() const { return finished_modules_; }
 
  private:
@@ -46,6 +54,7 @@ class Evaluation final : public Sandbox {
     bool can_stop_inside;
     int step = 0;
     int position = 0;
+    bool runs_record = false;  // An ES module, which can be stopped only if that was known when it began.
     int finished_child = 0;  // The last step of the module that the current step has last loaded.
     std::optional<ClockRead> clock_read;
   };
@@ -77,6 +86,7 @@ class Evaluation final : public Sandbox {
 
   Assumptions assumptions_;
   std::optional<Stop> target_;
+  std::function<void(size_t depth)> between_steps_;
   std::vector<Level> levels_;
   Level entry_;  // As it was when it last ran.
   int steps_ = 0;

@@ -9,21 +9,30 @@
 
 namespace evpack {
 
-inline std::string join_fields(const std::vector<std::string>& fields) {
+template <class Fields = std::initializer_list<std::string_view>>
+std::string join_fields(const Fields& fields) {
+  size_t total = 0;
+  for (const std::string_view field : fields) total += sizeof(uint64_t) + field.size();
   std::string joined;
-  for (const std::string& field : fields) {
+  joined.reserve(total);
+  for (const std::string_view field : fields) {
     const uint64_t size = field.size();
     joined.append(reinterpret_cast<const char*>(&size), sizeof(size)).append(field);
   }
   return joined;
 }
 
+inline std::string_view take_field(std::string_view& joined) {
+  uint64_t size = 0;
+  std::memcpy(&size, joined.data(), sizeof(size));
+  const std::string_view field = joined.substr(sizeof(size), size);
+  joined.remove_prefix(sizeof(size) + field.size());
+  return field;
+}
+
 inline std::vector<std::string> split_fields(std::string_view joined) {
   std::vector<std::string> fields;
-  for (uint64_t size = 0; joined.size() >= sizeof(size); joined.remove_prefix(sizeof(size) + size)) {
-    std::memcpy(&size, joined.data(), sizeof(size));
-    fields.emplace_back(joined.substr(sizeof(size), size));
-  }
+  while (joined.size() >= sizeof(uint64_t)) fields.emplace_back(take_field(joined));
   return fields;
 }
 

@@ -4,6 +4,7 @@
 
 #include "packer/snapshot/fields.h"
 #include "packer/snapshot/variants.h"
+#include "runtime/core/guards.h"
 #include "runtime/engine/evaluation/recompilation.h"
 #include "runtime/payload/payload.h"
 #include "runtime/thread/js_thread.h"
@@ -17,8 +18,8 @@ constexpr std::string_view kBytecodeRequest = "request-bytecode";
 std::string encode(const SnapshotOptions& options) {
   return join_fields({options.evaluate ? "yes" : "", options.snapshot_entry ? "yes" : "",
                       options.check_bytecode ? "yes" : "", join_fields(options.warmup_arguments),
-                      join_pairs(options.expected_environment), join_fields(options.startup_modules),
-                      join_fields(options.builtin_modules), options.recorded_profile});
+                      join_pairs(options.expected_environment), options.recorded_profile, join_fields(options.startup_modules),
+ join_fields(options.builtin_modules)});
 }
 
 SnapshotOptions decode_options(std::string_view encoded) {
@@ -28,9 +29,9 @@ SnapshotOptions decode_options(std::string_view encoded) {
           !fields[2].empty(),
           split_fields(fields[3]),
           split_pairs<std::map<std::string, std::string>>(fields[4]),
-          fields[7],
-          split_fields(fields[5]),
-          split_fields(fields[6])};
+          fields[5],
+          split_fields(fields[6]),
+          split_fields(fields[7])};
 }
 
 std::string encode(Snapshots snapshots) {
@@ -67,6 +68,8 @@ std::string answer_request() {
 }
 
 }  // namespace
+
+Snapshots no_app_snapshots() { return {.sections = {{std::string(section::kGuards), encode_guards({})}}}; }
 
 Snapshots take_snapshots(std::vector<ArchiveItem>& sections, const SnapshotOptions& options, const ToolCommand& tool) {
   const auto [output, message] = ask_tool(tool, sections, {std::string(kSnapshotRequest), encode(options)});

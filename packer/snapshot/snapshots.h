@@ -30,6 +30,9 @@ struct Snapshots {
   std::string explanation;            // For --explain.
 };
 
+// With these, each launch boots the stdlib's snapshot.
+Snapshots no_app_snapshots();
+
 // `sections` holds the stdlib, files, stripped sources and entry, and is left as it was. Throws std::runtime_error with
 // a message for the user.
 Snapshots take_snapshots(std::vector<ArchiveItem>& sections, const SnapshotOptions& options, const ToolCommand& tool);

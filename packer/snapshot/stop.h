@@ -18,6 +18,9 @@ struct Stop {
   int offset = 0;    // If not 0, the last step goes as far as this instruction of its module's top level.
   size_t trail = 0;  // A hash of the steps up to the last, which tells whether another run has come the same way.
 
+  // The first step is before the entry's first statement.
+  bool evaluates_anything() const { return !steps.empty() && (steps.back() > 1 || offset != 0); }
+
   // For the way from one of the build's processes to another.
   std::string encode() const;
   static Stop decode(std::string_view encoded);

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,39 +10,10 @@
 #include <system_error>
 
 #include "packer/snapshot/confinement.h"
-#include "runtime/binding/system.h"
+#include "packer/snapshot/memory_file.h"
 #include "runtime/payload/payload.h"
 
 namespace evpack {
-namespace {
-
-class MemoryFile {
- public:
-  MemoryFile() : descriptor_(memfd_create("evpack", MFD_CLOEXEC)) {
-    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
-  }
-  ~MemoryFile() { close(descriptor_); }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  operator int() const { return descriptor_; }
-
- private:
-  int descriptor_;
-};
-
-void write_whole(int descriptor, std::string_view bytes) {
-  if (const int status = write_fully(descriptor, bytes); status < 0)
-    throw std::system_error(-status, std::generic_category(), "cannot pass data to the snapshot's process");
-}
-
-// For the rest of the process's life.
-std::string_view map_whole(int descriptor) {
-  const auto size = static_cast<size_t>(lseek(descriptor, 0, SEEK_END));
-  const void* memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
-  return memory == MAP_FAILED ? std::string_view() : std::string_view(static_cast<const char*>(memory), size);
-}
-
-}  // namespace
 
 ToolReply ask_tool(const ToolCommand& tool, std::vector<ArchiveItem>& sections, ArchiveItem request) {
   const MemoryFile input;

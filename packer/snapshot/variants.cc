@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <format>
-#include <list>
 
 #include "packer/snapshot/child.h"
-#include "packer/snapshot/confinement.h"
 #include "packer/snapshot/entry_at_build.h"
 #include "packer/snapshot/evaluation.h"
 #include "packer/snapshot/explain.h"
 #include "packer/snapshot/fields.h"
 #include "packer/snapshot/heap_builder.h"
-#include "packer/snapshot/likely_variables.h"
+#include "packer/snapshot/likely_launches.h"
 #include "packer/snapshot/no_launch_state.h"
 #include "packer/snapshot/preparation.h"
 #include "packer/snapshot/recorded_profile.h"
@@ -24,48 +22,6 @@
 
 namespace evpack {
 namespace {
-
-constexpr int kMostAttempts = 4;
-
-Guard node_env_is_unset() { return {Guard::Kind::kVariableUnset, "NODE_ENV"}; }
-
-// What a child reports: a snapshot, or only a Stop.
-struct Variant {
-  Stop stop;
-  std::vector<Guard> guards;
-  int finished_modules = 0;
-  std::string launch_work;  // For --explain.
-  std::string snapshot;
-  bool starts_itself = false;  // As a child process, with one of the app's scripts.
-  bool has_begun = true;       // The options are applied and the imports linked, which a preload would have to see.
-
-  std::string encode() const {
-    return join_fields({stop.encode(), encode_guards(std::array{guards}), std::to_string(finished_modules), launch_work,
-                        snapshot, starts_itself ? "yes" : ""});
-  }
-
-  static std::optional<Variant> decode(const std::optional<std::string>& encoded) {
-    if (!encoded) return std::nullopt;
-    std::vector<std::string> fields = split_fields(*encoded);
-    // A probe gives only the first two.
-    fields.resize(6);
-    return Variant{
-        Stop::decode(fields[0]), decode_guards(fields[1])[0], fields[2].empty() ? 0 : std::stoi(fields[2]), fields[3],
-        std::move(fields[4]),    !fields[5].empty()};
-  }
-
-  bool reads(auto matches) const { return std::ranges::any_of(guards, matches); }
-};
-
-// What a probe saw, with the launch that it saw it for. Only that launch may be evaluated to its Stop, because the
-// probe alone is told when code looks into process.argv.
-struct Probed {
-  Assumptions assumptions;
-  std::optional<Variant> seen;  // Nothing if it crashed.
-};
-
-// The first step is before the entry's first statement.
-bool evaluates_anything(const Stop& stop) { return !stop.steps.empty() && (stop.steps.back() > 1 || stop.offset != 0); }
 
 class Maker {
  public:
@@ -96,39 +52,12 @@ class Maker {
     return rehearse_and_save({}, assumptions).snapshot;
   }
 
-  static Probed probe(const Assumptions& assumptions) {
-    return {assumptions, Variant::decode(confined([&]() -> std::string { Evaluation(assumptions).probe(); }).result())};
-  }
-
-  // Nothing if it crashed. Without a snapshot if there is nothing to evaluate.
-  std::optional<Variant> evaluated(const Probed& probed) {
-    const Assumptions& assumptions = probed.assumptions;
-    std::optional<Variant> attempt = probed.seen;
-    for (int count = 0; count < kMostAttempts && attempt && attempt->snapshot.empty(); count++) {
-      if (!evaluates_anything(attempt->stop)) break;
-      attempt = Variant::decode(confined([&] { return evaluate_to(attempt->stop, assumptions).encode(); }).result());
-    }
-    return attempt;
-  }
-
-  static Child confined(const std::function<std::string()>& compute) {
-    return Child([&] {
-      if (!confine_process()) throw std::runtime_error("seccomp is not available");
-      return compute();
-    });
+  Variant evaluated(Evaluation& evaluation, const Stop& stop) {
+    return rehearse_and_save({stop, std::vector(std::from_range, evaluation.guards()), evaluation.finished_modules()},
+                             evaluation.assumptions());
   }
 
  private:
-  Variant evaluate_to(const Stop& stop, const Assumptions& assumptions) {
-    Evaluation evaluation(assumptions);
-    {
-      const v8::HandleScope handles(isolate());
-      if (const std::optional<Stop> earlier = evaluation.run_to(stop)) return {*earlier};
-    }
-    return rehearse_and_save({stop, std::vector(std::from_range, evaluation.guards()), evaluation.finished_modules()},
-                             assumptions);
-  }
-
   Variant rehearse_and_save(Variant variant, Assumptions assumptions) {
     sandbox = &watcher_;
     call_js(Env::current().hook("beforeSnapshot"));
@@ -144,7 +73,7 @@ class Maker {
     }
     variant.launch_work = explain_launch_work(profile->functions) + explain_failure(profile->failure);
     variant.starts_itself = !profile->children.empty();
-    if (!options_.recorded_profile.empty()) add_recorded(parse_recorded_profile(options_.recorded_profile), *profile);
+    add_recorded(recorded_, *profile);
     {
       const v8::HandleScope handles(isolate());
       // Modules are loaded first, so that the bytecode of that is dropped again.
@@ -170,53 +99,20 @@ class Maker {
   const SnapshotOptions& options_;
   NoLaunchState watcher_;
   HeapBuilder heap_;
-  const LaunchHints hints_ = hints_from_own_code();
+  const LaunchHints hints_ = options_.evaluate ? hints_from_own_code() : LaunchHints();
+  const FunctionSet recorded_ =
+      options_.recorded_profile.empty() ? FunctionSet() : parse_recorded_profile(options_.recorded_profile);
   bool has_begun_ = false;
 };
 
-// The first is the one with the fewest settings. The others differ from it only in what its code was seen to read.
-std::vector<Assumptions> likely_environments(const Assumptions& baseline, const Variant& seen) {
-  std::vector<Assumptions> environments{baseline};
-  if (std::ranges::contains(seen.guards, node_env_is_unset())) {
-    environments.emplace_back(baseline).variables["NODE_ENV"] = "production";
-  }
-  if (seen.stop.cause.kind == Need::Kind::kVariable && describes_terminal(seen.stop.cause.subject)) {
-    Assumptions& service = environments.emplace_back(baseline);
-    service.is_service = true;
-    service.variables.emplace("NODE_ENV", "production");
-  }
-  return environments;
-}
-
-// Starts a child for the environment, and another for it on a terminal if the code looks for one.
-void start_evaluating(Maker& maker, const Probed& probed, std::list<Child>& children) {
-  const auto evaluate = [&](const Probed& launch) {
-    return maker.evaluated(launch).value_or(Variant{{.cause = "something that a snapshot cannot hold"}}).encode();
-  };
-  children.emplace_back([&] { return evaluate(probed); });
-  const auto is_about_terminal = [](const Guard& guard) { return guard.kind == Guard::Kind::kIsNotTerminal; };
-  if (!probed.seen || probed.assumptions.is_service || !probed.seen->reads(is_about_terminal)) return;
-  children.emplace_back([&] {
-    Assumptions on_terminal = probed.assumptions;
-    on_terminal.has_terminal = true;
-    return evaluate(Maker::probe(on_terminal));
-  });
-}
-
-std::vector<Variant> evaluate_likely_launches(Maker& maker, const Assumptions& baseline, Snapshots& report) {
-  const Probed first = Maker::probe(baseline);
-  if (!first.seen) return {};
-  std::list<Child> children;
-  for (const Assumptions& environment : likely_environments(baseline, *first.seen))
-    start_evaluating(maker, children.empty() ? first : Maker::probe(environment), children);
+std::vector<Variant> evaluated_variants(Maker& maker, const Assumptions& baseline, Snapshots& report) {
   std::vector<Variant> variants;
-  for (Child& child : children) {
-    std::optional<Variant> variant = Variant::decode(child.result());
-    if (!variant || std::ranges::contains(variants, variant->guards, &Variant::guards)) continue;
+  for (Variant& variant : evaluate_likely_launches(baseline, std::bind_front(&Maker::evaluated, &maker))) {
+    if (std::ranges::contains(variants, variant.guards, &Variant::guards)) continue;
     report.explanation +=
-        explain_variant(variant->stop, variant->guards, variant->finished_modules, !variant->snapshot.empty()) +
-        variant->launch_work;
-    if (!variant->snapshot.empty()) variants.push_back(*std::move(variant));
+        explain_variant(variant.stop, variant.guards, variant.finished_modules, !variant.snapshot.empty()) +
+        variant.launch_work;
+    if (!variant.snapshot.empty()) variants.push_back(std::move(variant));
   }
   // A launch takes the first that suits it.
   std::ranges::stable_sort(variants, std::greater(), &Variant::finished_modules);
@@ -226,19 +122,19 @@ std::vector<Variant> evaluate_likely_launches(Maker& maker, const Assumptions& b
 // The evaluated variants, and last one that is only compiled.
 std::vector<Variant> run_ahead(Maker& maker, Preparation preparation, const Assumptions& baseline, Snapshots& report) {
   const auto compile = [&] { return maker.compiled_only(baseline).encode(); };
-  Child compiled = Maker::confined(compile);
+  Child compiled = confined_child(compile);
   const bool is_linked = maker.begin_program(preparation);
   std::vector<Variant> variants;
-  if (preparation == Preparation::kEvaluate) variants = evaluate_likely_launches(maker, baseline, report);
+  if (preparation == Preparation::kEvaluate) variants = evaluated_variants(maker, baseline, report);
   const auto add_compiled = [&](const std::optional<std::string>& result, bool has_begun) {
-    std::optional<Variant> variant = Variant::decode(result);
+    std::optional<Variant> variant = result.transform(Variant::decode);
     if (!variant) return;
     if (variants.empty()) report.explanation += variant->launch_work;
     variant->has_begun = has_begun;
     variants.push_back(*std::move(variant));
   };
   // If every launch takes it, it is better linked.
-  if (variants.empty() && is_linked) add_compiled(Maker::confined(compile).result(), true);
+  if (variants.empty() && is_linked) add_compiled(confined_child(compile).result(), true);
   // With no guards of its own, a variant suits all but rare launches, and those boot the stdlib's snapshot.
   const auto suits_all = [](const Variant& variant) {
     return std::ranges::all_of(variant.guards, &Guard::is_about_files);
@@ -258,12 +154,12 @@ Snapshots make_variants(const SnapshotOptions& options) {
     result.explanation =
         std::format("No modules were evaluated ahead, because {} acts before them.\n", limiting_option);
   if (preparation == Preparation::kNothing && !options.snapshot_entry) {
-    result.sections.push_back({std::string(section::kGuards), encode_guards({})});
+    result.sections = no_app_snapshots().sections;
     return result;
   }
   Maker maker(options);
   const Assumptions baseline{.variables = {std::from_range, options.expected_environment}};
-  const bool can_confine = options.evaluate && Maker::confined([] { return ""; }).result().has_value();
+  const bool can_confine = options.evaluate && confined_child([] { return ""; }).result().has_value();
   if (options.evaluate && !can_confine)
     result.notes.emplace_back("no app code was run ahead, because this system has no seccomp");
 
@@ -273,7 +169,7 @@ Snapshots make_variants(const SnapshotOptions& options) {
       throw std::runtime_error("--snapshot-entry runs app code, which needs seccomp and no --no-evaluate");
     maker.begin_program(preparation);
     variants.push_back(
-        {.snapshot = Maker::confined([&] { return maker.entry_run_at_build(baseline); }).result_or_throw()});
+        {.snapshot = confined_child([&] { return maker.entry_run_at_build(baseline); }).result_or_throw()});
   } else {
     if (can_confine)
       variants = run_ahead(maker, preparation, baseline, result);

@@ -2,6 +2,8 @@
 // Build time only: process.argv for code that just keeps it, keeps a slice of it, or looks for a flag in it.
 // A probe hands out proxies, which end it at any other use. The real run hands out arrays that the launch fills.
 
+const maker = require('internal/process/arguments');
+
 const sandbox = binding('sandbox');
 
 /** @type {Array<{ array: string[], start: number }>} */
@@ -14,7 +16,8 @@ const originals = {
 };
 
 const NAMES = Object.keys(originals);
-const { apply } = Reflect;
+const { apply, getOwnPropertyDescriptor } = Reflect;
+const { makeArgv } = maker;
 let isBuilding = true;
 
 const refuse = () => sandbox.refuse('process.argv');
@@ -67,14 +70,23 @@ function makePlaceholder(start, isProbe) {
   return new Proxy(target, new Proxy({}, { get: (_handler, trap) => (trap === 'get' ? get : refuse) }));
 }
 
-/** @param {boolean} isProbe */
+/** process.argv is made when it is first read. Until then a probe may still become the real run. @param {boolean} isProbe */
 function standInForArguments(isProbe) {
-  process.argv = makePlaceholder(0, isProbe);
+  maker.makeArgv = () => {
+    maker.makeArgv = makeArgv;
+    return makePlaceholder(0, isProbe);
+  };
+  // The program may have put a getter there, which this does not call.
+  if (!isProbe) getOwnPropertyDescriptor(process, 'argv');
 }
+
+const canEndProbe = () => maker.makeArgv !== makeArgv;
+const endProbe = () => standInForArguments(false);
 
 /** Makes the placeholders ordinary empty arrays. */
 function leavePlaceholders() {
   isBuilding = false;
+  maker.makeArgv = makeArgv;
   for (const { array } of placeholders) {
     for (const name of ['isCopied', ...NAMES])
       delete (/** @type {unknown[] & Record<string, unknown>} */ (array)[name]);
@@ -82,4 +94,4 @@ function leavePlaceholders() {
   return placeholders;
 }
 
-module.exports = { leavePlaceholders, standInForArguments };
+module.exports = { canEndProbe, endProbe, leavePlaceholders, standInForArguments };

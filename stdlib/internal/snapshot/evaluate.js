@@ -3,7 +3,7 @@
 
 const { getAsyncContext, setAsyncContext } = require('internal/async_context');
 const { keepEffectsIn, replayable } = require('internal/launch');
-const { leavePlaceholders, standInForArguments } = require('internal/snapshot/arguments');
+const { canEndProbe, endProbe, leavePlaceholders, standInForArguments } = require('internal/snapshot/arguments');
 const { linkedEntry } = require('internal/snapshot/prepare');
 const { nextStep, resumeLater, variableChange } = require('internal/snapshot/resume');
 
@@ -150,7 +150,9 @@ const original = filtering();
 binding('resumption').hideFramesOfScript(evaluate);
 
 module.exports = {
+  canEndProbe,
   changeVariableAtLaunch,
+  endProbe,
   evaluate,
   park,
   filteringIsUnpatched: () => filtering().every((now, i) => now === original[i]),

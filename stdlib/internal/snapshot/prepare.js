@@ -76,17 +76,21 @@ function noteOfScript(name) {
   return stringify(name.startsWith('file:') ? ['module', name] : ['commonjs', name, true]);
 }
 
+/** @type {(notes: string[]) => Array<[kind: string, subject: string, ...details: unknown[]]>} Each once, in the order of their first. */
+const readNotes = (notes) => [...new Set(notes)].map((note) => parse(note));
+
 /** @param {string[]} notes */
 function initializeNoted(notes) {
-  for (const [kind, id] of notes.map((note) => parse(note))) {
+  for (const [kind, id] of readNotes(notes)) {
     if (kind === 'stdlib') require(id);
   }
 }
 
 /** @param {string[]} notes */
 function compileNoted(notes) {
-  if (notes.some((note) => /^\["(import|require)"/.test(note))) remembered().allowResolutions();
-  for (const [kind, ...details] of [...new Set(notes)].map((note) => parse(note))) {
+  const read = readNotes(notes);
+  if (read.some(([kind]) => kind === 'import' || kind === 'require')) remembered().allowResolutions();
+  for (const [kind, ...details] of read) {
     if (kind in PREPARE) attempt(() => /** @type {Record<string, Function>} */ (PREPARE)[kind](...details));
   }
 }

@@ -1,0 +1,28 @@
+// What one of the build's processes reports of a launch: a snapshot for it, or only a Stop.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "packer/snapshot/stop.h"
+#include "runtime/core/guards.h"
+
+namespace evpack {
+
+struct Variant {
+  Stop stop;
+  std::vector<Guard> guards;
+  int finished_modules = 0;
+  std::string launch_work;  // For --explain.
+  std::string snapshot;
+  bool starts_itself = false;  // As a child process, with one of the app's scripts.
+  bool has_begun = true;       // The options are applied and the imports linked, which a preload would have to see.
+
+  std::string encode() const;
+  static Variant decode(std::string_view encoded);
+};
+
+inline Guard node_env_is_unset() { return {Guard::Kind::kVariableUnset, "NODE_ENV"}; }
+
+}  // namespace evpack
