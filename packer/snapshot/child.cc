@@ -19,6 +19,9 @@ namespace {
 constinit int result_pipe = -1;
 constinit const std::function<void(std::string_view)>* result_taker = nullptr;
 constexpr int kPipeSize = 1 << 20;
+// A Standby follows the first that it gets.
+constexpr std::string_view kCall = "y";
+constexpr std::string_view kDismissal = "n";
 
 [[noreturn]] void fail_to_start() {
   throw std::system_error(errno, std::generic_category(), "cannot start a process for the snapshot");
@@ -93,6 +96,24 @@ Child confined_child(const std::function<std::string()>& compute) {
     if (!confine_process()) throw std::runtime_error("seccomp is not available");
     return compute();
   });
+}
+
+Standby::Standby(const std::function<std::string()>& compute)
+    : child_(confined_child([&] {
+        if (char order = 0; read(orders_.first, &order, 1) != 1 || order != kCall[0]) _exit(1);
+        return compute();
+      })) {}
+
+Standby::~Standby() {
+  close(orders_.first);
+  close(orders_.second);
+}
+
+void Standby::call() const { write_fully(orders_.second, kCall); }
+
+std::optional<std::string> Standby::result() {
+  write_fully(orders_.second, kDismissal);
+  return child_.result();
 }
 
 }  // namespace evpack

@@ -40,4 +40,22 @@ class Child {
 // One that may run app code. It fails if the system has no seccomp.
 Child confined_child(const std::function<std::string()>& compute);
 
+// A confined child that keeps the heap as it is now, and computes only if it is called on.
+class Standby {
+ public:
+  explicit Standby(const std::function<std::string()>& compute);
+  ~Standby();
+  Standby(const Standby&) = delete;
+  Standby& operator=(const Standby&) = delete;
+
+  // From this process or any later fork of it.
+  void call() const;
+  // Nothing if it was not called on, or failed. It is never cut short, because it may leave notes in shared memory.
+  std::optional<std::string> result();
+
+ private:
+  std::pair<int, int> orders_ = make_pipe();
+  Child child_;
+};
+
 }  // namespace evpack

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "packer/snapshot/checkpoint.h"
-#include "packer/snapshot/child.h"
 #include "packer/snapshot/confinement.h"
 #include "packer/snapshot/fields.h"
 #include "packer/snapshot/likely_variables.h"
@@ -61,7 +60,7 @@ bool is_about_node_env(const Guard& guard) {
 
 class Launches {
  public:
-  Launches(const Assumptions& baseline, const SaveVariant& save) : baseline_(baseline), save_(save) {}
+  Launches(const Assumptions& baseline, const SaveVariant& save, const Standby& fallback) : baseline_(baseline), save_(save), fallback_(fallback) {}
 
   std::vector<Variant> evaluate() {
     Progress{kToProbe}.write_to(files_[kBaseline]);
@@ -89,7 +88,9 @@ class Launches {
     std::optional<Stop> earlier;
     {
       const v8::HandleScope handles(isolate());
-      earlier = evaluation.run_to_stop([&](size_t depth) { consider_checkpoint(evaluation, depth); });
+      earlier = evaluation.run_to_stop([&](size_t depth) {
+consider_fallback(evaluation.guards());
+ consider_checkpoint(evaluation, depth); });
     }
     report(earlier ? Variant{*earlier} : save_(evaluation, progress_.variant.stop));
   }
@@ -110,6 +111,12 @@ class Launches {
       evaluation.aim_at(progress_.variant.stop);
     else
       renew_watchdog();
+  }
+
+  void consider_fallback(const auto& guards) {
+    if (has_called_fallback_ || suits_all_launches(guards)) return;
+    fallback_.call();
+    has_called_fallback_ = true;
   }
 
   // Most stops, and most reads that launches differ in, follow the entry's imports.
@@ -136,6 +143,7 @@ class Launches {
   }
 
   [[noreturn]] void report(Variant variant) {
+    consider_fallback(variant.guards);
     if (progress_.stage == kToProbe) add_other_launches(variant);
     const bool goes_on =
         variant.snapshot.empty() && variant.stop.evaluates_anything() && progress_.attempts < kMostAttempts;
@@ -163,19 +171,21 @@ class Launches {
 
   const Assumptions& baseline_;
   const SaveVariant& save_;
+  const Standby& fallback_;
   std::array<MemoryFile, kLaunchCount> files_;
 
   // The rest is of the run in this process.
   RunNumber launch_ = kBaseline;
   Progress progress_;
+  bool has_called_fallback_ = false;
   size_t work_at_start_ = 0;
   size_t work_at_checkpoint_ = 0;
 };
 
 }  // namespace
 
-std::vector<Variant> evaluate_likely_launches(const Assumptions& baseline, const SaveVariant& save) {
-  return Launches(baseline, save).evaluate();
+std::vector<Variant> evaluate_likely_launches(const Assumptions& baseline, const SaveVariant& save, const Standby& fallback) {
+  return Launches(baseline, save, fallback).evaluate();
 }
 
 }  // namespace evpack

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "packer/snapshot/assumptions.h"
+#include "packer/snapshot/child.h"
 #include "packer/snapshot/evaluation.h"
 #include "packer/snapshot/variant.h"
 
@@ -14,7 +15,8 @@ namespace evpack {
 using SaveVariant = std::function<Variant(Evaluation& evaluation, const Stop& stop)>;
 
 // The first is for `baseline`. The others differ from it only in what its code was seen to read. One has no snapshot
-// if there was nothing to evaluate, and there is none if the first probe crashed.
-std::vector<Variant> evaluate_likely_launches(const Assumptions& baseline, const SaveVariant& save);
+// if there was nothing to evaluate, and there is none if the first probe crashed. `fallback` is called on as soon
+// as a guard shows that some launches will need it.
+std::vector<Variant> evaluate_likely_launches(const Assumptions& baseline, const SaveVariant& save, const Standby& fallback);
 
 }  // namespace evpack

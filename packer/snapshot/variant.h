@@ -1,7 +1,7 @@
 // What one of the build's processes reports of a launch: a snapshot for it, or only a Stop.
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -22,6 +22,9 @@ struct Variant {
   std::string encode() const;
   static Variant decode(std::string_view encoded);
 };
+
+// But for rare ones, which boot the stdlib's snapshot.
+bool suits_all_launches(const auto& guards) { return std::ranges::all_of(guards, &Guard::is_about_files); }
 
 inline Guard node_env_is_unset() { return {Guard::Kind::kVariableUnset, "NODE_ENV"}; }
 

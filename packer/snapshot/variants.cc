@@ -105,9 +105,9 @@ class Maker {
   bool has_begun_ = false;
 };
 
-std::vector<Variant> evaluated_variants(Maker& maker, const Assumptions& baseline, Snapshots& report) {
+std::vector<Variant> evaluated_variants(Maker& maker, const Assumptions& baseline, const Standby& fallback, Snapshots& report) {
   std::vector<Variant> variants;
-  for (Variant& variant : evaluate_likely_launches(baseline, std::bind_front(&Maker::evaluated, &maker))) {
+  for (Variant& variant : evaluate_likely_launches(baseline, std::bind_front(&Maker::evaluated, &maker), fallback)) {
     if (std::ranges::contains(variants, variant.guards, &Variant::guards)) continue;
     report.explanation +=
         explain_variant(variant.stop, variant.guards, variant.finished_modules, !variant.snapshot.empty()) +
@@ -122,10 +122,10 @@ std::vector<Variant> evaluated_variants(Maker& maker, const Assumptions& baselin
 // The evaluated variants, and last one that is only compiled.
 std::vector<Variant> run_ahead(Maker& maker, Preparation preparation, const Assumptions& baseline, Snapshots& report) {
   const auto compile = [&] { return maker.compiled_only(baseline).encode(); };
-  Child compiled = confined_child(compile);
+  Standby compiled(compile);
   const bool is_linked = maker.begin_program(preparation);
   std::vector<Variant> variants;
-  if (preparation == Preparation::kEvaluate) variants = evaluated_variants(maker, baseline, report);
+  if (preparation == Preparation::kEvaluate) variants = evaluated_variants(maker, baseline, compiled, report);
   const auto add_compiled = [&](const std::optional<std::string>& result, bool has_begun) {
     std::optional<Variant> variant = result.transform(Variant::decode);
     if (!variant) return;
@@ -135,12 +135,11 @@ std::vector<Variant> run_ahead(Maker& maker, Preparation preparation, const Assu
   };
   // If every launch takes it, it is better linked.
   if (variants.empty() && is_linked) add_compiled(confined_child(compile).result(), true);
-  // With no guards of its own, a variant suits all but rare launches, and those boot the stdlib's snapshot.
-  const auto suits_all = [](const Variant& variant) {
-    return std::ranges::all_of(variant.guards, &Guard::is_about_files);
-  };
-  if (std::ranges::none_of(variants, suits_all) || std::ranges::any_of(variants, &Variant::starts_itself))
-    add_compiled(compiled.result(), false);
+  const bool is_wanted =
+      std::ranges::none_of(variants, [](const Variant& variant) { return suits_all_launches(variant.guards); }) ||
+      std::ranges::any_of(variants, &Variant::starts_itself);
+  if (is_wanted) compiled.call();
+  if (const std::optional<std::string> result = compiled.result(); is_wanted) add_compiled(result, false);
   return variants;
 }
 
