@@ -123,9 +123,11 @@ std::vector<ArchiveItem> other_commands_sections(const App& app, const TargetToo
   };
   std::vector<ArchiveItem> added;
   std::string names = entry.program_name;
+  std::map<std::string, std::vector<ArchiveItem>> by_script;
   for (const auto& [command, script] : app.other_commands) {
     main_entry().contents = virtual_path(script);
-    std::vector<ArchiveItem> own = snapshot_app(app, tool, sections, options).sections;
+    if (!by_script.contains(script)) by_script[script] = snapshot_app(app, tool, sections, options).sections;
+    std::vector<ArchiveItem> own = by_script[script];
     own.push_back(main_entry());
     for (ArchiveItem& item : own) item.name = section_of_command(item.name, command);
     added.append_range(own | std::views::as_rvalue);

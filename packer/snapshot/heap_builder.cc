@@ -12,6 +12,7 @@
 #include "runtime/engine/evaluation/heap_surgery.h"
 #include "runtime/engine/evaluation/image_writer.h"
 #include "runtime/engine/evaluation/patterns.h"
+#include "runtime/engine/heap_pages.h"
 #include "runtime/engine/module_source.h"
 #include "runtime/payload/payload.h"
 #include "runtime/thread/js_thread.h"
@@ -71,6 +72,7 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) {
       "--predictable",          "--random-seed=1",   "--no-rehash-snapshot",         "--no-sparkplug",
       "--no-compilation-cache", "--no-validate-asm", "--initial-old-space-size=512", "--min-semi-space-size=8",
 "--no-compact", "--no-incremental-marking"};
+  keep_freed_memory();
   initialize_engine(repeatable);
 
   v8::Isolate::CreateParams parameters;
@@ -99,7 +101,11 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) {
   }
 }
 
-HeapBuilder::~HeapBuilder() = default;
+// The process is about to end, and V8 would first take its heap apart.
+HeapBuilder::~HeapBuilder() {
+  std::ignore = entered_.release();
+  std::ignore = creator_.release();
+}
 
 std::string HeapBuilder::leave(const PatternUses& warm_patterns) {
   {

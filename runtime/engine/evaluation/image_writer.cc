@@ -86,6 +86,7 @@ class Writer {
   Writer(i::Isolate* isolate, i::Tagged<i::NativeContext> context) : isolate_(isolate), graph_(isolate, saved_form) {
     const Cache& startup_cache = *isolate->startup_object_cache();
     const Cache& shared_cache = *isolate->shared_heap_object_cache();
+    graph_.reserve(isolate->heap()->SizeOfObjects());
     Cache roots;
     for_each_image_root(isolate, [&](i::FullObjectSlot slot) { roots.push_back(*slot); });
     for (const auto root : std::views::join(std::array{startup_cache, shared_cache, Cache{context}, roots}))
@@ -122,14 +123,15 @@ class Writer {
   // Objects of one kind compress best together. Strings come early, to be hashed while the rest arrives.
   void lay_out() {
     const std::span nodes = graph_.nodes();
-    std::vector<std::pair<uint32_t, uint32_t>> ranked;
+    std::array<std::vector<std::vector<uint32_t>>, 4> by_part_and_type;
     for (uint32_t number = 0; const Node& node : nodes) {
       const i::AllocationSpace space = space_of(node);
-      const uint32_t part = space == i::TRUSTED_SPACE ? 0 : is_in_string_run(node) ? 1 : space == i::OLD_SPACE ? 2 : 3;
-      ranked.emplace_back(part << 16 | node.object->map()->instance_type(), number++);
+      auto& part = by_part_and_type[space == i::TRUSTED_SPACE ? 0 : is_in_string_run(node) ? 1 : space == i::OLD_SPACE ? 2 : 3];
+      part.resize(i::LAST_TYPE + 1);
+      part[node.object->map()->instance_type()].push_back(number++);
     }
-    std::ranges::sort(ranked);
-    order_.assign_range(ranked | std::views::values);
+    order_.reserve(nodes.size());
+    for (const std::vector<uint32_t>& alike : std::views::join(by_part_and_type)) order_.append_range(alike);
     offsets_.resize(nodes.size());
 
     // The first page is filled to its end, so that no gap follows it.

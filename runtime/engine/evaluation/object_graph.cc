@@ -76,6 +76,14 @@ std::optional<uint32_t> ObjectGraph::number_of(Object object) {
   return entry->second;
 }
 
+void ObjectGraph::reserve(size_t bytes) {
+  constexpr size_t kUsualObjectSize = 48;
+  numbers_.reserve(bytes / kUsualObjectSize);
+  // Pages that stay unused cost nothing.
+  nodes_.reserve(bytes / (2 * i::kTaggedSize));
+  edges_.reserve(bytes / i::kTaggedSize);
+}
+
 void ObjectGraph::add(i::Tagged<i::Object> root) {
   if (i::IsHeapObject(root)) number_of(i::Cast<i::HeapObject>(root));
   while (!unvisited_.empty()) {

@@ -38,6 +38,9 @@ class ObjectGraph {
       v8::internal::Isolate* isolate, Object (*stand_in)(Object) = [](Object object) { return object; })
       : isolate_(isolate), stand_in_(stand_in) {}
 
+  // For objects of about so many bytes in all.
+  void reserve(size_t bytes);
+
   // With all that it leads to.
   void add(v8::internal::Tagged<v8::internal::Object> root);
 
