@@ -49,8 +49,8 @@ std::vector<ArchiveItem> app_sections(App& app, const TargetTool& tool, std::spa
   for (auto& [name, source] : app.stripped) stripped.push_back({name, std::move(source)});
 
   std::vector<ArchiveItem> sections;
-  const Archive& parts = tool.sections();
-  sections.push_back({std::string(section::kBaseSnapshot), parts.read(parts.at(section::kBaseSnapshot))});
+  const auto is_base = [](std::string_view name) { return name == section::kBaseSnapshot; };
+  sections.push_back(precompressed(section::kBaseSnapshot, subset_of(tool.sections(), is_base)));
   sections.push_back(nested(
       section::kFiles, write_archive(app.files | std::views::transform(take_item) | std::ranges::to<std::vector>())));
   malloc_trim(0);  // The allocator would keep the room of all those files.

@@ -30,7 +30,23 @@ struct PlannedBlock {
   bool is_read_at_start = false;
   std::string stored;  // Empty if the parts are stored as they are.
   uint64_t checksum = 0;
+  bool is_encoded = false;  // Its one part is what is stored.
 };
+
+void add_precompressed(const Archive& archive, std::vector<PlannedBlock>& blocks) {
+  for (const Archive::Block& block : archive.blocks_of(archive.entries().front())) {
+    blocks.push_back({.parts = {archive.bytes().substr(block.offset, block.stored_size)},
+                      .size = block.size,
+                      .checksum = block.checksum,
+                      .is_encoded = true});
+  }
+}
+
+Archive::Entry describe(const ArchiveItem& item) {
+  if (item.is_precompressed) return Archive(item.contents).entries().front();
+  const bool is_ascii = item.compress && simdutf::validate_ascii(item.contents.data(), item.contents.size());
+  return {.size = item.contents.size(), .kind = item.kind, .mode = item.mode, .is_ascii = is_ascii};
+}
 
 std::vector<PlannedBlock> plan_blocks(const Items& items, Compression compression) {
   const size_t shared_block_size = compression.shared_block_size;
@@ -39,6 +55,11 @@ std::vector<PlannedBlock> plan_blocks(const Items& items, Compression compressio
   for (const ArchiveItem& item : items) {
     const std::string_view contents = item.contents;
     if (contents.empty()) continue;
+    if (item.is_precompressed) {
+      add_precompressed(Archive(contents), blocks);
+      last_is_shared = false;
+      continue;
+    }
     const bool shares =
         item.compress && contents.size() < shared_block_size && !item.name.starts_with(section::kSnapshots);
     if (shares && last_is_shared && blocks.back().size + contents.size() <= shared_block_size) {
@@ -61,6 +82,7 @@ std::vector<PlannedBlock> plan_blocks(const Items& items, Compression compressio
 }
 
 void encode(PlannedBlock& block, ZSTD_CCtx* encoder, int level) {
+  if (block.is_encoded) return;
   if (block.parts.size() > 1) {
     for (const std::string_view part : block.parts) block.stored += part;
   }
@@ -80,14 +102,15 @@ void encode(PlannedBlock& block, ZSTD_CCtx* encoder, int level) {
   block.checksum = XXH3_64bits(stored.data(), stored.size());
 }
 
-void encode_all(std::vector<PlannedBlock>& blocks, int level) {
+void encode_all(std::vector<PlannedBlock>& blocks, Compression compression) {
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> encoder(ZSTD_createCCtx(), ZSTD_freeCCtx);
-    for (size_t i = next++; i < blocks.size(); i = next++) encode(blocks[i], encoder.get(), level);
+    for (size_t i = next++; i < blocks.size(); i = next++) encode(blocks[i], encoder.get(), compression.level);
   };
   std::vector<std::jthread> threads;
-  for (size_t i = 1; i < std::min<size_t>(std::thread::hardware_concurrency(), blocks.size() / 2); i++) {
+  const size_t cores = compression.uses_every_core ? std::thread::hardware_concurrency() : 1;
+  for (size_t i = 1; i < std::min(cores, blocks.size() / 2); i++) {
     threads.emplace_back(work);
   }
   work();
@@ -163,17 +186,13 @@ std::string write_archive(const std::vector<ArchiveItem>& unsorted, Compression 
   Items items(unsorted.begin(), unsorted.end());
   std::ranges::sort(items, {}, &ArchiveItem::name);
   std::vector<PlannedBlock> blocks = plan_blocks(items, compression);
-  encode_all(blocks, compression.level);
+  encode_all(blocks, compression);
 
   Joiner joiner;
   for (uint64_t position = 0; const ArchiveItem& item : items) {
-    const bool is_ascii = item.compress && simdutf::validate_ascii(item.contents.data(), item.contents.size());
-    joiner.add_entry(item.name, {.position = position,
-                                 .size = item.contents.size(),
-                                 .kind = item.kind,
-                                 .mode = item.mode,
-                                 .is_ascii = is_ascii});
-    position += item.contents.size();
+    Archive::Entry entry = describe(item);
+    entry.position = std::exchange(position, position + entry.size);
+    joiner.add_entry(item.name, entry);
   }
   for (uint64_t position = 0; const PlannedBlock& block : blocks) {
     joiner.add_block(position, block.size, block.stored.empty() ? block.parts[0] : block.stored, block.checksum);

@@ -19,6 +19,8 @@ struct ArchiveItem {
   bool compress = true;
   // Smaller blocks suit an entry that is read in small pieces.
   size_t block_size = Archive::kMaxBlockSize;
+  // The contents are an archive with one entry, whose blocks are taken as they are.
+  bool is_precompressed = false;
 };
 
 // A section that is itself an archive, and so is read in place.
@@ -26,18 +28,23 @@ inline ArchiveItem nested(std::string_view name, std::string archive) {
   return {.name = std::string(name), .contents = std::move(archive), .compress = false};
 }
 
+inline ArchiveItem precompressed(std::string_view name, std::string archive) {
+  return {.name = std::string(name), .contents = std::move(archive), .is_precompressed = true};
+}
+
 struct Compression {
   int level = 3;  // zstd's.
   // Small files share a block, which compresses better. Reading one of them decompresses this much at most.
   size_t shared_block_size = 32 << 10;
   bool hurries_snapshots = true;  // They then decompress more quickly, and take more room.
+  bool uses_every_core = true;
 };
 inline constexpr Compression kQuickestCompression = {.level = 1};
 inline constexpr Compression kBestCompression = {.level = 19};
 inline constexpr Compression kSmallestCompression = {
     .level = 19, .shared_block_size = Archive::kMaxBlockSize, .hurries_snapshots = false};
 
-// Compresses on every core. Names must be unique.
+// Names must be unique.
 std::string write_archive(const std::vector<ArchiveItem>& items, Compression compression = {});
 
 // Leaves out the other entries, and the blocks that only they have a part in. Nothing is compressed again.

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "packer/payload/archive_writer.h"
 #include "packer/snapshot/fields.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/jobs.h"
@@ -48,6 +49,13 @@ class SmallBuffersOnly final : public v8::ArrayBuffer::Allocator {
 void check_heap(v8::Isolate* collected, v8::GCType /*type*/, v8::GCCallbackFlags /*flags*/) {
   if (!heap_is_too_large()) return;
   collected->RequestInterrupt([](v8::Isolate* /*isolate*/, void* /*data*/) { sandbox->work_done(); }, nullptr);
+}
+
+// As the payload would. A confined process cannot start threads.
+std::string compress(std::string_view section, std::string contents) {
+  std::vector<ArchiveItem> items;
+  items.push_back({std::string(section), std::move(contents)});
+  return write_archive(items, {.uses_every_core = false});
 }
 
 }  // namespace
@@ -145,8 +153,9 @@ std::string HeapBuilder::finish_for_any_thread(const PatternUses& warm_patterns)
 std::string HeapBuilder::finish(const PatternUses& warm_patterns) {
   v8::Global<v8::Context> kept(isolate(), context());
   const std::string sources = leave(warm_patterns);
-  const WrittenImage image = write_heap_image(std::move(kept));
-  return join_fields({join_snapshot(sources, image.blob, image.fixups), image.pages});
+  WrittenImage image = write_heap_image(std::move(kept));
+  return join_fields({compress(section::kAppSnapshots, join_snapshot(sources, image.blob, image.fixups)),
+                      compress(section::kHeapPages, std::move(image.pages))});
 }
 
 }  // namespace evpack

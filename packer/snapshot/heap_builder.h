@@ -24,7 +24,7 @@ class HeapBuilder {
   HeapBuilder(const HeapBuilder&) = delete;
   HeapBuilder& operator=(const HeapBuilder&) = delete;
 
-  // Two fields: an app snapshot's section, and that of its pages. The same heap gives the same bytes.
+  // Two fields, precompressed: an app snapshot's section, and that of its pages. The same heap gives the same bytes.
   std::string finish(const PatternUses& warm_patterns);
   // The section of the stdlib's snapshot, or of a worker's.
   std::string finish_for_any_thread(const PatternUses& warm_patterns = {});

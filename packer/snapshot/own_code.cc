@@ -71,17 +71,21 @@ void add_routes(std::string_view text, LaunchHints& hints) {
   }
 }
 
-bool is_own_script(std::string_view name) {
-  return (name.ends_with("js") || name.ends_with("ts")) && !is_installed(absl::StrCat("/", name));
-}
-
 }  // namespace
+
+bool is_own_script(std::string_view path) {
+  const size_t root = path.find(kVirtualRoot);
+  if (root == std::string_view::npos) return false;
+  return installed_package_of(path.substr(root)) == installed_package_of(entry_path());
+}
 
 LaunchHints hints_from_own_code() {
   const Archive& files = embedded_files();
   std::vector<const Archive::Entry*> scripts;
   for (const Archive::Entry& entry : files.entries()) {
-    if (entry.kind == Archive::Kind::kFile && entry.size <= kLargestScript && is_own_script(files.name(entry)))
+    const std::string_view name = files.name(entry);
+    const bool is_script = entry.kind == Archive::Kind::kFile && (name.ends_with("js") || name.ends_with("ts"));
+    if (is_script && entry.size <= kLargestScript && is_own_script(absl::StrCat(kVirtualRoot, "/", name)))
       scripts.push_back(&entry);
   }
   std::ranges::stable_sort(scripts, {}, [&](const auto* entry) { return std::ranges::count(files.name(*entry), '/'); });

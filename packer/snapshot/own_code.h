@@ -14,6 +14,9 @@ struct LaunchHints {
   bool is_command = false;
 };
 
+// In the installed package that the entry is in, or like the entry in none. `path` may be a URL.
+bool is_own_script(std::string_view path);
+
 LaunchHints hints_from_own_code();
 
 }  // namespace evpack

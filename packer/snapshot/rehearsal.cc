@@ -4,7 +4,6 @@
 
 #include <list>
 
-#include "compiler/project/package_info.h"
 #include "packer/snapshot/child.h"
 #include "packer/snapshot/confinement.h"
 #include "packer/snapshot/heap_builder.h"
@@ -74,12 +73,7 @@ class Rehearsal final : public Sandbox {
   // A service listens only once its database has answered. False if the app's own code waits for nothing more.
   bool skip_waits() {
     if (!call_hook("rehearsalIsWaiting")) return false;
-    const std::string entry = entry_path();
-    const auto is_own = [&](std::string_view script) {
-      const size_t root = script.find(kVirtualRoot);
-      return root != std::string_view::npos && installed_package_of(script.substr(root)) == installed_package_of(entry);
-    };
-    const std::vector<v8::Local<v8::Value>> continuations = take_continuations(is_own);
+    const std::vector<v8::Local<v8::Value>> continuations = take_continuations(is_own_script);
     has_skipped_wait_ |= !continuations.empty();
     for (const auto continuation : continuations) call_hook("rehearseAnswer", continuation);
     return !continuations.empty();

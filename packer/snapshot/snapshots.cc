@@ -39,6 +39,7 @@ std::string encode(Snapshots snapshots) {
   for (ArchiveItem& section : snapshots.sections) {
     fields.push_back(section.name);
     fields.push_back(std::move(section.contents));
+    fields.emplace_back(section.is_precompressed ? "yes" : "");
   }
   return join_fields(fields);
 }
@@ -46,7 +47,9 @@ std::string encode(Snapshots snapshots) {
 Snapshots decode_snapshots(std::string_view encoded) {
   std::vector<std::string> fields = split_fields(encoded);
   Snapshots snapshots{{}, split_fields(fields[0]), split_fields(fields[1]), fields[2]};
-  for (size_t i = 3; i < fields.size(); i += 2) snapshots.sections.push_back({fields[i], std::move(fields[i + 1])});
+  for (size_t i = 3; i < fields.size(); i += 3) {
+    snapshots.sections.push_back({.name = fields[i], .contents = std::move(fields[i + 1]), .is_precompressed = !fields[i + 2].empty()});
+  }
   return snapshots;
 }
 

@@ -15,16 +15,13 @@
 
 namespace evpack {
 
-// zstd's levels go on below zero.
-constexpr Compression kHardlyCompressed = {.level = -1000};
-
 ToolReply ask_tool(const ToolCommand& tool, std::vector<ArchiveItem>& sections, ArchiveItem request) {
   const MemoryFile input;
   const MemoryFile output;
   const MemoryFile errors;
   // The request borrows a place among the sections, which may be too large to copy.
   sections.push_back(std::move(request));
-  write_whole(input, write_archive(sections, kHardlyCompressed));
+  write_whole(input, write_archive(sections, kQuickestCompression));
   sections.pop_back();
 
   posix_spawn_file_actions_t actions;

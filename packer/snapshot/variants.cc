@@ -182,8 +182,8 @@ Snapshots make_variants(const SnapshotOptions& options) {
   for (Variant& variant : variants) {
     const std::string name = std::string(section::kAppSnapshots) + std::to_string(guards.size());
     std::vector<std::string> parts = split_fields(variant.snapshot);
-    result.sections.push_back({name, std::move(parts[0])});
-    result.sections.push_back({pages_section_of(name), std::move(parts[1])});
+    result.sections.push_back(precompressed(name, std::move(parts[0])));
+    result.sections.push_back(precompressed(pages_section_of(name), std::move(parts[1])));
     guards.push_back(variant.guards);
     std::erase_if(variant.guards, std::mem_fn(&Guard::is_about_files));
     if (!variant.guards.empty()) result.guards.push_back(describe_guards(variant.guards));
