@@ -92,7 +92,7 @@ bool save_for_resumption() {
   return true;
 }
 
-void discard_bytecode() {
+void discard_bytecode(const std::set<std::string>& spared_scripts) {
   const i::HandleScope handles(engine());
   std::set<std::pair<int, int>> suspended;
   std::vector<i::Handle<i::CallSiteInfo>> sites;
@@ -110,6 +110,7 @@ void discard_bytecode() {
   std::ranges::for_each(unread_stacks(), settle_positions);
   for (const auto script : scripts()) {
     if (script->origin_options().IsOpaque()) continue;  // It has no source to compile again.
+    if (!spared_scripts.empty() && spared_scripts.contains(name_of(*script))) continue;
     for (const auto function : functions_of(*script)) {
       if (function->CanDiscardCompiled() && !suspended.contains({script->id(), number_of(*function)})) {
         i::SharedFunctionInfo::DiscardCompiled(engine(), function);
