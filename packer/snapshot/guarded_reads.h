@@ -19,6 +19,7 @@ class GuardedReads : public Sandbox {
  public:
   const std::set<Guard>& guards() const { return guards_; }
 
+  void assume(Assumptions assumptions) { assumptions_ = std::move(assumptions); }
   // With the changes that the code has made to the variables.
   Assumptions assumptions_afterwards() const;
 

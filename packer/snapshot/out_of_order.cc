@@ -6,6 +6,7 @@
 #include "packer/snapshot/guarded_reads.h"
 #include "packer/snapshot/heap_builder.h"
 #include "packer/snapshot/script_calls.h"
+#include "runtime/binding/native_objects.h"
 #include "runtime/engine/evaluation/subtree_recorder.h"
 
 namespace evpack {
@@ -108,7 +109,8 @@ class Subtrees {
     if (!tracer_->unknowns().save({})) throw std::runtime_error("launch state lies in a sealed object");
     // What still holds the stand-in for its caller, as an error's stack does, has seen something that is not so.
     std::vector<std::string> misled;
-    if (!bases_.empty()) isolate()->LowMemoryNotification();
+    isolate()->LowMemoryNotification();
+    NativeObjects::for_each([](NativeObject& /*native*/) { throw std::runtime_error("a subtree has left a native object"); });
     for (const auto& [filename, base] : bases_) {
       if (!base.IsEmpty()) misled.push_back(filename);
     }
@@ -134,11 +136,14 @@ class Subtrees {
 
 }  // namespace
 
-extern "C" void zz_debug();
-std::string evaluate_out_of_order(std::span<const std::string> notes, const Assumptions& assumptions) {
-  zz_debug();
+int count_loads(std::span<const std::string> notes) {
   const v8::HandleScope handles(isolate());
-  if (!Subtrees::call("begin", std::vector(std::from_range, notes))->IsTrue()) return "";
+  return from_js<int>(call_stdlib("internal/snapshot/prepare", "countLoads", std::vector(std::from_range, notes)));
+}
+
+std::string evaluate_out_of_order(std::span<const std::string> notes, const Assumptions& assumptions) {
+  const v8::HandleScope handles(isolate());
+  Subtrees::call("begin", std::vector(std::from_range, notes));
   Subtrees subtrees(assumptions);
   while (subtrees.try_next()) {
   }

@@ -8,7 +8,10 @@
 
 namespace evpack {
 
-// For a heap that Evaluation::run_to() has left, in which all that the rehearsal noted is prepared. Returns lines for
+// How many modules the rehearsal loaded.
+int count_loads(std::span<const std::string> notes);
+
+// For a heap that Evaluation::run_to_stop() has left, in which all that the rehearsal noted is prepared. Returns lines for
 // --explain.
 std::string evaluate_out_of_order(std::span<const std::string> notes, const Assumptions& assumptions);
 

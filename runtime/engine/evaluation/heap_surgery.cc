@@ -103,7 +103,7 @@ void forget_past_calls() {
   std::ranges::for_each(unread_stacks(), settle_positions);
 }
 
-void discard_bytecode() {
+void discard_bytecode(const std::set<std::string>& spared_scripts) {
   forget_past_calls();
   const i::HandleScope handles(engine());
   std::set<std::pair<int, int>> suspended;
@@ -113,6 +113,7 @@ void discard_bytecode() {
   }
   for (const auto script : scripts()) {
     if (script->origin_options().IsOpaque()) continue;  // It has no source to compile again.
+    if (!spared_scripts.empty() && spared_scripts.contains(name_of(*script))) continue;
     for (const auto function : functions_of(*script)) {
       if (function->CanDiscardCompiled() && !suspended.contains({script->id(), number_of(*function)})) {
         i::SharedFunctionInfo::DiscardCompiled(engine(), function);
@@ -217,6 +218,12 @@ void make_savable() {
     }
   }
   if (!targets.empty()) save_list(kFinalizationTargetsSlot, targets);
+}
+
+void set_external_references(const intptr_t* references) { engine()->set_api_external_references(references); }
+
+size_t bytes_allocated() {
+  return engine()->heap()->NewSpaceAllocationCounter() + engine()->heap()->OldGenerationAllocationCounter();
 }
 
 }  // namespace evpack

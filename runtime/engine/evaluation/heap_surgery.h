@@ -12,7 +12,7 @@ namespace evpack {
 bool save_for_resumption();
 
 // Drops the bytecode of every function that is not suspended. Most of it only ran to load its module.
-void discard_bytecode();
+void discard_bytecode(const std::set<std::string>& spared_scripts = {});
 // The part of that which leaves the bytecode.
 void forget_past_calls();
 
@@ -30,5 +30,10 @@ void discard_parser_hints();
 
 // Undoes what would keep V8 from saving the heap, or from saving the same bytes each time.
 void make_savable();
+// The addresses outside the heap that may be saved, up to a 0. V8 keeps the pointer.
+void set_external_references(const intptr_t* references);
+
+// Since V8 started, garbage too.
+size_t bytes_allocated();
 
 }  // namespace evpack

@@ -3,7 +3,7 @@
 
 const { getAsyncContext, setAsyncContext } = require('internal/async_context');
 const { build, replayable } = require('internal/launch');
-const { leavePlaceholders, standInForArguments } = require('internal/snapshot/arguments');
+const { canEndProbe, endProbe, leavePlaceholders, standInForArguments } = require('internal/snapshot/arguments');
 const { linkedEntry } = require('internal/snapshot/prepare');
 const { nextStep, resumeLater, variableChange } = require('internal/snapshot/resume');
 
@@ -118,7 +118,9 @@ const original = filtering();
 binding('resumption').hideFramesOfScript(evaluate);
 
 module.exports = {
+  canEndProbe,
   changeVariableAtLaunch,
+  endProbe,
   evaluate,
   park,
   filteringIsUnpatched: () => filtering().every((now, i) => now === original[i]),

@@ -9,7 +9,7 @@ const json = require('internal/modules/json');
 const { features, loadBuiltin } = require('internal/modules/shared');
 const { adopter, evaluateInTurn, subtrees } = require('internal/snapshot/adopt');
 const { placeholders } = require('internal/snapshot/arguments');
-const { linkedEntry } = require('internal/snapshot/prepare');
+const { linkedEntry, readNotes } = require('internal/snapshot/prepare');
 const { bareList, record: unknowns } = require('internal/snapshot/redo');
 const { separableModules } = require('internal/snapshot/steps');
 
@@ -64,11 +64,10 @@ let parsedJson;
 /** @type {{ plan: Plan, modules: string[], effects: Array<() => void>, firstUnknown: number, isBlocked: boolean }} */
 let current;
 
-/** @type {(allNotes: string[]) => boolean} False if nothing loads after the stop. */
+/** @param {string[]} allNotes */
 function begin(allNotes) {
-  const parsed = [...new Set(allNotes)].map((note) => JSON.parse(note));
+  const parsed = readNotes(allNotes);
   notes = parsed.filter(([kind]) => ['load', 'link', 'evaluate'].includes(kind));
-  if (notes.length === 0) return false;
   for (const [kind, filename, parent] of notes) {
     if (kind === 'load' && !parents.has(filename)) parents.set(filename, parent ?? undefined);
   }
@@ -88,7 +87,6 @@ function begin(allNotes) {
   features.adopter = adopter;
   parsedJson = new Map(json.ready);
   json.ready.clear();
-  return true;
 }
 
 /** @type {(filename: string) => RequiredSubtree['ancestors']} */

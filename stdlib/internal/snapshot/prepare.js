@@ -76,9 +76,15 @@ function noteOfScript(name) {
   return stringify(name.startsWith('file:') ? ['module', name] : ['commonjs', name, true]);
 }
 
+/** @type {(notes: string[]) => Array<[kind: string, subject: string, ...details: unknown[]]>} Each once, in the order of their first. */
+const readNotes = (notes) => [...new Set(notes)].map((note) => parse(note));
+
+/** @param {string[]} notes */
+const countLoads = (notes) => readNotes(notes).filter(([kind]) => kind === 'load' || kind === 'evaluate').length;
+
 /** @param {string[]} notes */
 function initializeNoted(notes) {
-  for (const [kind, id] of notes.map((note) => parse(note))) {
+  for (const [kind, id] of readNotes(notes)) {
     if (kind === 'stdlib') require(id);
     if (kind === 'binding') binding(id);
   }
@@ -86,10 +92,33 @@ function initializeNoted(notes) {
 
 /** @param {string[]} notes */
 function compileNoted(notes) {
-  if (notes.some((note) => /^\["(import|require)"/.test(note))) remembered().allowResolutions();
-  for (const [kind, ...details] of [...new Set(notes)].map((note) => parse(note))) {
+  const read = readNotes(notes);
+  if (read.some(([kind]) => kind === 'import' || kind === 'require')) remembered().allowResolutions();
+  for (const [kind, ...details] of read) {
     if (kind in PREPARE) attempt(() => /** @type {Record<string, Function>} */ (PREPARE)[kind](...details));
   }
+}
+
+/**
+ * Compiles those that have no script yet, and returns the names of their scripts.
+ * @param {string[]} filenames
+ * @param {string[]} scripts
+ */
+function compileRemaining(filenames, scripts) {
+  const present = new Set(scripts);
+  /** @type {string[]} */
+  const added = [];
+  for (const filename of filenames.filter((name) => /\.[cm]?js$/.test(name) && !present.has(name))) {
+    const url = /** @type {string} */ (resolver.pathToUrl(filename));
+    if (present.has(url)) continue;
+    attempt(() => {
+      const format = require('internal/modules/resolution').declaredFormat(filename);
+      const isCommonJs = format !== 'module' && remembered().rememberWrapper(filename, !format);
+      if (!isCommonJs) precompileModule(url);
+      added.push(isCommonJs ? filename : url);
+    });
+  }
+  return added;
 }
 
 /**
@@ -118,6 +147,8 @@ function leave() {
 module.exports = {
   applyOptions,
   compileNoted,
+  compileRemaining,
+  countLoads,
   initializeNoted,
   leave,
   linkEntry,
@@ -125,4 +156,5 @@ module.exports = {
   noteOfScript,
   prepareForScripts,
   prepareListed,
+  readNotes,
 };
