@@ -142,6 +142,8 @@ State read_contents(const Place& place) {
     add_keys(table_of<i::OrderedHashMap>(place), items);
   } else if (i::IsJSSet(*place.holder)) {
     add_keys(table_of<i::OrderedHashSet>(place), items);
+  } else if (i::Tagged<i::NativeContext> realm; i::TryCast(*place.holder, &realm)) {
+    items = {hold(i::Smi::FromInt(static_cast<int>(realm->script_context_table()->ulength().value())))};
   } else if (i::Tagged<i::JSProxy> proxy; i::TryCast(*place.holder, &proxy)) {
     items = {hold(proxy->target()), hold(proxy->handler())};
   } else {

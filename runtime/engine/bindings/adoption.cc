@@ -22,6 +22,7 @@ std::string describe(const facts::Place& place) {
   using enum facts::Place::Kind;
   if (place.kind == kVariable)
     return absl::StrCat("the variable ", facts::name_of_variable(i::Cast<i::Context>(*place.holder), i::Smi::ToInt(*place.key)));
+  if (i::IsContext(*place.holder)) return "the list of global variables";
   if (place.kind == kCell) return "an export";
   if (place.kind == kField || place.kind == kModule) return "an ES module";
   i::Isolate* engine = i::Isolate::Current();

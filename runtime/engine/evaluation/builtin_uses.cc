@@ -62,7 +62,7 @@ void note_search(const BuiltinCall& call, Footprint& footprint) {
 
 }  // namespace
 
-// By default a builtin may read all of its receiver and its arguments, and none of the objects in those. The cases are
+// By default a builtin may read all of its receiver and its arguments, and of the objects in those only what it takes to make an array into text. The cases are
 // those that read further, and those that read much less and are often given a module's exports or the global object.
 void note_uses(const BuiltinCall& call, Footprint& footprint) {
   if (call.function->IsApiFunction()) return note_binding(call, footprint);
@@ -143,15 +143,23 @@ void note_uses(const BuiltinCall& call, Footprint& footprint) {
     case kObjectDefineProperties:
       footprint.use_whole(first);
       return footprint.use_whole(second, 2);
-    case kObjectFromEntries: case kMapConstructor: case kWeakMapConstructor: case kArrayPrototypeJoin:
-    case kArrayPrototypeToString: case kArrayPrototypeToLocaleString: case kStringRaw: case kPromiseAll:
+    case kArrayPrototypeJoin: case kArrayPrototypeToString: case kArrayPrototypeToLocaleString:
+      footprint.use_as_primitive(receiver);
+      [[fallthrough]];
+    case kObjectFromEntries: case kMapConstructor: case kWeakMapConstructor: case kStringRaw: case kPromiseAll:
     case kPromiseAllSettled: case kPromiseAny: case kPromiseRace:
       return use_inputs(call, footprint, 2);
     case kArrayPrototypeSort: case kArrayPrototypeToSorted:
-      return use_inputs(call, footprint, i::IsUndefined(*first) ? 2 : 1);
+      if (i::IsUndefined(*first)) footprint.use_as_primitive(receiver);
+      return use_inputs(call, footprint);
+    case kArrayPrototypeConcat: case kArrayFrom: case kSetConstructor:
+      return use_inputs(call, footprint);
     case kJsonStringify: case kArrayPrototypeFlat:
       return use_inputs(call, footprint, Footprint::kAnyDepth);
     default:
+      for (const Any argument : call.inputs | std::views::drop(1)) {
+        if (i::IsJSArray(*argument)) footprint.use_as_primitive(argument);
+      }
       return use_inputs(call, footprint);
   }
   // clang-format on
@@ -182,6 +190,8 @@ std::vector<Any> intrinsics() {
 
 void note_implicit_uses(Any intrinsic, Footprint& footprint) {
   const auto natives = engine()->native_context();
+  // A script's own `let` would hide a property of the global object.
+  if (*intrinsic == natives->object_function()) footprint.use(Kind::kContents, natives);
   if (*intrinsic == natives->initial_object_prototype() || *intrinsic == natives->regexp_prototype())
     return footprint.use_whole(intrinsic);
   footprint.use_prototypes(intrinsic);

@@ -156,7 +156,8 @@ void Footprint::note(const Place& place) {
 
 void Footprint::add(const Place& place, facts::State state) {
   const Role role = role_of(place.holder);
-  if (role == Role::kCache && is_container(state.value)) mark_cache(state.value);
+  const bool is_held = place.kind == kProperty || place.kind == kEntry;
+  if (role == Role::kCache && is_held && is_container(state.value)) mark_cache(state.value);
   const bool is_about_items =
       place.kind == kKeys || (place.kind == kProperty && (i::IsSmi(*place.key) || !state.is_absent()));
   if (role == Role::kUnfilled && is_about_items) refuse("process.argv");
@@ -246,8 +247,17 @@ void Footprint::use_entry(Any collection, Any key) {
 void Footprint::use_as_primitive(Any value) {
   if (!is_receiver(value)) return;
   i::Factory& names = *engine()->factory();
-  for (const Any key : std::initializer_list<Any>{names.to_primitive_symbol(), names.valueOf_string(), names.toString_string()})
-    use_property(value, key);
+  absl::flat_hash_set<uint64_t> arrays;
+  for (std::vector<Any> pending{value}; !pending.empty();) {
+    const Any object = pending.back();
+    pending.pop_back();
+    for (const Any key : std::initializer_list<Any>{names.to_primitive_symbol(), names.valueOf_string(), names.toString_string()})
+      use_property(object, key);
+    // V8 joins an array without calling anything.
+    if (!i::IsJSArray(*object) || !arrays.insert(identity_of(object)).second) continue;
+    use_whole(object);
+    pending.append_range(objects_in(i::Cast<i::JSArray>(object)));
+  }
 }
 
 // As it was before the code added any keys.

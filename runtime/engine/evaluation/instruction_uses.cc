@@ -171,6 +171,9 @@ class Uses {
   }
 
   void use_global(Any name, bool is_store) {
+    const auto scripts = engine()->native_context()->script_context_table();
+    if (i::VariableLookupResult found; scripts->Lookup(i::Cast<i::String>(name), &found))
+      return use_variable(scripts->get(found.context_index), found.slot_index);
     const Any global = hold(*engine()->global_object());
     is_store ? footprint_.change_property(global, name, false) : footprint_.use_property(global, name);
   }
