@@ -20,6 +20,12 @@ target_link_options(static-runtime PRIVATE $<$<NOT:$<BOOL:${EVPACK_SANITIZE}>>:-
 
 target_link_options(static-runtime PRIVATE "LINKER:-z,norelro,--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info")
 
+if(NOT EVPACK_SANITIZE)
+  file(GLOB link_scripts CONFIGURE_DEPENDS cmake/link/*.py runtime/engine/processor/gates.S)
+  set_target_properties(static-runtime PROPERTIES CXX_LINKER_LAUNCHER "python3;-B;${CMAKE_CURRENT_LIST_DIR}/link"
+                                                  LINK_DEPENDS "${link_scripts}")
+endif()
+
 # Linked to glibc, so that it can load addons. It is also the runtime of the apps that have some.
 add_executable(bare-tool packer/cli/main.cc)
 target_link_libraries(bare-tool PRIVATE runtime_objects tool_objects)

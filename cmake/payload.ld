@@ -31,7 +31,14 @@ SECTIONS {
     *libzstd.a:*(.rodata .rodata.*)
     . = ALIGN(CONSTANT(MAXPAGESIZE));
   }
+  /* Or the linker would scatter these among the strings that a start reads. */
+  .rodata.cold : {
+    *libcrypto.a:*(.rodata.str*)
+    *libssl.a:*(.rodata.str*)
+  }
 } INSERT BEFORE .gcc_except_table;
+/* See cmake/link/constants.py. */
+SECTIONS { .rodata.start : { *(SORT(.rodata.start.*)) } } INSERT BEFORE .rodata;
 SECTIONS { .packed ALIGN(CONSTANT(MAXPAGESIZE)) : { KEEP(*(.packed)) } } INSERT BEFORE .text;
 /* The linker sorts this table wrongly if it has code on both sides. */
 SECTIONS { .eh_frame_hdr : { *(.eh_frame_hdr) } } INSERT BEFORE .tdata;

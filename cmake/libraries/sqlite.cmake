@@ -15,7 +15,7 @@ add_library(sqlite STATIC "${sqlite_folder}/sqlite3.c")
 # A connection stays on its thread, so it needs no lock.
 target_compile_definitions(sqlite PRIVATE ${sqlite_features} SQLITE_THREADSAFE=2 SQLITE_DEFAULT_MEMSTATUS=0
                            HAVE_USLEEP)
-target_compile_options(sqlite PRIVATE -w -fno-sanitize=all)
+target_compile_options(sqlite PRIVATE -w -fno-sanitize=all -fno-asynchronous-unwind-tables)
 file(GLOB sqlite_users CONFIGURE_DEPENDS runtime/sqlite/*.cc compiler/graph/database.cc)
 set_property(SOURCE ${sqlite_users} runtime/process/versions.cc APPEND PROPERTY COMPILE_OPTIONS
              "-isystem${sqlite_folder}" -DSQLITE_ENABLE_SESSION)

@@ -10,11 +10,13 @@
 #include "packer/build/target_tool.h"
 #include "packer/payload/archive_writer.h"
 #include "packer/payload/elf.h"
+#include "packer/payload/runtime_packing.h"
 #include "packer/snapshot/base_snapshot.h"
 #include "packer/snapshot/child.h"
 #include "runtime/binding/convert.h"
 #include "runtime/core/stdlib.h"
 #include "runtime/payload/code_checksum.h"
+#include "runtime/payload/packed_runtime.h"
 #include "runtime/payload/payload.h"
 #include "runtime/resolve/json_tree.h"
 #include "runtime/system/setup.h"
@@ -34,8 +36,7 @@ std::string read_file(const fs::path& path) {
   return contents;
 }
 
-std::string read_sealed(const fs::path& linked) {
-  std::string executable = read_file(linked);
+std::string sealed(std::string executable) {
   seal_code(executable);
   return executable;
 }
@@ -92,16 +93,22 @@ std::vector<ArchiveItem> stdlib_sources(const fs::path& project) {
   return items;
 }
 
-// The best compression takes seconds, so its result is kept beside the file.
-std::string compressed_once(const fs::path& file, size_t block_size) {
-  const fs::path kept = std::format("{}.{}.{}.evpack", file.string(), Archive::kVersion, block_size);
-  if (!fs::exists(kept)) {
+// The best compression takes seconds, so the archive that `compress` makes of a file is kept beside it.
+std::string made_once(const fs::path& file, std::string_view kind, auto compress) {
+  const fs::path kept = std::format("{}.{}.{}.evpack", file.string(), Archive::kVersion, kind);
+  if (!fs::exists(kept) || fs::last_write_time(kept) < fs::last_write_time(file)) {
     const fs::path temporary = std::format("{}.{}", kept.string(), getpid());
-    std::ofstream(temporary, std::ios::binary) << write_archive(
-        {{.name = file.filename(), .contents = read_file(file), .block_size = block_size}}, kBestCompression);
+    std::ofstream(temporary, std::ios::binary) << compress(read_file(file));
     fs::rename(temporary, kept);
   }
   return read_file(kept);
+}
+
+std::string compressed_once(const fs::path& file, size_t block_size) {
+  return made_once(file, std::to_string(block_size), [&](std::string contents) {
+    return write_archive({{.name = file.filename(), .contents = std::move(contents), .block_size = block_size}},
+                         kBestCompression);
+  });
 }
 
 std::vector<ArchiveItem> typescript_compiler(const fs::path& project) {
@@ -160,13 +167,15 @@ void assemble_tool(const fs::path& project, const fs::path& static_runtime, cons
   sections.append_range(typescript_compiler(project));
   sections.push_back(own_libraries_section());
 
-  const std::string runtime = read_sealed(static_runtime);
+  const auto archive_of_deferred_code = [](std::string_view linked) { return write_archive(deferred_code(linked)); };
+  sections.push_back(nested(kDeferredCodeSection, made_once(static_runtime, "deferred", archive_of_deferred_code)));
+  const std::string runtime = sealed(without_deferred_code(read_file(static_runtime)));
   const std::string no_payload(sizeof(uint64_t), '\0');
   const ExecutableImage without_symbols = attach_payload(runtime, no_payload);
   sections.push_back(nested(section::kStaticRuntime, {}));
   for (const std::string_view piece : without_symbols.pieces) sections.back().contents += piece;
 
-  const std::string tool = read_sealed(executable_path());
+  const std::string tool = sealed(read_file(executable_path()));
   const std::string tool_payload = write_archive(sections);
   const ExecutableImage image = attach_payload(tool, tool_payload, true);
   const fs::path temporary = output.string() + ".part";

@@ -20,6 +20,7 @@
 #include "packer/report/messages.h"
 #include "runtime/payload/commands.h"
 #include "runtime/payload/mapped_file.h"
+#include "runtime/payload/packed_runtime.h"
 #include "runtime/payload/payload.h"
 #include "runtime/resolve/paths.h"
 #include "runtime/thread/js_thread.h"
@@ -168,6 +169,7 @@ std::string pack(App& app, const Entry& entry, const TargetTool& tool, const Bui
   std::erase_if(sections, [](const ArchiveItem& item) { return item.name == section::kSteppedHiddenModules; });
   sections.append_range(snapshots.sections | std::views::as_rvalue);
   sections.append_range(stdlib.get() | std::views::as_rvalue);
+  if (!app.needs_glibc) sections.push_back(tool.copy_of(kDeferredCodeSection));
   sections.append_range(description_sections(app, tool, entry.program_name, snapshots.guards));
 
   result.guards = std::move(snapshots.guards);

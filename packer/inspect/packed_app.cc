@@ -3,6 +3,7 @@
 #include "compiler/project/package_info.h"
 #include "packer/payload/elf.h"
 #include "runtime/payload/code_checksum.h"
+#include "runtime/payload/packed_runtime.h"
 #include "runtime/payload/payload.h"
 
 namespace evpack {
@@ -36,8 +37,9 @@ PackedApp::PackedApp(std::string_view executable) : size(executable.size()), sec
 }
 
 std::vector<Share> PackedApp::parts() const {
-  std::vector<Share> parts = {{.name = "runtime", .stored_size = size - sections.bytes().size()}};
   uint64_t rest = sections.bytes().size();
+  rest -= std::min(rest, stored_size_of(sections, sections.entries_with_prefix(kDeferredCodeSection)));
+  std::vector<Share> parts = {{.name = "runtime", .stored_size = size - rest}};
   for (const auto& [name, prefix] :
        {std::pair("stdlib", section::kStdlib), {"snapshots", "snapshot/"}, {"files", section::kFiles}}) {
     Share& part = parts.emplace_back(name);

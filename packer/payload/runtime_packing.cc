@@ -38,6 +38,14 @@ std::string compress(std::string_view contents) {
   return frame;
 }
 
+// Empty unless cmake/link has linked it.
+std::span<const DeferredPart> deferred_parts(const ElfFile& file) {
+  for (const Elf64_Shdr& section : file.sections()) {
+    if (file.name(section) == "evpack_deferred_parts") return file.entries<DeferredPart>(section);
+  }
+  return {};
+}
+
 // An executable whose loaded segments can be given other contents.
 class Image {
  public:
@@ -125,6 +133,31 @@ class Image {
 };
 
 }  // namespace
+
+std::string without_deferred_code(std::string_view linked) {
+  const std::span<const DeferredPart> parts = deferred_parts(ElfFile(linked));
+  Image image(linked);
+  if (!parts.empty()) image.take_from(parts.front().start);
+  return std::move(image).write();
+}
+
+std::vector<ArchiveItem> deferred_code(std::string_view linked) {
+  const ElfFile file(linked);
+  Image image(linked);
+  std::vector<std::future<std::string>> frames;
+  for (const auto [start, end] : deferred_parts(file)) {
+    const Image::Segment& segment = image.segment_at(start);
+    std::string code = segment.contents.substr(start - segment.p_vaddr, end - start);
+    convert_calls(code, file.header().e_machine, 1);
+    frames.push_back(std::async(std::launch::async, compress, std::move(code)));
+  }
+  std::vector<ArchiveItem> items;
+  items.reserve(frames.size());
+  for (std::future<std::string>& frame : frames) {
+    items.push_back({.name = std::to_string(items.size()), .contents = frame.get(), .compress = false});
+  }
+  return items;
+}
 
 std::string pack_runtime(std::string_view runtime) {
   verify_code(runtime);

@@ -1,4 +1,4 @@
-// The runtime of an app built with --small, whose code and constants are compressed: docs/payload.md.
+// What of the runtime is compressed: its deferred code, and with --small nearly all the rest. See docs/payload.md.
 #pragma once
 
 #include <elf.h>
@@ -6,8 +6,18 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string_view>
 
 namespace evpack {
+
+// A nested archive, with each part's zstd frame under its number.
+inline constexpr std::string_view kDeferredCodeSection = "deferred-code";
+
+// The section evpack_deferred_parts is a table of these addresses, which lie on pages' boundaries.
+struct DeferredPart {
+  uint64_t start;
+  uint64_t end;
+};
 
 // The end of a segment, which the file leaves out.
 struct PackedPart {

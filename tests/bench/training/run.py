@@ -29,6 +29,8 @@ subprocess.run(["ninja", "-C", engine, f"-j{os.cpu_count()}", "libv8-counting.a"
 WORK.mkdir(exist_ok=True)
 for target in ("static-runtime", "bare-tool"):
     link = last_command(target).replace(library, f"{engine}/libv8-counting.a -fprofile-generate")
+    # The counters refer to every function, so none could be deferred.
+    link = link.replace(f"python3 -B {ROOT}/cmake/link ", "")
     subprocess.run(link.replace(f"-o {target}", f"-o {WORK}/{target}"), shell=True, cwd=BUILD, check=True)
 assemble = last_command("bin/evpack").replace(f"{BUILD}/bin/evpack", str(TOOL))
 subprocess.run(re.sub(r"/(bare-tool|static-runtime)\b", r"/training/\1", assemble), shell=True, check=True)
