@@ -1,26 +1,34 @@
 #!/usr/bin/env python3
 """Rewrites cmake/startup-order.zst: the functions that packed apps run as they start, for the linker to put together.
 
-    tests/bench/startup_order.py build/static-runtime PACKED_APP...
+    npm ci --ignore-scripts --prefix tests/bench && make && tests/bench/startup_order.py && make
 
-List the apps from the smallest to the largest, then tests/bench/net/held.js: what a busy server runs (the collector, the
-optimising compilers) then shares pages too, which saves it 7 MB. Needs valgrind.
+The constants that those functions refer to follow the same order. Needs valgrind.
 """
 import bisect
 import re
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-runtime, *apps = sys.argv[1:]
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+# From the smallest start to the largest. The last is a busy server, which runs the collector and the optimising compilers.
+APPS = """
+apps/hello.cjs apps/bare.cjs apps/notes.mjs apps/schema.mjs starts/built_ins.js apps/chat.cjs starts/local_time.js
+apps/api.mjs apps/invoice.cjs net/held.js
+""".split()
+
+runtime = ROOT / "build/static-runtime"
 listing = subprocess.check_output(["llvm-nm-22", "--numeric-sort", "--defined-only", runtime], text=True)
 symbols = [(int(address, 16), name) for address, kind, name in map(str.split, listing.splitlines()) if kind in "tTwWi"]
 starts = [address for address, _ in symbols]
 
 
-def functions_run(app):
-    with tempfile.NamedTemporaryFile("r") as profile:
+def functions_run(script):
+    with tempfile.NamedTemporaryFile("r") as profile, tempfile.TemporaryDirectory() as folder:
+        app = f"{folder}/app"
+        subprocess.run([ROOT / "build/bin/evpack", "build", HERE / script, "-o", app], check=True, capture_output=True)
         options = ["--tool=callgrind", "--dump-instr=yes", "--compress-pos=no", f"--callgrind-out-file={profile.name}"]
         subprocess.run(["valgrind", *options, app], check=True, capture_output=True)
         addresses = {int(found, 16) for found in re.findall(r"^0x[0-9a-f]+", profile.read(), re.M)}
@@ -29,6 +37,6 @@ def functions_run(app):
 
 
 # V8's builtins are one section, which is ordered already.
-names = dict.fromkeys(name for app in apps for name in functions_run(app) if not name.startswith("Builtins_"))
-order = Path(__file__).resolve().parents[2] / "cmake/startup-order.zst"
+names = dict.fromkeys(name for app in APPS for name in functions_run(app) if not name.startswith("Builtins_"))
+order = ROOT / "cmake/startup-order.zst"
 subprocess.run(["zstd", "-19", "-qf", "-o", order], input="\n".join(names), text=True, check=True)
