@@ -37,8 +37,15 @@ SECTIONS {
     *libssl.a:*(.rodata.str*)
   }
 } INSERT BEFORE .gcc_except_table;
-/* See cmake/link/constants.py. */
-SECTIONS { .rodata.start : { *(SORT(.rodata.start.*)) } } INSERT BEFORE .rodata;
+/* The constants that a start reads: ours, and those that cmake/link/constants.py has found. */
+SECTIONS {
+  .rodata.start : {
+    *libc++*.a:*(.rodata .rodata.*)
+    *libxxhash.a:*(.rodata .rodata.*)
+    :*.cc.o(.rodata .rodata.*)
+    *(SORT(.rodata.start.*))
+  }
+} INSERT BEFORE .rodata;
 SECTIONS { .packed ALIGN(CONSTANT(MAXPAGESIZE)) : { KEEP(*(.packed)) } } INSERT BEFORE .text;
 /* The linker sorts this table wrongly if it has code on both sides. */
 SECTIONS { .eh_frame_hdr : { *(.eh_frame_hdr) } } INSERT BEFORE .tdata;

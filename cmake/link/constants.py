@@ -4,7 +4,7 @@ from graph import Graph, Node
 from objects import SHF_MERGE, Section
 
 # Larger ones are tables, of which a start reads little if anything.
-LARGEST_CONSTANT = 8 << 10
+LARGEST_CONSTANT = 64 << 10
 
 
 def is_small_constant(section: Section) -> bool:

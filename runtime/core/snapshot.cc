@@ -37,6 +37,7 @@ Snapshot::Snapshot(std::string_view section_name) : head_(payload().at(section_n
 void Snapshot::decompress_ahead() {
   head_.help();
   if (pages_) pages_->help();
+  release_payload_pages(payload().bytes());
 }
 
 void Snapshot::open() {

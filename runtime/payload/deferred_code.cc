@@ -39,13 +39,6 @@ bool make_executable(std::span<char> code) {
   return is_mapped;
 }
 
-// Or they would count as resident memory too.
-void release_pages_within(std::string_view bytes) {
-  const char* start = __builtin_align_up(bytes.data(), getpagesize());
-  const char* end = __builtin_align_down(bytes.data() + bytes.size(), getpagesize());
-  if (start < end) madvise(const_cast<char*>(start), end - start, MADV_DONTNEED);
-}
-
 void restore_part(size_t index) try {
   const auto [start, end] = __start_evpack_deferred_parts[index];
   const std::span code(reinterpret_cast<char*>(start), end - start);
@@ -55,7 +48,7 @@ void restore_part(size_t index) try {
   madvise(code.data(), code.size(), MADV_POPULATE_WRITE);
   if (ZSTD_decompress(code.data(), code.size(), frame.data(), frame.size()) != code.size())
     throw DamagedArchive("a part of its runtime does not decompress");
-  release_pages_within(frame);
+  release_payload_pages(frame);
   convert_calls(code, __ehdr_start.e_machine, -1);
   __builtin___clear_cache(code.data(), code.data() + code.size());
   if (make_executable(code)) return;

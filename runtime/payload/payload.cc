@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -98,6 +99,13 @@ bool is_packed_app() { return open_or_exit(mapped_payload).find(section::kEntry)
 std::string entry_path() { return payload().read(payload().at(own_section(section::kEntry))); }
 
 void replace_payload(std::string_view bytes) { replaced_payload = bytes; }
+
+void release_payload_pages(std::string_view bytes) {
+  const char* start = __builtin_align_up(bytes.data(), getpagesize());
+  const char* end = __builtin_align_down(bytes.data() + bytes.size(), getpagesize());
+  // Only a file's pages come back.
+  if (replaced_payload.empty() && start < end) madvise(const_cast<char*>(start), end - start, MADV_DONTNEED);
+}
 
 void exit_damaged(const DamagedArchive& error) {
   dprintf(STDERR_FILENO, "%s: this executable is damaged: %s. Copy or build it again.\n", program_invocation_short_name,

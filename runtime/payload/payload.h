@@ -54,6 +54,9 @@ bool is_packed_app();
 // The nested archives that they lack, such as the stdlib, stay those of the tool.
 void replace_payload(std::string_view bytes);
 
+// After this, bytes that have been decompressed no longer count as resident memory. They can still be read.
+void release_payload_pages(std::string_view bytes);
+
 [[noreturn]] void exit_damaged(const DamagedArchive& error);
 
 }  // namespace evpack

@@ -33,10 +33,12 @@ def functions_run(script):
         subprocess.run(["valgrind", *options, app], check=True, capture_output=True)
         addresses = {int(found, 16) for found in re.findall(r"^0x[0-9a-f]+", profile.read(), re.M)}
     places = {bisect.bisect(starts, address) - 1 for address in addresses if starts[0] <= address <= starts[-1]}
-    return sorted(symbols[place][1] for place in places)
+    # V8's builtins are one section, which is ordered already.
+    return {symbols[place][1] for place in places if not symbols[place][1].startswith("Builtins_")}
 
 
-# V8's builtins are one section, which is ordered already.
-names = dict.fromkeys(name for app in APPS for name in functions_run(app) if not name.startswith("Builtins_"))
+runs = list(map(functions_run, APPS))
+# Functions that the same apps run lie together.
+names = sorted(set().union(*runs), key=lambda name: ([name not in run for run in runs], name))
 order = ROOT / "cmake/startup-order.zst"
 subprocess.run(["zstd", "-19", "-qf", "-o", order], input="\n".join(names), text=True, check=True)

@@ -5,7 +5,7 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { evpack, exec, makeTree, pack, unlessEmulated } = require('./helpers');
+const { ROOT, evpack, exec, makeTree, pack, unlessEmulated } = require('./helpers');
 
 const packed = pack({
   'main.js': `const fs = require('fs'), { Worker } = require('worker_threads');
@@ -101,7 +101,8 @@ test('an executable that is cut short says so', async () => {
 
 test('a changed byte of the payload is reported, unless the launch has no use for it', async () => {
   const { start, size } = await payloadRange();
-  const places = [0, 9, 60, ...Array.from({ length: 12 }, (_, i) => Math.floor((size * (i + 0.5)) / 12))];
+  const entry = fs.readFileSync((await packed).path).indexOf(`${ROOT}/main.js`, start) - start;
+  const places = [0, 9, 60, entry, ...Array.from({ length: 12 }, (_, i) => Math.floor((size * (i + 0.5)) / 12))];
   let refused = 0;
   for (const place of places) {
     const { app } = await copyOfApp((bytes) => bytes.fill(~bytes[start + place], start + place, start + place + 1));
