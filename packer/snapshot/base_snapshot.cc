@@ -12,7 +12,7 @@ std::string make_base_snapshot() {
   HeapBuilder heap(watcher);
   call_stdlib("internal/snapshot/prepare", "prepareForScripts");
   call_stdlib("internal/snapshot/prepare", "leave");
-  compile_everything();
+  compile_functions(all_functions());
   watcher.throw_if_used();
   return heap.finish_for_any_thread();
 }

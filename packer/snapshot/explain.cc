@@ -19,30 +19,33 @@ constexpr size_t kMostListed = 4;
 constexpr size_t kLongestExcerpt = 70;
 
 // What the bindings whose names start so are for.
-constexpr std::pair<std::string_view, std::string_view> kAreas[] = {{"addons", "a native addon"},
-                                                                    {"cares", "the network"},
-                                                                    {"child_", "another program"},
-                                                                    {"core.descriptorKind", "the standard streams"},
-                                                                    {"core.writeAll", "the standard streams"},
-                                                                    {"credentials", "the user"},
-                                                                    {"crypto_random", "random bytes"},
-                                                                    {"crypto", "cryptography"},
-                                                                    {"environment", "a change to process.env"},
-                                                                    {"fs_", "the disk"},
-                                                                    {"lookup", "the network"},
-                                                                    {"messaging", "another thread"},
-                                                                    {"os.", "facts about the machine"},
-                                                                    {"output", "the standard streams"},
-                                                                    {"pipe", "a pipe"},
-                                                                    {"signals", "a signal"},
-                                                                    {"sqlite", "a database"},
-                                                                    {"tcp", "the network"},
-                                                                    {"timers", "a timer"},
-                                                                    {"tls", "TLS"},
-                                                                    {"tty", "the terminal"},
-                                                                    {"udp", "the network"},
-                                                                    {"worker", "another thread"},
-                                                                    {"zlib", "a compression stream"}};
+constexpr std::pair<std::string_view, std::string_view> kAreas[] = {
+    {"addons", "a native addon"},
+    {"stdlib.", "a part of Node that the rehearsal did not"},
+    {"vm.", "node:vm"},
+    {"cares", "the network"},
+    {"child_", "another program"},
+    {"core.descriptorKind", "the standard streams"},
+    {"core.writeAll", "the standard streams"},
+    {"credentials", "the user"},
+    {"crypto_random", "random bytes"},
+    {"crypto", "cryptography"},
+    {"environment", "a change to process.env"},
+    {"fs_", "the disk"},
+    {"lookup", "the network"},
+    {"messaging", "another thread"},
+    {"os.", "facts about the machine"},
+    {"output", "the standard streams"},
+    {"pipe", "a pipe"},
+    {"signals", "a signal"},
+    {"sqlite", "a database"},
+    {"tcp", "the network"},
+    {"timers", "a timer"},
+    {"tls", "TLS"},
+    {"tty", "the terminal"},
+    {"udp", "the network"},
+    {"worker", "another thread"},
+    {"zlib", "a compression stream"}};
 
 std::string describe_cause(const Need& cause) {
   if (cause.kind != Need::Kind::kEffect && cause.kind != Need::Kind::kLaunchState) return cause.describe();
@@ -128,10 +131,14 @@ std::string explain_variant(const Stop& stop, std::span<const Guard> guards, int
 }
 
 std::string explain_subtrees(int evaluated_modules, std::span<const LeftModule> left) {
-  std::string text = std::format("  evaluated out of order: {} more modules\n", evaluated_modules);
-  for (const auto& [filename, cause] : left) {
-    text += std::format("  left for the launch: {}, which uses {}\n", filename,
-                        cause.describe());
+  if (evaluated_modules == 0 && left.empty()) return "";
+  std::string text = std::format("  evaluated after the stop, out of order: {} modules\n", evaluated_modules);
+  std::set<std::string_view> listed;
+  for (const auto& [name, cause] : left) {
+    const size_t root = name.find(kVirtualRoot);
+    if (root == std::string::npos || listed.size() == kMostListed || !listed.insert(name).second) continue;
+    text += std::format("    but not {} or what needs it: it uses {}\n", name.substr(root + kVirtualRoot.size() + 1),
+                        describe_cause(cause));
   }
   return text;
 }

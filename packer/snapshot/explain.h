@@ -20,7 +20,7 @@ std::string explain_launch_work(const FunctionSet& functions);
 
 // A module that could not be evaluated out of order.
 struct LeftModule {
-  std::string filename;
+  std::string name;  // A path or a URL.
   Need cause;
 };
 std::string explain_subtrees(int evaluated_modules, std::span<const LeftModule> left);

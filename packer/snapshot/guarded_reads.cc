@@ -7,9 +7,9 @@
 #include <algorithm>
 
 #include "packer/snapshot/likely_variables.h"
-#include "runtime/payload/payload.h"
 #include "runtime/binding/binding.h"
 #include "runtime/engine/evaluation/proofs.h"
+#include "runtime/payload/payload.h"
 
 namespace evpack {
 namespace {

@@ -77,9 +77,9 @@ struct HeapBuilder::Entered {
 HeapBuilder::HeapBuilder(Sandbox& watcher) {
   in_sandbox = true;
   const std::string repeatable[] = {
-      "--predictable",          "--random-seed=1",   "--no-rehash-snapshot",         "--no-sparkplug",
-      "--no-compilation-cache", "--no-validate-asm", "--initial-old-space-size=512", "--min-semi-space-size=8",
-"--no-compact", "--no-incremental-marking"};
+      "--predictable",          "--random-seed=1",         "--no-rehash-snapshot",         "--no-sparkplug",
+      "--no-compilation-cache", "--no-validate-asm",       "--initial-old-space-size=512", "--min-semi-space-size=8",
+      "--no-compact",           "--no-incremental-marking"};
   keep_freed_memory();
   initialize_engine(repeatable);
 

@@ -32,7 +32,8 @@ class Attempt final : public GuardedReads {
     // The launch would redo both reads with nothing between them. The app's own code may mean to time all that follows.
     const std::vector<std::string> modules = running_modules();
     const bool is_second = last_clock_read_ && !modules.empty() && last_clock_read_->module == modules.back();
-    if (modules.empty() || !is_installed(modules.back()) || (is_second && last_clock_read_->work_left - work_left_ >= kWorkWorthTiming))
+    if (modules.empty() || !is_installed(modules.back()) ||
+        (is_second && last_clock_read_->work_left - work_left_ >= kWorkWorthTiming))
       return needs_launch(kTimedWork);
     last_clock_read_ = {modules.back(), work_left_};
   }
@@ -69,38 +70,24 @@ class Subtrees {
   // False if there are no more.
   bool try_next() {
     const v8::HandleScope handles(isolate());
-    const Value plan = work_left_ > 0 ? call("planNext") : Value(v8::Undefined(isolate()));
-    if (plan->IsUndefined()) return false;
-    const auto field = [&]<class T>(std::string_view name) { return property<T>(plan.As<v8::Object>(), name); };
-    const SubtreeRecorder::Roles roles{field.operator()<std::vector<Value>>("caches"),
-                                       field.operator()<std::vector<Value>>("unfilledArrays"),
-                                       field.operator()<std::vector<Value>>("unordered")};
-    const Value load = field.operator()<Value>("load");
-    const auto filename = field.operator()<std::string>("name");
+    const Value next = work_left_ > 0 ? call("beginNext") : Value(v8::Undefined(isolate()));
+    if (next->IsUndefined()) return false;
+    const auto plan = next.As<v8::Object>();
+    const auto name = property<std::string>(plan, "name");
     Attempt attempt(assumptions_, tracer_, recorder_, work_left_);
-    attempt_ = &attempt;
-    Sandbox* outer = std::exchange(sandbox, &attempt);
     v8::Global<v8::Value> base;
-    const int number = recorder_.record(roles, [&] {
-      const Value result = call_js(load);
-      if (result->IsFalse()) sandbox->needs_launch("an exception");
-      if (result->IsFunction()) base.Reset(isolate(), result);
-    });
-    sandbox = outer;
-    attempt_ = nullptr;
-    if (filename.empty()) {
-      // A lazy value of the stdlib's, which is the same for every launch if it needed nothing of this one.
-      const bool is_plain = call("endLazy")->IsTrue() && attempt.guards().empty();
+    const int number = record(plan, attempt, base);
+    if (property<Value>(plan, "isLazyValue")->IsTrue()) {
+      // It is the same for every launch if it needed nothing of this one.
+      const bool is_plain = call("endLazyValue")->IsTrue() && attempt.guards().empty();
       if (number != 0) is_plain ? recorder_.make_permanent() : recorder_.undo_last();
-      return true;
-    }
-    if (number == 0) {
+    } else if (number == 0) {
       const std::vector<std::string>& failed = recorder_.failed_modules();
-      if (call("discard", failed)->IsTrue()) left_.push_back({failed.empty() ? filename : failed.back(), attempt.cause()});
-      return true;
+      if (call("discard", failed)->IsTrue()) left_.push_back({failed.empty() ? name : failed.back(), attempt.cause()});
+    } else {
+      call("keep", number, encode_guards(std::array{std::vector(std::from_range, attempt.guards())}));
+      if (!base.IsEmpty()) bases_.emplace_back(name, std::move(base)).second.SetWeak();
     }
-    call("keep", number, encode_guards(std::array{std::vector(std::from_range, attempt.guards())}));
-    if (!base.IsEmpty()) bases_.emplace_back(filename, std::move(base)).second.SetWeak();
     return true;
   }
 
@@ -110,7 +97,8 @@ class Subtrees {
     // What still holds the stand-in for its caller, as an error's stack does, has seen something that is not so.
     std::vector<std::string> misled;
     isolate()->LowMemoryNotification();
-    NativeObjects::for_each([](NativeObject& /*native*/) { throw std::runtime_error("a subtree has left a native object"); });
+    NativeObjects::for_each(
+        [](NativeObject& /*native*/) { throw std::runtime_error("a subtree has left a native object"); });
     for (const auto& [filename, base] : bases_) {
       if (!base.IsEmpty()) misled.push_back(filename);
     }
@@ -123,6 +111,22 @@ class Subtrees {
   }
 
  private:
+  int record(v8::Local<v8::Object> plan, Attempt& attempt, v8::Global<v8::Value>& base) {
+    const auto list = [&](std::string_view name) { return property<std::vector<Value>>(plan, name); };
+    const SubtreeRecorder::Roles roles{list("caches"), list("unfilledArrays"), list("unordered")};
+    const auto load = property<Value>(plan, "load");
+    attempt_ = &attempt;
+    Sandbox* outer = std::exchange(sandbox, &attempt);
+    const int number = recorder_.record(roles, [&] {
+      const Value result = call_js(load);
+      if (result->IsFalse()) sandbox->needs_launch("an exception");
+      if (result->IsFunction()) base.Reset(isolate(), result);
+    });
+    sandbox = outer;
+    attempt_ = nullptr;
+    return number;
+  }
+
   const Assumptions& assumptions_;
   Attempt* attempt_ = nullptr;
   std::shared_ptr<Tracer> tracer_ = std::make_shared<Tracer>([this](Tracer::Event event) {
@@ -139,6 +143,12 @@ class Subtrees {
 int count_loads(std::span<const std::string> notes) {
   const v8::HandleScope handles(isolate());
   return from_js<int>(call_stdlib("internal/snapshot/prepare", "countLoads", std::vector(std::from_range, notes)));
+}
+
+void add_adoption(StartProfile& profile) {
+  FunctionSet all = all_functions();
+  for (const char* script : {"node:internal/snapshot/adopt", "node:internal/snapshot/redo"})
+    profile.functions[script] = std::move(all[script]);
 }
 
 std::string evaluate_out_of_order(std::span<const std::string> notes, const Assumptions& assumptions) {

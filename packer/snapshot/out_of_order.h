@@ -5,14 +5,19 @@
 #include <string>
 
 #include "packer/snapshot/assumptions.h"
+#include "packer/snapshot/start_profile.h"
 
 namespace evpack {
 
 // How many modules the rehearsal loaded.
 int count_loads(std::span<const std::string> notes);
 
-// For a heap that Evaluation::run_to_stop() has left, in which all that the rehearsal noted is prepared. Returns lines for
+// For a heap that Evaluation::run_to_stop() has left, in which all that the rehearsal noted is prepared. Returns lines
+// for
 // --explain.
 std::string evaluate_out_of_order(std::span<const std::string> notes, const Assumptions& assumptions);
+
+// No rehearsal has adopted anything.
+void add_adoption(StartProfile& profile);
 
 }  // namespace evpack

@@ -93,6 +93,7 @@ class Maker {
       Child further([&] {
         variant.launch_work += evaluate_out_of_order(profile->notes, assumptions);
         forget_past_calls();
+        add_adoption(*profile);
         variant.snapshot = save(*profile);
         return variant.encode();
       });
@@ -130,7 +131,8 @@ class Maker {
   bool has_begun_ = false;
 };
 
-std::vector<Variant> evaluated_variants(Maker& maker, const Assumptions& baseline, const Standby* fallback, Snapshots& report) {
+std::vector<Variant> evaluated_variants(Maker& maker, const Assumptions& baseline, const Standby* fallback,
+                                        Snapshots& report) {
   std::vector<Variant> variants;
   for (Variant& variant : evaluate_likely_launches(baseline, std::bind_front(&Maker::evaluated, &maker), fallback)) {
     if (std::ranges::contains(variants, variant.guards, &Variant::guards)) continue;
@@ -166,7 +168,8 @@ std::vector<Variant> run_ahead(Maker& maker, Preparation preparation, const Assu
   if (is_wanted) compiled.call();
   if (const std::optional<std::string> result = compiled.result(); is_wanted) add_compiled(result, false);
   const auto is_only_compiled = [](const Variant& variant) { return variant.stop.steps.empty(); };
-  if (preparation == Preparation::kEvaluate && !variants.empty() && is_only_compiled(variants[0]) && variants[0].loads_many_modules) {
+  if (preparation == Preparation::kEvaluate && !variants.empty() && is_only_compiled(variants[0]) &&
+      variants[0].loads_many_modules) {
     // The program stops at once, but what it goes on to load can be evaluated out of order.
     Snapshots second_report;
     std::vector<Variant> stopped = evaluated_variants(maker, baseline, nullptr, second_report);

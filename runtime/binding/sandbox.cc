@@ -73,8 +73,8 @@ uint32_t refusal_count() { return sandbox->refusal_count(); }
 
 EVPACK_BINDINGS(sandbox, pure<refuse>("refuse"), pure<assume_no_argument>("assumeNoArgument"),
                 pure<enter_module>("enterModule"), pure<leave_module>("leaveModule"), pure<step>("step"),
-                pure<is_called_at_once>("isCalledAtOnce"), pure<set_recording>("setRecording"), pure<note>("note"), pure<note_child>("noteChild"),
-                pure<note_failure>("noteFailure"), pure<refusal_count>("refusalCount"));
+                pure<is_called_at_once>("isCalledAtOnce"), pure<set_recording>("setRecording"), pure<note>("note"),
+                pure<note_child>("noteChild"), pure<note_failure>("noteFailure"), pure<refusal_count>("refusalCount"));
 
 }  // namespace
 }  // namespace evpack

@@ -40,7 +40,8 @@ i::LookupIterator own_property(const Place& place) {
           i::LookupIterator::OWN_SKIP_INTERCEPTOR};
 }
 
-// Ours are those that make a lazy value, or that stand for a read that is redone. V8's only compute one, such as a length.
+// Ours are those that make a lazy value, or that stand for a read that is redone. V8's only compute one, such as a
+// length.
 bool is_ours(i::Tagged<i::AccessorInfo> accessor) {
   return accessor->replace_on_access() || i::IsJSObject(accessor->data());
 }
@@ -162,7 +163,8 @@ void write_field(i::Tagged<i::HeapObject> object, int offset, i::Tagged<i::Objec
 State read_module(i::Tagged<i::Module> module, int last_status) {
   static_assert(i::Module::kErrored < State::kAbsent);
   i::Tagged<i::SourceTextModule> source;
-  return {i::TryCast(module, &source) ? hold(source->code()) : present().value, std::min(module->status(), last_status)};
+  return {i::TryCast(module, &source) ? hold(source->code()) : present().value,
+          std::min(module->status(), last_status)};
 }
 
 bool are_same_values(i::Tagged<i::Object> one, i::Tagged<i::Object> other) {

@@ -25,7 +25,8 @@ struct Place {
     kMember,    // Whether an array has this text.
     kModule,    // The code and the status of an ES module. The key is the last status that is told apart.
     kKeys,      // Of the own properties, in order. The key is V8's filter for them.
-    kContents,  // A collection's keys in order, a pattern's source and flags, a proxy's two parts, or how many scripts have variables in a realm.
+    kContents,  // A collection's keys in order, a pattern's source and flags, a proxy's two parts, or how many scripts
+                // have variables in a realm.
   };
 
   Kind kind;

@@ -198,8 +198,9 @@ EVPACK_REFERENCE(synthetic_module, evaluate_synthetic);
 EVPACK_BINDINGS(esm, pure<create_slot_class>("createSlotClass"), pure<compile>("compile"),
                 pure<create_synthetic>("createSynthetic"), pure<set_export>("setExport"), pure<requests>("requests"),
                 pure<imported_names>("importedNames"), pure<instantiate>("instantiate"), pure<evaluate>("evaluate"),
-                pure<status>("status"), pure<is_unlinked>("isUnlinked"), pure<namespace_of>("namespace"), pure<error_of>("error"),
-                pure<is_graph_async>("isGraphAsync"), pure<has_top_level_await>("hasTopLevelAwait"),
-                pure<stalled_awaits>("stalledAwaits"), effect<create_cached_data>("createCachedData"));
+                pure<status>("status"), pure<is_unlinked>("isUnlinked"), pure<namespace_of>("namespace"),
+                pure<error_of>("error"), pure<is_graph_async>("isGraphAsync"),
+                pure<has_top_level_await>("hasTopLevelAwait"), pure<stalled_awaits>("stalledAwaits"),
+                effect<create_cached_data>("createCachedData"));
 
 }  // namespace evpack

@@ -103,7 +103,16 @@ const SHARED_OBJECTS = {
   },
   'a map': {
     make: "new Map([['a', 1], [2, 2]])",
-    reads: ["it.get('a')", "it.has('n' + 'ew')", 'it.get(2)', 'it.get(2.5)', 'it.size', '[...it]', 'new Map(it)', '[...it.keys()]'],
+    reads: [
+      "it.get('a')",
+      "it.has('n' + 'ew')",
+      'it.get(2)',
+      'it.get(2.5)',
+      'it.size',
+      '[...it]',
+      'new Map(it)',
+      '[...it.keys()]',
+    ],
     changes: [
       "it.set('a', 2)",
       "it.set('new', 1).set({}, 2).set('last', 3)",
@@ -150,7 +159,13 @@ const SHARED_OBJECTS = {
   'objects with inner state': {
     make: '{ date: new Date(0), bytes: new Uint8Array(2), pattern: /a/g, steps: (function* () { yield 1; yield 2; yield 3; })(), ...Promise.withResolvers() }',
     view: '[it.date, it.bytes, it.pattern, it.pattern.lastIndex, it.promise]',
-    reads: ['+it.date', 'it.bytes[0]', 'new Uint8Array(it.bytes.buffer)[0]', "it.pattern.exec('aba')?.index", 'it.steps.next()'],
+    reads: [
+      '+it.date',
+      'it.bytes[0]',
+      'new Uint8Array(it.bytes.buffer)[0]',
+      "it.pattern.exec('aba')?.index",
+      'it.steps.next()',
+    ],
     changes: [
       'it.date.setTime(5)',
       'it.bytes[0] = 7',

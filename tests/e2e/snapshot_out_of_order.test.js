@@ -90,13 +90,43 @@ describe('the loaders', { concurrency: 2 }, () => {
     const wrap = (name) =>
       `const M = require('module'), old = ${name}; ${name} = function (...a) { console.log(typeof a[0] === 'string' && a[0].slice(-9)); return old.apply(this, a); }`;
     const hooks = [
-      ...['M._load', 'M._resolveFilename', 'M.prototype.require', 'M.prototype._compile', "M._extensions['.json']"].map(wrap),
+      ...['M._load', 'M._resolveFilename', 'M.prototype.require', 'M.prototype._compile', "M._extensions['.json']"].map(
+        wrap,
+      ),
       "require('module').registerHooks({ load(url, context, next) { console.log(url); return next(url, context); } })",
       "require('diagnostics_channel').subscribe('tracing:module.require:start', ({ id }) => console.log(id))",
       "require.cache[require.resolve('lib/data.json')] = { exports: 'mock', children: [] }",
       "require('lib/part')",
     ];
     await assertSameAsNode(SERVICE, [{}, ...hooks.map((HOOK) => ({ env: { HOOK } }))]);
+  });
+
+  test('keep to the async context, and to a debugger', async () => {
+    const files = {
+      'main.js': `globalThis.store = new (require('async_hooks').AsyncLocalStorage)(); ${STOP}
+        const load = () => console.log(require('./reads'), require('./enters'), store.getStore());
+        if (process.env.HOW === 'debugged') {
+          const session = new (require('inspector').Session)();
+          session.connect();
+          session.on('Debugger.paused', () => console.log('paused'));
+          session.post('Debugger.enable');
+        }
+        if (process.env.HOW === 'inside') store.run('outer', load); else load();`,
+      'reads.js': 'debugger; module.exports = store.getStore();',
+      'enters.js': "store.enterWith('entered');",
+    };
+    await assertSameAsNode(
+      files,
+      ['', 'inside', 'debugged'].map((HOW) => ({ env: { HOW } })),
+    );
+  });
+
+  test('adopt with the compile cache on', async () => {
+    const files = {
+      'main.js': `${STOP} require('module').enableCompileCache('cache'); require('./lib');`,
+      'lib.js': '',
+    };
+    assert.deepEqual(await adoptedBy(files), ['lib.js']);
   });
 
   test('adopt the parts of a package that cannot be evaluated whole', async () => {
@@ -122,7 +152,8 @@ describe('the loaders', { concurrency: 2 }, () => {
       "let seen; try { require('absent'); } catch (error) { seen = error.requireStack; } module.exports = () => seen;",
     ];
     const files = { 'main.js': `${STOP} for (const it of require('./between')) console.log(it());` };
-    files['between.js'] = `console.log(); exports.early = 1; module.exports = [${uses.map((_, i) => `require('./m${i}')`)}];`;
+    files['between.js'] =
+      `console.log(); exports.early = 1; module.exports = [${uses.map((_, i) => `require('./m${i}')`)}];`;
     for (const [index, use] of uses.entries()) files[`m${index}.js`] = use.replace('main.js', 'between.js');
     await assertSameAsNode(files, [{}]);
   });
@@ -136,14 +167,19 @@ describe('the loaders', { concurrency: 2 }, () => {
     'effect.mjs': `import { add, count } from './counter.mjs'; console.log(count);
       if (mode === 'add') add(); if (mode === 'throw') throw new Error('no');
       if (mode === 'patch') process.getBuiltinModule('os').arch = () => 'patched';`,
-    'a.mjs': "import { b } from './b.mjs'; export * from './counter.mjs'; export function a() {} export const seen = b;",
+    'a.mjs':
+      "import { b } from './b.mjs'; export * from './counter.mjs'; export function a() {} export const seen = b;",
     'b.mjs': "import { a } from './a.mjs'; import { count } from './counter.mjs'; export const b = [a.name, count];",
     'legacy.cjs': 'module.exports = module.parent;',
-    'late.mjs': "import { arch } from 'node:os'; export * as a from './a.mjs'; export default [arch(), import.meta.url];",
+    'late.mjs':
+      "import { arch } from 'node:os'; export * as a from './a.mjs'; export default [arch(), import.meta.url];",
   };
 
   test('evaluate ES modules in their order, around those that are left', async () => {
-    await assertSameAsNode(GRAPH, ['', 'add', 'throw', 'patch'].map((MODE) => ({ env: { MODE } })));
+    await assertSameAsNode(
+      GRAPH,
+      ['', 'add', 'throw', 'patch'].map((MODE) => ({ env: { MODE } })),
+    );
     assert.deepEqual(await adoptedBy(GRAPH), ['counter.mjs', 'legacy.cjs', 'link late.mjs', 'late.mjs']);
   });
 

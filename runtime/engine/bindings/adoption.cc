@@ -21,15 +21,18 @@ i::DirectHandle<i::FixedArray> facts_of(uint32_t subtree) {
 std::string describe(const facts::Place& place) {
   using enum facts::Place::Kind;
   if (place.kind == kVariable)
-    return absl::StrCat("the variable ", facts::name_of_variable(i::Cast<i::Context>(*place.holder), i::Smi::ToInt(*place.key)));
+    return absl::StrCat("the variable ",
+                        facts::name_of_variable(i::Cast<i::Context>(*place.holder), i::Smi::ToInt(*place.key)));
   if (i::IsContext(*place.holder)) return "the list of global variables";
   if (place.kind == kCell) return "an export";
   if (place.kind == kField || place.kind == kModule) return "an ES module";
   i::Isolate* engine = i::Isolate::Current();
-  const std::string type = i::JSReceiver::GetConstructorName(engine, i::Cast<i::JSReceiver>(place.holder))->ToStdString();
+  const std::string type =
+      i::JSReceiver::GetConstructorName(engine, i::Cast<i::JSReceiver>(place.holder))->ToStdString();
   if (place.kind == kPrototype) return absl::StrCat("the prototype of some ", type);
   if (place.is_list()) return absl::StrCat("the list of keys of some ", type);
-  return absl::StrCat("the key ", i::Object::NoSideEffectsToString(engine, place.key)->ToStdString(), " of some ", type);
+  return absl::StrCat("the key ", i::Object::NoSideEffectsToString(engine, place.key)->ToStdString(), " of some ",
+                      type);
 }
 
 std::optional<std::string> first_difference(uint32_t subtree, std::string_view guards) {

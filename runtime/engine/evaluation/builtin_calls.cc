@@ -21,7 +21,8 @@ BuiltinCalls::BuiltinCalls(std::function<bool(const BuiltinCall&)> before) : bef
   const i::HandleScope handles(engine());
   for (const auto function : all_in_heap<i::JSFunction>()) {
     // The closures of V8's, such as a promise's resolve(), share code that cannot be changed.
-    if (!function->shared()->IsApiFunction() && !(function->shared()->HasBuiltinId() && i::IsNativeContext(function->context())))
+    if (!function->shared()->IsApiFunction() &&
+        !(function->shared()->HasBuiltinId() && i::IsNativeContext(function->context())))
       continue;
     function->UpdateCode(engine(), *BUILTIN_CODE(engine(), DebugBreakTrampoline));
     functions_.push_back(keep(*function));

@@ -16,10 +16,12 @@ using Kind = Footprint::Kind;
 
 // Bindings whose names start so look only at their arguments. The others keep state, or run code out of our sight.
 constexpr std::string_view kPlainBindings[] = {
-    "buffer.",      "commonjs.", "core.allocate", "core.arch", "core.defineLazy", "core.error", "core.extras", "core.is",
-    "core.machine", "core.now",  "core.open",     "core.time", "crypto_",         "environment.", "export_names.", "form.",     "fs_",
-    "http",         "ip.",       "options.",      "os.",       "process.",        "resolver.",  "sandbox.",    "text.",
-    "typescript.",  "url.",      "util.",         "versions.", "zlib."};
+    "buffer.",     "commonjs.",   "core.allocate", "core.arch",    "core.defineLazy",
+    "core.error",  "core.extras", "core.is",       "core.machine", "core.now",
+    "core.open",   "core.time",   "crypto_",       "environment.", "export_names.",
+    "form.",       "fs_",         "http",          "ip.",          "options.",
+    "os.",         "process.",    "resolver.",     "sandbox.",     "text.",
+    "typescript.", "url.",        "util.",         "versions.",    "zlib."};
 constexpr std::string_view kTypeTests[] = {"util.kindOf", "util.isAsyncFunction", "util.isGeneratorFunction"};
 
 i::Factory& names() { return *engine()->factory(); }
@@ -62,8 +64,9 @@ void note_search(const BuiltinCall& call, Footprint& footprint) {
 
 }  // namespace
 
-// By default a builtin may read all of its receiver and its arguments, and of the objects in those only what it takes to make an array into text. The cases are
-// those that read further, and those that read much less and are often given a module's exports or the global object.
+// By default a builtin may read all of its receiver and its arguments, and of the objects in those only what it takes
+// to make an array into text. The cases are those that read further, and those that read much less and are often given
+// a module's exports or the global object.
 void note_uses(const BuiltinCall& call, Footprint& footprint) {
   if (call.function->IsApiFunction()) return note_binding(call, footprint);
   const Any receiver = call.receiver();
@@ -166,18 +169,18 @@ void note_uses(const BuiltinCall& call, Footprint& footprint) {
 }
 
 bool reads_results(const BuiltinCall& call) {
-  constexpr i::Builtin kReaders[] = {kJsonStringify, kArrayPrototypeFlatMap, kIteratorPrototypeFlatMap,
-                                     kObjectFromEntries, kMapConstructor, kWeakMapConstructor};
+  constexpr i::Builtin kReaders[] = {kJsonStringify,     kArrayPrototypeFlatMap, kIteratorPrototypeFlatMap,
+                                     kObjectFromEntries, kMapConstructor,        kWeakMapConstructor};
   return call.function->HasBuiltinId() && std::ranges::contains(kReaders, call.function->builtin_id());
 }
 
 std::vector<Any> intrinsics() {
   const auto natives = engine()->native_context();
   std::vector<Any> objects;
-  for (const auto type : {natives->object_function(), natives->function_function(), natives->array_function(),
-                          natives->string_function(), natives->number_function(), natives->regexp_function(),
-                          natives->js_map_fun(), natives->js_set_fun(), natives->promise_function(),
-                          natives->error_function(), natives->typed_array_function()}) {
+  for (const auto type :
+       {natives->object_function(), natives->function_function(), natives->array_function(), natives->string_function(),
+        natives->number_function(), natives->regexp_function(), natives->js_map_fun(), natives->js_set_fun(),
+        natives->promise_function(), natives->error_function(), natives->typed_array_function()}) {
     objects.insert(objects.end(), {hold(type), hold(type->prototype())});
   }
   for (const auto prototype : {natives->initial_iterator_prototype(), natives->initial_array_iterator_prototype(),

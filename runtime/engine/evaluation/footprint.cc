@@ -71,7 +71,8 @@ Place place_of(Place::Kind kind, Any holder, Any key = hold(i::Smi::zero())) {
 
 // The list in which a property or an entry has its turn.
 std::optional<Place::Kind> list_kind_of(const Place& place) {
-  if (place.kind == kProperty && !(i::IsSymbol(*place.key) && i::Cast<i::Symbol>(*place.key)->IsAnyPrivate())) return kKeys;
+  if (place.kind == kProperty && !(i::IsSymbol(*place.key) && i::Cast<i::Symbol>(*place.key)->IsAnyPrivate()))
+    return kKeys;
   if (place.kind == kEntry && !i::IsJSWeakCollection(*place.holder)) return kContents;
   return std::nullopt;
 }
@@ -215,8 +216,9 @@ void Footprint::use_property(Any receiver, Any key) {
       (i::IsString(*receiver) || i::IsJSArray(*receiver) || i::IsJSTypedArray(*receiver))) {
     return;
   }
-  Any object = is_receiver(receiver) ? behind_global_proxy(receiver)
-                                     : hold(i::Object::ToObject(engine(), receiver).ToHandleChecked()->map()->prototype());
+  Any object = is_receiver(receiver)
+                   ? behind_global_proxy(receiver)
+                   : hold(i::Object::ToObject(engine(), receiver).ToHandleChecked()->map()->prototype());
   for (; is_receiver(object); object = next_in_chain(object)) {
     if (i::IsJSProxy(*object) || has_interceptor(object)) continue;
     use(kProperty, object, key);
@@ -251,7 +253,8 @@ void Footprint::use_as_primitive(Any value) {
   for (std::vector<Any> pending{value}; !pending.empty();) {
     const Any object = pending.back();
     pending.pop_back();
-    for (const Any key : std::initializer_list<Any>{names.to_primitive_symbol(), names.valueOf_string(), names.toString_string()})
+    for (const Any key :
+         std::initializer_list<Any>{names.to_primitive_symbol(), names.valueOf_string(), names.toString_string()})
       use_property(object, key);
     // V8 joins an array without calling anything.
     if (!i::IsJSArray(*object) || !arrays.insert(identity_of(object)).second) continue;
@@ -278,7 +281,8 @@ void Footprint::use_list(const Place& list) {
 }
 
 void Footprint::use_enumerable_keys(Any object) {
-  const bool is_plain = is_receiver(object) && i::Cast<i::JSReceiver>(*object)->map()->instance_type() == i::JS_OBJECT_TYPE;
+  const bool is_plain =
+      is_receiver(object) && i::Cast<i::JSReceiver>(*object)->map()->instance_type() == i::JS_OBJECT_TYPE;
   if (!is_plain) return use_whole(object);
   if (is_shared(object)) use_list(place_of(kKeys, object, hold(i::Smi::FromInt(i::ENUMERABLE_STRINGS))));
 }
@@ -286,7 +290,9 @@ void Footprint::use_enumerable_keys(Any object) {
 void Footprint::use_all_of(i::Handle<i::JSObject> object) {
   // A buffer for passing bytes to a binding.
   if ((i::IsJSArrayBufferView(*object) || i::IsJSArrayBuffer(*object)) && role_of(object) == Role::kCache) return;
-  if (!is_transparent(object)) return refuse({Need::Kind::kOther, "an earlier module's " + text_of(*i::JSReceiver::GetConstructorName(engine(), object))});
+  if (!is_transparent(object))
+    return refuse(
+        {Need::Kind::kOther, "an earlier module's " + text_of(*i::JSReceiver::GetConstructorName(engine(), object))});
   use_list(place_of(kKeys, object));
   if (has_contents(object)) use_list(place_of(kContents, object));
 }
@@ -309,7 +315,8 @@ void Footprint::use_whole(Any value, int depth, Depths& seen) {
     if (i::IsJSProxy(*object) || has_interceptor(object)) continue;
     const bool is_first = std::exchange(is_own, false);
     if (i::IsJSModuleNamespace(*object)) return use_namespace(i::Cast<i::JSModuleNamespace>(object), depth, seen);
-    if (is_shared(object) && (is_first || role_of(object) != Role::kIntrinsic)) use_all_of(i::Cast<i::JSObject>(object));
+    if (is_shared(object) && (is_first || role_of(object) != Role::kIntrinsic))
+      use_all_of(i::Cast<i::JSObject>(object));
     if (!is_first || depth == 1 || i::IsJSFunction(*object)) continue;
     for (const Any inner : objects_in(i::Cast<i::JSObject>(object))) {
       const i::HandleScope scope(engine());
@@ -356,7 +363,8 @@ std::vector<size_t> Footprint::additions() {
   std::vector<Place> lists;
   absl::flat_hash_set<Identity> listed;
   for (const auto& [place, before, after] : facts_.list) {
-    std::optional<Kind> kind = before.is_absent() && !facts::read(place).is_absent() ? list_kind_of(place) : std::nullopt;
+    std::optional<Kind> kind =
+        before.is_absent() && !facts::read(place).is_absent() ? list_kind_of(place) : std::nullopt;
     if (place.kind == kKeys || (place.kind == kContents && i::IsJSCollection(*place.holder))) kind = place.kind;
     if (kind && listed.insert(identity_of(place_of(*kind, place.holder))).second)
       lists.push_back(place_of(*kind, place.holder));

@@ -146,14 +146,14 @@ void compile_functions(const FunctionSet& functions) {
   }
 }
 
-void compile_everything() {
+FunctionSet all_functions() {
   const i::HandleScope handles(engine());
   FunctionSet all;
   for (const auto& script : scripts()) {
     const int count = static_cast<int>(script->infos()->ulength().value());
     all[name_of(*script)].insert_range(std::views::iota(std::min(kFirstInnerFunction, count), count));
   }
-  compile_functions(all);
+  return all;
 }
 
 FunctionSet located_functions() {

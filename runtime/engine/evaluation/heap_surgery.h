@@ -17,7 +17,7 @@ void discard_bytecode(const std::set<std::string>& spared_scripts = {});
 void forget_past_calls();
 
 void compile_functions(const FunctionSet& functions);
-void compile_everything();
+FunctionSet all_functions();
 
 // The scripts in which a line's number has been asked for, with the functions whose positions were.
 FunctionSet located_functions();

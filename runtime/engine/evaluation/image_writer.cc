@@ -126,7 +126,10 @@ class Writer {
     std::array<std::vector<std::vector<uint32_t>>, 4> by_part_and_type;
     for (uint32_t number = 0; const Node& node : nodes) {
       const i::AllocationSpace space = space_of(node);
-      auto& part = by_part_and_type[space == i::TRUSTED_SPACE ? 0 : is_in_string_run(node) ? 1 : space == i::OLD_SPACE ? 2 : 3];
+      auto& part = by_part_and_type[space == i::TRUSTED_SPACE ? 0
+                                    : is_in_string_run(node)  ? 1
+                                    : space == i::OLD_SPACE   ? 2
+                                                              : 3];
       part.resize(i::LAST_TYPE + 1);
       part[node.object->map()->instance_type()].push_back(number++);
     }

@@ -26,9 +26,9 @@ constexpr Bytecode kOthers[] = {
     kConstructWithSpread, kConstructForwardAllArgs, kTestInstanceOf, kTestIn, kCreateArrayFromIterable, kCloneObject,
     kCreateWithContext, kForInEnumerate, kForOfNext, kGetIterator};
 // clang-format on
-constexpr Role kRoles[] = {Role::kOperator,   Role::kOperatorWithLiteral, Role::kConversion, Role::kConstruction,
-                           Role::kSlotLoad,   Role::kSlotStore,           Role::kLoadByName, Role::kNamedLoad,
-                           Role::kKeyedLoad,  Role::kPropertyStore,       Role::kReturn};
+constexpr Role kRoles[] = {Role::kOperator,  Role::kOperatorWithLiteral, Role::kConversion, Role::kConstruction,
+                           Role::kSlotLoad,  Role::kSlotStore,           Role::kLoadByName, Role::kNamedLoad,
+                           Role::kKeyedLoad, Role::kPropertyStore,       Role::kReturn};
 
 class Uses {
  public:

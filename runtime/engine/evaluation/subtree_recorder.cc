@@ -23,7 +23,7 @@ namespace {
 
 constexpr std::string_view kUnrecordedScripts = "node:internal/snapshot/";
 // Its frames stand for those of whoever will ask for the subtree.
-constexpr std::string_view kOutermostScript = "node:internal/snapshot/out_of_order";
+constexpr std::string_view kOutermostScript = "node:internal/snapshot/plan_required";
 
 std::string script_name_of(i::Tagged<i::SharedFunctionInfo> function) {
   return i::IsScript(function->script()) ? text_of(i::Cast<i::Script>(function->script())->name()) : "";
@@ -31,10 +31,11 @@ std::string script_name_of(i::Tagged<i::SharedFunctionInfo> function) {
 
 bool is_outermost_site(Any value) {
   if (!i::IsJSObject(*value)) return false;
-  const auto site =
-      i::JSReceiver::GetDataProperty(engine(), i::Cast<i::JSObject>(value), engine()->factory()->call_site_info_symbol());
+  const auto site = i::JSReceiver::GetDataProperty(engine(), i::Cast<i::JSObject>(value),
+                                                   engine()->factory()->call_site_info_symbol());
   return i::IsCallSiteInfo(*site) && i::IsJSFunction(i::Cast<i::CallSiteInfo>(*site)->function()) &&
-         script_name_of(i::Cast<i::JSFunction>(i::Cast<i::CallSiteInfo>(*site)->function())->shared()) == kOutermostScript;
+         script_name_of(i::Cast<i::JSFunction>(i::Cast<i::CallSiteInfo>(*site)->function())->shared()) ==
+             kOutermostScript;
 }
 
 }  // namespace

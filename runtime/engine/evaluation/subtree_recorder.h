@@ -27,7 +27,8 @@ class SubtreeRecorder {
   SubtreeRecorder(const SubtreeRecorder&) = delete;
   SubtreeRecorder& operator=(const SubtreeRecorder&) = delete;
 
-  // Returns the subtree's number, or 0 if it has failed. What `load` does in the stdlib's internal/snapshot is left out.
+  // Returns the subtree's number, or 0 if it has failed. What `load` does in the stdlib's internal/snapshot is left
+  // out.
   int record(const Roles& roles, const std::function<void()>& load);
 
   // For the last one, which is to be neither undone nor adopted. None may be before it.

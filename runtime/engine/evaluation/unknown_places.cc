@@ -39,7 +39,8 @@ UnknownPlaces::UnknownPlaces(v8::Local<v8::Value> prototype, v8::AccessorNameGet
     : prototype_(isolate(), prototype), on_read_(on_read) {}
 
 bool UnknownPlaces::is_unknown(i::Tagged<i::Object> value) const {
-  return !i::IsAnyHole(value) && i::IsJSObject(value) && i::Cast<i::JSObject>(value)->map()->prototype() == *open<i::Object>(prototype_);
+  return !i::IsAnyHole(value) && i::IsJSObject(value) &&
+         i::Cast<i::JSObject>(value)->map()->prototype() == *open<i::Object>(prototype_);
 }
 
 bool UnknownPlaces::add_variable(i::Tagged<i::Context> scope, int index) {
@@ -56,7 +57,8 @@ bool UnknownPlaces::add_variable(i::Tagged<i::Context> scope, int index) {
 }
 
 bool UnknownPlaces::loads_unknown(const Instruction& load) const {
-  return indices_.contains(load.scope_slot()) && is_unknown(*i::Context::Get(i::handle(load.scope(), engine()), load.scope_slot(), engine()));
+  return indices_.contains(load.scope_slot()) &&
+         is_unknown(*i::Context::Get(i::handle(load.scope(), engine()), load.scope_slot(), engine()));
 }
 
 void UnknownPlaces::add_generator(i::Tagged<i::Object> generator) {
@@ -127,7 +129,8 @@ bool UnknownPlaces::save() {
     if (!is_unknown(value)) return;
     const i::Handle<i::JSObject> unknown(i::Cast<i::JSObject>(value), engine());
     places.insert(places.end(), {i::handle(*holder, engine()), i::handle(key, engine()), unknown});
-    places.push_back(i::JSReceiver::GetDataProperty(engine(), unknown, engine()->factory()->InternalizeUtf8String("subtree")));
+    places.push_back(
+        i::JSReceiver::GetDataProperty(engine(), unknown, engine()->factory()->InternalizeUtf8String("subtree")));
   };
   for (const auto& [kept, index] : variables_) {
     const auto scope = open<i::Context>(kept);

@@ -21,6 +21,7 @@ const publicity = () => (getOption('--inspect-publish-uid') ?? 'stderr,http').sp
 
 /** @type {(waits: boolean, port?: number, host?: string) => void} A failure is printed, and the program goes on. */
 function open(waits, port = address().port, host = address().host) {
+  require('internal/modules/shared').stopAdopting();
   const { threadId } = require('internal/worker/thread').thread;
   const script = process.argv[1];
   const settings = {

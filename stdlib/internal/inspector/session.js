@@ -3,6 +3,7 @@
 const EventEmitter = require('events');
 const { defineErrors } = require('internal/errors');
 const { setImmediate } = require('timers');
+const { stopAdopting } = require('internal/modules/shared');
 const { validateFunction, validateObject, validateString } = require('internal/validators');
 
 /** @import { ProtocolMessage } from 'internal/inspector/types' */
@@ -47,6 +48,7 @@ class Session extends EventEmitter {
     if (callback) validateFunction(callback, 'callback');
     if (this.#connection === undefined) throw errors.ERR_INSPECTOR_NOT_CONNECTED();
     if (method === 'Profiler.startPreciseCoverage') forgetCompiledModules();
+    if (method === 'Profiler.startPreciseCoverage' || method === 'Debugger.enable') stopAdopting();
     const id = ++this.#lastId;
     if (callback) this.#waiting.set(id, callback);
     // V8 reports progress while the heap must stand still, so no listener on its own thread can be told.

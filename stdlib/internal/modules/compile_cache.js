@@ -2,7 +2,7 @@
 // The API of the compile cache. It serves modules from the disk: an executable carries the code of its own.
 
 const { defineLazy } = require('internal/launch');
-const { features } = require('internal/modules/shared');
+const { compileCache } = require('internal/modules/shared');
 const { validateString } = require('internal/validators');
 
 const compileCacheStatus = Object.freeze({ __proto__: null, FAILED: 0, ENABLED: 1, ALREADY_ENABLED: 2, DISABLED: 3 });
@@ -41,13 +41,13 @@ function enableCompileCache(options) {
   if (directory !== undefined) validateString(directory, 'options.directory');
   /** @type {Outcome | undefined} */
   let outcome;
-  const earlier = features.codeStore;
+  const earlier = compileCache.store;
   const settle = () => {
     earlier?.();
     outcome ??= open(/** @type {string | undefined} */ (directory), portable);
     return outcome;
   };
-  features.codeStore = () => {
+  compileCache.store = () => {
     settle();
     return store;
   };
@@ -70,5 +70,5 @@ module.exports = {
   constants: Object.freeze({ __proto__: null, compileCacheStatus }),
   enableCompileCache,
   flushCompileCache,
-  getCompileCacheDir: () => features.codeStore?.()?.folder,
+  getCompileCacheDir: () => compileCache.store?.()?.folder,
 };

@@ -1,7 +1,7 @@
 'use strict';
 // State that both loaders use, and the door to the built-in modules.
 
-const { noteRequired, setHook } = require('internal/launch');
+const { cache, noteRequired, setHook } = require('internal/launch');
 
 /** @import { TracingChannel } from 'internal/diagnostics/types' */
 
@@ -9,8 +9,6 @@ const { noteRequired, setHook } = require('internal/launch');
 const features = {
   /** @type {typeof import('./hooks') | undefined} */
   hooks: undefined,
-  /** @type {(() => import('./compile_cache').CodeStore | undefined) | undefined} The compile cache. */
-  codeStore: undefined,
   /** @type {((name: string, source: string) => void) | undefined} Told of each script while source maps are on. */
   onSource: undefined,
   /** @type {((source: string, module: import('./types').CommonJs) => void) | undefined} Told of each CommonJS file before it runs. */
@@ -22,6 +20,9 @@ const features = {
   /** @type {Function | undefined} What fs.readFileSync was when the program first loaded fs. */
   readFileSync: undefined,
 };
+
+/** @type {{ store: (() => import('./compile_cache').CodeStore | undefined) | undefined }} It has no embedded module. */
+const compileCache = cache({ store: undefined });
 
 /** @type {(name: string) => Record<string, unknown>} The name may start with "node:". */
 function loadBuiltin(name) {
@@ -45,13 +46,18 @@ function loadBuiltin(name) {
 
 /** @type {(name: string) => import('./compile_cache').CodeStore | undefined} For a path or a URL, if it is on the disk. */
 function codeStoreFor(name) {
-  if (features.codeStore === undefined) return undefined;
+  if (compileCache.store === undefined) return undefined;
   const path = name.startsWith('file:') ? binding('resolver').urlToPath(name) : name;
-  return path[0] === '/' && !binding('resolver').isEmbedded(path) ? features.codeStore() : undefined;
+  return path[0] === '/' && !binding('resolver').isEmbedded(path) ? compileCache.store() : undefined;
+}
+
+/** A debugger is to see the modules that load from now on run. */
+function stopAdopting() {
+  features.adopter = undefined;
 }
 
 setHook('modules.import', (/** @type {unknown[]} */ ...call) =>
   Reflect.apply(require('internal/modules/esm/dynamic').handleImport, undefined, call),
 );
 
-module.exports = { codeStoreFor, features, loadBuiltin };
+module.exports = { codeStoreFor, compileCache, features, loadBuiltin, stopAdopting };

@@ -1,12 +1,13 @@
 'use strict';
 // Gives the loaders the subtrees of modules that the build evaluated out of order, if running them now would do the same.
 
+const { asyncTracking, getAsyncContext } = require('internal/async_context');
 const prepared = require('internal/modules/prepared');
 const { redo } = require('internal/snapshot/redo');
 
 /** @import { AnyRecord } from 'internal/modules/esm/types' */
 /** @import { Parent } from 'internal/modules/types' */
-/** @import { Adopter, RequiredSubtree, Stretch, Subtree } from 'internal/snapshot/types' */
+/** @import { Adopter, ImportedGraph, RequiredSubtree, Subtree } from 'internal/snapshot/types' */
 
 const native = binding('adoption');
 
@@ -15,11 +16,7 @@ const subtrees = {
   required: { __proto__: /** @type {never} */ (null) },
   /** By the URL that import() asks for. @type {Record<string, Subtree | undefined>} */
   linked: { __proto__: /** @type {never} */ (null) },
-  /**
-   * The start of a graph's evaluation, by its root's URL. A root that the launch has linked itself has another list of
-   * dependencies.
-   * @type {Record<string, { dependencies: AnyRecord[] | undefined, stretches: Stretch[] } | undefined>}
-   */
+  /** By the root's URL. @type {Record<string, ImportedGraph | undefined>} */
   imported: { __proto__: /** @type {never} */ (null) },
   /** Set while the build evaluates one. @type {((filename: string) => void) | undefined} */
   onLoad: undefined,
@@ -34,7 +31,9 @@ function take(table, name) {
 
 /** @type {(subtree: Subtree | undefined) => boolean} */
 function adopt(subtree) {
-  if (subtree === undefined || !prepared.holds()) return false;
+  // V8 would have passed these on to its promises.
+  const isTracked = getAsyncContext() !== undefined || asyncTracking.observer !== undefined;
+  if (subtree === undefined || isTracked || !prepared.holds()) return false;
   const { number, name, effects } = subtree;
   if (!native.findsTheSame(number, subtree.guards, name) || !redo(subtree.unknowns, number)) return false;
   native.makeChanges(number, name);

@@ -140,7 +140,17 @@ function prepareForScripts() {
 
 /** Lets the collector take the modules that only the build uses. */
 function leave() {
-  for (const name of ['prepare', 'evaluate', 'arguments', 'unknowns', 'redoable', 'out_of_order', 'steps'])
+  for (const name of [
+    'prepare',
+    'evaluate',
+    'arguments',
+    'unknowns',
+    'redoable',
+    'out_of_order',
+    'plan_required',
+    'plan_imported',
+    'steps',
+  ])
     require.loader.forget(`internal/snapshot/${name}`);
 }
 

@@ -42,3 +42,29 @@ export interface Adopter {
   link(url: string): void;
   evaluate(root: AnyRecord): void;
 }
+
+/** The start of a graph's evaluation. A root that the launch has linked itself has another list of dependencies. */
+export interface ImportedGraph {
+  dependencies: AnyRecord[] | undefined;
+  stretches: Stretch[];
+}
+
+/** What has to run at launch: filenames, URLs and records. */
+export type Left = Set<string | AnyRecord>;
+
+/** How to make a subtree. */
+export interface Plan {
+  name: string;
+  /** False if it has failed. If it returns a function, nothing that is kept may hold that. */
+  load(): unknown;
+  keep?(subtree: Subtree): void;
+  discard?(): void;
+  /** The nearest ancestor that the build has made. */
+  parent?: CommonJs;
+  sourceModules?: number;
+  onlyLinks?: boolean;
+  /** Without what was left when it failed. */
+  isTriedAgain?: boolean;
+  /** One of the stdlib's, which is not adopted but stays. */
+  isLazyValue?: boolean;
+}
