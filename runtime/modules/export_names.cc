@@ -2,14 +2,21 @@
 
 #include <merve.h>
 
+#include <unordered_set>
+
 #include "runtime/binding/binding.h"
 
 namespace evpack {
 namespace {
 
+// Each once, in the order of the text.
 std::vector<std::string> names_of(const std::vector<lexer::export_entry>& entries) {
-  const auto name_of = [](const lexer::export_entry& entry) { return std::string(lexer::get_string_view(entry)); };
-  return {std::from_range, entries | std::views::transform(name_of)};
+  std::vector<std::string> names;
+  std::unordered_set<std::string_view> seen;
+  for (const lexer::export_entry& entry : entries) {
+    if (const std::string_view name = lexer::get_string_view(entry); seen.insert(name).second) names.emplace_back(name);
+  }
+  return names;
 }
 
 Record scan(const std::string& source) {
