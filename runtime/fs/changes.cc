@@ -30,16 +30,6 @@ int mark_removed(const RecordLock& lock, const Place& place) {
   return lock.set(is_build_output(*place.name) ? Tree::kRemovedInBuild : Tree::kRemoved, *place.name);
 }
 
-int write_contents(const Archive::Entry& entry, const std::string& path, bool is_durable) {
-  if (entry.kind == Archive::Kind::kSymlink)
-    return system_call(::symlink, embedded_tree().read(entry).c_str(), path.c_str());
-  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions_of(entry)));
-  if (file.get() < 0) return -errno;
-  int status = write_embedded(entry, file.get());
-  if (status == 0 && is_durable) status = system_call(fdatasync, file.get());
-  return status < 0 ? status : system_call(::close, file.release());
-}
-
 }  // namespace
 
 bool is_same_as(const Archive::Entry* entry, const std::string& path) {
@@ -51,6 +41,16 @@ bool is_same_as(const Archive::Entry* entry, const std::string& path) {
 
 bool is_out_of_reach(const Place& place) {
   return place.is_by_disk_name && place.built != nullptr && (holds_entry(*place.name) || is_in_package(*place.name));
+}
+
+int write_contents(const Archive::Entry& entry, const std::string& path, bool is_durable) {
+  if (entry.kind == Archive::Kind::kSymlink)
+    return system_call(::symlink, embedded_tree().read(entry).c_str(), path.c_str());
+  Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions_of(entry)));
+  if (file.get() < 0) return -errno;
+  int status = write_embedded(entry, file.get());
+  if (status == 0 && is_durable) status = system_call(fdatasync, file.get());
+  return status < 0 ? status : system_call(::close, file.release());
 }
 
 int write_copy(const Archive::Entry& entry, const std::string& path, const std::string& temporary, timespec modified,

@@ -60,6 +60,8 @@ int remove_empty_folder(const Place& place);
 // status: EXDEV if its entries lie in several.
 std::expected<std::string, int> gather_on_disk(const Place& folder);
 
+// Nothing may be at `path`. Returns libuv's status.
+int write_contents(const Archive::Entry& entry, const std::string& path, bool is_durable);
 // Writes an entry whole under a temporary name, and renames it to `path`. Returns libuv's status.
 int write_copy(const Archive::Entry& entry, const std::string& path, const std::string& temporary, timespec modified,
                bool is_durable);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
+#include <set>
 
 #include "runtime/binding/binding.h"
 #include "runtime/fs/app_folder.h"
@@ -45,10 +46,24 @@ int update(const Place& place) {
   return write_copy(*place.entry, path, Mirror::own().temporary_path(), Mirror::stamp_of(name), false);
 }
 
-int mirror(const Place& place, Extent extent, std::string_view package) {
-  if (const int status = update(place); status < 0 || !place.is_merged || extent == Extent::kItself) return status;
+// For a name that its folder in the mirror lacks. Returns libuv's status.
+int add(const Place& place) {
+  const std::string& name = *place.name;
+  if (place.is_merged) return make_folders(mirror_of(name));
+  // Half of one of the app's own files would pass for a child's change. In a package it is only out of date.
+  if (place.entry == nullptr || !is_in_package(name)) return update(place);
+  const int status = write_contents(*place.entry, mirror_of(name), false);
+  if (status == 0) Mirror::own().stamp(name);
+  return status;
+}
+
+int mirror(const Place& place, Extent extent, std::string_view package, bool is_new = false) {
+  const int updated = is_new ? add(place) : update(place);
+  if (updated < 0 || !place.is_merged || extent == Extent::kItself) return updated;
   const std::vector<Child> children = list_merged(place);
-  for (const std::string& each : names_on_disk(mirror_of(*place.name))) {
+  std::set<std::string> present;
+  if (!is_new) present.insert_range(names_on_disk(mirror_of(*place.name)));
+  for (const std::string& each : present) {
     const std::string name = join_names(*place.name, each);
     if (!std::ranges::binary_search(children, each, {}, &Child::name) && !Mirror::own().has_changes(name))
       remove_all(mirror_of(name));
@@ -57,7 +72,8 @@ int mirror(const Place& place, Extent extent, std::string_view package) {
     const std::string& name = *child.place.name;
     const bool is_other = package_folder_of(name) != package && !name_is_within(app_facts().project, name);
     if (extent == Extent::kWithoutOtherPackages && is_other) continue;
-    const int status = mirror(child.place, extent == Extent::kEntries ? Extent::kItself : extent, package);
+    const int status = mirror(child.place, extent == Extent::kEntries ? Extent::kItself : extent, package,
+                              !present.contains(child.name));
     if (status < 0) return status;
   }
   return 0;
