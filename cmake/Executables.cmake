@@ -13,6 +13,12 @@ set_property(TARGET runtime_objects PROPERTY INTERFACE_LINK_DEPENDS "${order}" "
 file(SIZE "${ICU_DATA}/basic" icu_data_size)
 set_source_files_properties(runtime/payload/icu_data.cc PROPERTIES COMPILE_DEFINITIONS EVPACK_ICU_DATA_SIZE=${icu_data_size})
 
+# v8::internal::Intl::BuildLocaleSet().
+set(build_locale_set _ZN2v88internal4Intl14BuildLocaleSetERKNSt3__16vectorINS2_12basic_stringIcNS2_11char_traitsIcEENS2_9allocatorIcEEEENS7_IS9_EEEEPKcSF_)
+set_source_files_properties(runtime/engine/available_locales.cc
+                            PROPERTIES COMPILE_DEFINITIONS EVPACK_BUILD_LOCALE_SET="${build_locale_set}")
+target_link_options(runtime_objects INTERFACE "LINKER:--wrap=${build_locale_set}")
+
 add_executable(static-runtime runtime/launch/main.cc)
 target_link_libraries(static-runtime PRIVATE runtime_objects)
 # A sanitizer needs the dynamic loader.

@@ -14,6 +14,7 @@
 #include "packer/snapshot/child.h"
 #include "runtime/binding/convert.h"
 #include "runtime/core/stdlib.h"
+#include "runtime/engine/available_locales.h"
 #include "runtime/payload/code_checksum.h"
 #include "runtime/payload/payload.h"
 #include "runtime/resolve/json_tree.h"
@@ -148,13 +149,14 @@ void assemble_tool(const fs::path& project, const fs::path& static_runtime, cons
                            return make_base_snapshot();
                          }).result_or_throw();
   sections.push_back({std::string(section::kBaseSnapshot), std::move(snapshot)});
-  const std::string without_caches = write_archive(sections);
-  replace_payload(without_caches);
-  stdlib.append_range(code_caches());
   for (const std::string_view part : section::kLocaleData) {
     const size_t block_size = part == section::kLocaleData[0] ? kBasicLocaleBlockSize : Archive::kMaxBlockSize;
     sections.push_back(nested(part, compressed_once(icu_data / fs::path(part).filename(), block_size)));
   }
+  const std::string without_caches = write_archive(sections);
+  replace_payload(without_caches);
+  stdlib.append_range(code_caches());
+  for (auto& [name, locales] : list_available_locales()) stdlib.push_back({name, std::move(locales)});
   sections[0] = nested(section::kStdlib, write_archive(stdlib, kBestCompression));
 
   sections.append_range(typescript_compiler(project));

@@ -10,6 +10,8 @@ const SAMPLES = {
   "(2).toLocaleString('cy', { style: 'unit', unit: 'mile-per-hour', unitDisplay: 'long' })": '2 filltir yr awr',
   "(2).toLocaleString('eu', { style: 'currency', currency: 'ISK', currencyDisplay: 'name' })": '2 koroa islandiar',
   "['z', 'þ', 'ö'].sort(new Intl.Collator('is').compare).join('')": 'zþö',
+  "[Intl.Collator, Intl.ListFormat, Intl.NumberFormat, Intl.DateTimeFormat].map((it) => it.supportedLocalesOf(['nb', 'agq', 'zh-TW', 'xx'])).join(' ')":
+    'nb,zh-TW nb,zh-TW nb,agq,zh-TW nb,agq,zh-TW',
   "new Intl.DisplayNames('is', { type: 'region' }).of('DE')": 'Þýskaland',
   "new Date(1556755200000).toLocaleDateString('ja-u-ca-japanese', { dateStyle: 'long', timeZone: 'UTC' })":
     '令和元年5月2日',
