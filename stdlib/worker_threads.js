@@ -2,22 +2,24 @@
 // Many programs read only isMainThread, so the rest loads on first use.
 
 const { defineLazyFrom } = require('internal/launch');
-const { SHARE_ENV, thread } = require('internal/worker/thread');
+const { SHARE_ENV, onIdentified, thread } = require('internal/worker/thread');
 
-const { environmentData, ...identity } = thread;
+function identity() {
+  const { environmentData, ...known } = thread;
+  return { ...known, SHARE_ENV, isMainThread: binding('core').isMainThread() };
+}
 
 const threads = {
-  ...identity,
-  SHARE_ENV,
-  isMainThread: binding('core').isMainThread(),
-  getEnvironmentData: (/** @type {unknown} */ key) => environmentData.get(key),
+  ...identity(),
+  getEnvironmentData: (/** @type {unknown} */ key) => thread.environmentData.get(key),
 
   /** @type {(key: unknown, value?: unknown) => void} */
   setEnvironmentData(key, value) {
-    if (value === undefined) environmentData.delete(key);
-    else environmentData.set(key, value);
+    if (value === undefined) thread.environmentData.delete(key);
+    else thread.environmentData.set(key, value);
   },
 };
+onIdentified.push(() => Object.assign(threads, identity()));
 defineLazyFrom(threads, 'internal/worker/worker', 'Worker');
 defineLazyFrom(threads, 'internal/worker/port', 'MessageChannel MessagePort receiveMessageOnPort');
 defineLazyFrom(threads, 'internal/worker/broadcast_channel', 'BroadcastChannel');

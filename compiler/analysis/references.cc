@@ -149,6 +149,7 @@ class Finder {
       const Values values = with_items(operands[i]);
       use_paths(*use, call, values);
       if (*use == Use::kGive) give_module(call, values);
+      if (is_own_ && function == "Worker") note_worker_argument(values, i > 1);
       // As in app.set("views", "views").
       const bool is_setting = i == 2 && function == "set" && string_at(operands[1]) == "views";
       use_relative_paths(*use, call, values, is_setting || (i == 1 && takes_path(function)));
@@ -181,6 +182,14 @@ class Finder {
       if (!keeps_place) cut(call, evaluator_.evaluate(syntax_.operands_of(callee).front()));
     }
     return false;
+  }
+
+  void note_worker_argument(const Values& values, bool is_task) {
+    for (const Value& value : values) {
+      const bool is_path = value.is_unrooted() ? is_relative_specifier(value.text) : value.root != Root::kElsewhere;
+      if (value.is_text() && value.rest.empty() && is_path)
+        facts_.worker_arguments.push_back({place_of(value), is_task});
+    }
   }
 
   // What is cut out of the module's own path may be any folder above it.

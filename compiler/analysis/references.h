@@ -39,8 +39,15 @@ struct Reference {
   uint32_t position = 0;
 };
 
+// A known path that the app's own code gives to something called Worker.
+struct WorkerArgument {
+  Place place;
+  bool is_task;  // It is not the first argument, so the Worker is a library's, whose threads will load it.
+};
+
 struct ModuleFacts {
   std::vector<Reference> references;
+  std::vector<WorkerArgument> worker_arguments;
   std::vector<std::string> words;  // The strings that could name a module, where the code does not load them itself.
   ClassicFacts classic;
   std::vector<MissingApiCall> missing_api_calls;

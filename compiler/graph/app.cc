@@ -187,9 +187,14 @@ App collect_as(Dialect dialect, const AppOptions& options, Diagnostics& diagnost
 
   addons.settle();
   graph.hand_over_reports(diagnostics);
+  const std::set<WorkerScript> workers = rules.find_worker_scripts();
   App app = describe(graph, addons, preloads, options.finds_own_scripts);
-  for (const auto& [name, script] : options.other_commands)
-    app.other_commands[name] = graph.files().layout().name_of(script);
+  app.uses_workers = !workers.empty() || app.classic_use || loads_builtin(graph, "worker_threads") ||
+                     loads_builtin(graph, "node:worker_threads");
+  const Layout& layout = graph.files().layout();
+  for (const auto& [script, task] : workers)
+    app.worker_scripts.insert({layout.name_of(script), task.empty() ? "" : layout.name_of(task)});
+  for (const auto& [name, script] : options.other_commands) app.other_commands[name] = layout.name_of(script);
   return app;
 }
 

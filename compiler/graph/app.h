@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -69,6 +70,13 @@ struct OwnScript {
   Purpose purpose;
 };
 
+struct WorkerScript {
+  std::string name;
+  std::string task;  // For a package's script: one of the app's that it will load.
+
+  auto operator<=>(const WorkerScript&) const = default;
+};
+
 // Something of the app's own that the code can reach, and that may not ship.
 struct LeftOut {
   std::string path;  // On this machine.
@@ -95,6 +103,8 @@ struct App {
   StdlibAreas stdlib_areas;
   std::vector<std::string> startup_modules;  // Those that every launch loads.
   std::vector<std::string> startup_builtins;
+  bool uses_workers = false;  // It may, through a package too.
+  std::set<WorkerScript> worker_scripts;
   std::vector<std::string> addons;
   bool needs_glibc = false;                      // To load addons, or libraries through node:ffi.
   std::vector<std::string> system_libraries;     // The names of those that the addons need from the machine.

@@ -40,6 +40,9 @@ class Rules {
   FileSet::Item* load_exactly(const Site& site, Use use, const std::string& written, const std::string& importer,
                               std::string_view why = "loaded by");
 
+  // In worker_rules.cc. After run(), and by their paths on this machine.
+  std::set<WorkerScript> find_worker_scripts();
+
  private:
   // Decides on a file or a folder, given its path below the folder that is swept.
   using Filter = std::function<bool(std::string_view relative, bool is_folder)>;
@@ -92,6 +95,9 @@ class Rules {
   void join_loose_paths();
   void sweep_matches(const Site& site, Use use, const std::string& folder, const Pattern& below);
   void keep_way(const Site& site, std::string_view start, std::string_view path);
+
+  // In worker_rules.cc.
+  std::optional<std::string> script_at(const Site& site, const Place& place);
 
   // In package_rules.cc.
   void depend(const Site& site, Unit& dependency);

@@ -18,6 +18,7 @@
 #include "packer/payload/elf.h"
 #include "packer/payload/runtime_packing.h"
 #include "packer/report/messages.h"
+#include "packer/snapshot/worker_snapshots.h"
 #include "runtime/payload/commands.h"
 #include "runtime/payload/mapped_file.h"
 #include "runtime/payload/payload.h"
@@ -108,6 +109,9 @@ Snapshots snapshot_app(const App& app, const TargetTool& tool, std::vector<Archi
   if (build.is_small && !options.snapshot_entry) return no_app_snapshots();
   for (const std::string& name : app.startup_modules) options.startup_modules.push_back(virtual_path(name));
   options.builtin_modules = app.startup_builtins;
+  options.uses_workers = app.uses_workers;
+  for (const auto& [script, task] : app.worker_scripts)
+    options.worker_starts.push_back(guessed_worker_start(virtual_path(script), task.empty() ? "" : virtual_path(task)));
   try {
     return take_snapshots(sections, options, tool.command());
   } catch (const std::runtime_error& error) {

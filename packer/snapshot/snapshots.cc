@@ -18,8 +18,9 @@ constexpr std::string_view kBytecodeRequest = "request-bytecode";
 std::string encode(const SnapshotOptions& options) {
   return join_fields({options.evaluate ? "yes" : "", options.snapshot_entry ? "yes" : "",
                       options.check_bytecode ? "yes" : "", join_fields(options.warmup_arguments),
-                      join_pairs(options.expected_environment), options.recorded_profile, join_fields(options.startup_modules),
- join_fields(options.builtin_modules)});
+                      join_pairs(options.expected_environment), options.recorded_profile,
+                      join_fields(options.startup_modules), join_fields(options.builtin_modules),
+                      options.uses_workers ? "yes" : "", join_fields(options.worker_starts)});
 }
 
 SnapshotOptions decode_options(std::string_view encoded) {
@@ -31,7 +32,9 @@ SnapshotOptions decode_options(std::string_view encoded) {
           split_pairs<std::map<std::string, std::string>>(fields[4]),
           fields[5],
           split_fields(fields[6]),
-          split_fields(fields[7])};
+          split_fields(fields[7]),
+          !fields[8].empty(),
+          split_fields(fields[9])};
 }
 
 std::string encode(Snapshots snapshots) {

@@ -21,6 +21,8 @@ struct SnapshotOptions {
   // From the analysis: what to compile and initialise when the start cannot be rehearsed.
   std::vector<std::string> startup_modules;  // Virtual paths.
   std::vector<std::string> builtin_modules;  // Without "node:".
+  bool uses_workers = false;
+  std::vector<std::string> worker_starts;  // From guessed_worker_start().
 };
 
 struct Snapshots {

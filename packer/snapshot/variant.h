@@ -18,6 +18,7 @@ struct Variant {
   std::string snapshot;
   bool starts_itself = false;  // As a child process, with one of the app's scripts.
   bool loads_many_modules = false;  // After the stop.
+  std::vector<std::string> worker_starts;
   bool has_begun = true;       // The options are applied and the imports linked, which a preload would have to see.
 
   std::string encode() const;

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "packer/snapshot/child.h"
+#include "packer/snapshot/compiling_ahead.h"
 #include "packer/snapshot/entry_at_build.h"
 #include "packer/snapshot/evaluation.h"
 #include "packer/snapshot/explain.h"
@@ -16,6 +17,7 @@
 #include "packer/snapshot/recorded_profile.h"
 #include "packer/snapshot/rehearsal.h"
 #include "packer/snapshot/script_calls.h"
+#include "packer/snapshot/worker_snapshots.h"
 #include "runtime/core/options.h"
 #include "runtime/core/snapshot.h"
 #include "runtime/engine/evaluation/recompilation.h"
@@ -42,6 +44,9 @@ class Maker {
     return preparation == Preparation::kEvaluate &&
            call_stdlib("internal/snapshot/prepare", "linkEntry", entry_path())->IsTrue();
   }
+
+  // Before the program begins.
+  std::unique_ptr<WorkerSnapshots> await_workers() { return std::make_unique<WorkerSnapshots>(heap_, watcher_); }
 
   // Runs no app code.
   std::string from_analysis() {
@@ -80,14 +85,9 @@ class Maker {
     const int loads = count_loads(profile->notes);
     variant.loads_many_modules = loads >= kManyModules;
     variant.starts_itself = !profile->children.empty();
+    variant.worker_starts = worker_starts_in(profile->notes);
     add_recorded(recorded_, *profile);
-    {
-      const v8::HandleScope handles(isolate());
-      // Modules are loaded first, so that the bytecode of that is dropped again.
-      call_stdlib("internal/snapshot/prepare", "initializeNoted", profile->notes);
-      discard_bytecode(compiled_ahead);
-      call_stdlib("internal/snapshot/prepare", "compileNoted", profile->notes);
-    }
+    prepare_noted_modules(*profile, compiled_ahead);
     if (!variant.stop.steps.empty() && loads > 0) {
       // In a process of its own, so that the rest is not lost if the heap cannot be saved afterwards.
       Child further([&] {
@@ -111,12 +111,7 @@ class Maker {
   }
 
   std::string save(const StartProfile& profile) {
-    {
-      const v8::HandleScope handles(isolate());
-      call_stdlib("internal/snapshot/prepare", "leave");
-    }
-    compile_functions(profile.functions);
-    prepare_positions(profile.located);
+    compile_rehearsed_functions(profile);
     watcher_.throw_if_used();
     return heap_.finish(profile.patterns);
   }
@@ -197,6 +192,7 @@ Snapshots make_variants(const SnapshotOptions& options) {
   if (options.evaluate && !can_confine)
     result.notes.emplace_back("no app code was run ahead, because this system has no seccomp");
 
+  const auto workers = can_confine && options.uses_workers ? maker.await_workers() : nullptr;
   std::vector<Variant> variants;
   if (options.snapshot_entry) {
     if (!can_confine)
@@ -212,6 +208,9 @@ Snapshots make_variants(const SnapshotOptions& options) {
     if (variants.empty())
       variants.push_back({.snapshot = Child([&] { return maker.from_analysis(); }).result_or_throw()});
   }
+
+  if (result.explanation.empty()) result.explanation = "No modules were evaluated ahead; they are compiled only.\n";
+  if (workers) workers->add_to(result, options.worker_starts, variants);
 
   std::vector<std::vector<Guard>> guards;
   for (Variant& variant : variants) {
@@ -230,7 +229,6 @@ Snapshots make_variants(const SnapshotOptions& options) {
   result.sections.push_back({std::string(fs::kUsedFilesSection), fs::encode_used_files()});
   if (std::string absent = fs::encode_absent_files(); !absent.empty())
     result.sections.push_back({std::string(fs::kAbsentFilesSection), std::move(absent)});
-  if (result.explanation.empty()) result.explanation = "No modules were evaluated ahead; they are compiled only.\n";
   return result;
 }
 

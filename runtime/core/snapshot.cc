@@ -31,7 +31,7 @@ std::string pages_section_of(std::string_view snapshot_section) {
 
 Snapshot::Snapshot(std::string_view section_name) : head_(payload().at(section_name)), memory_(new char[head_.size()]) {
   head_.write_to(memory_);
-  if (section_name != section::kBaseSnapshot) pages_.emplace(payload().at(pages_section_of(section_name)));
+  if (section_name.starts_with(section::kAppSnapshots)) pages_.emplace(payload().at(pages_section_of(section_name)));
 }
 
 void Snapshot::decompress_ahead() {

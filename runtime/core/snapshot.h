@@ -1,6 +1,6 @@
 // A snapshot as the payload stores it: two sizes, the sources that it refers to, V8's blob and a heap image's fixups.
-// The stdlib's is all in the blob, since any thread may boot it. An app's is an image, whose pages have their own
-// section.
+// The stdlib's and a worker's are all in the blob, since any thread may boot them. An app's is an image, whose pages
+// have their own section.
 #pragma once
 
 #include <v8.h>
@@ -51,7 +51,7 @@ class Snapshot {
   std::vector<intptr_t> references_;
 };
 
-// The stdlib alone, decompressed once per process. Workers and scripts boot from it.
+// The stdlib alone, decompressed once per process. Scripts boot from it, and workers that have no snapshot.
 Snapshot& base_snapshot();
 
 }  // namespace evpack

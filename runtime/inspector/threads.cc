@@ -97,6 +97,11 @@ void unwatch_workers(uint32_t watcher_id) {
   registry().watchers.erase(watcher_id);
 }
 
+bool are_workers_watched() {
+  const std::scoped_lock lock(registry().mutex);
+  return !registry().watchers.empty();
+}
+
 void serve_debug_signals() {
   constexpr std::chrono::milliseconds kWaitForMainThread{10};
   for (;;) {

@@ -20,6 +20,7 @@ std::shared_ptr<Inbox> inbox_of_thread(uint32_t thread_id);
 // If `holds_workers`, each that starts waits for a debugger.
 void watch_workers(uint32_t watcher_id, bool holds_workers, std::function<void(std::string)> tell);
 void unwatch_workers(uint32_t watcher_id);
+bool are_workers_watched();
 
 // Takes over the calling thread, and has the inspector opened at each SIGUSR1.
 [[noreturn]] void serve_debug_signals();

@@ -17,6 +17,7 @@
 #include "runtime/system/memory_limits.h"
 #include "runtime/thread/js_thread.h"
 #include "runtime/worker/port.h"
+#include "runtime/worker/worker_snapshot.h"
 
 namespace evpack {
 namespace {
@@ -132,6 +133,8 @@ class Worker final : public Native<Worker, Handle> {
   void start(const std::vector<Port*>& ports, Callback on_exit) {
     for (Port* port : ports) inheritance_.endpoints.push_back(port->detach());
     on_exit_ = std::move(on_exit);
+    snapshot_ =
+        &choose_worker_snapshot(plan_.launch, plan_.environment, plan_.limits.heap.max_old_generation_size_in_bytes());
     if (Env::current().is_main_thread()) {
       [[clang::no_destroy]] static HeapTenant main_thread(nullptr);
       main_thread.set_isolate(isolate());
@@ -234,7 +237,7 @@ class Worker final : public Native<Worker, Handle> {
     const auto stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
     if (!HeapTenant::has_room()) return stop_for_memory();
     HeapTenant tenant([this] { stop_for_memory(); });
-    JsThread thread(base_snapshot(), false, &plan_.limits.heap);
+    JsThread thread(*snapshot_, false, &plan_.limits.heap);
     Env& env = Env::current();
     tenant.set_isolate(env.isolate());
     const absl::Cleanup leave = [&] { tenant.set_isolate(nullptr); };
@@ -261,6 +264,7 @@ class Worker final : public Native<Worker, Handle> {
   }
 
   Plan plan_;
+  Snapshot* snapshot_ = nullptr;
   Inheritance inheritance_;
   Callback on_exit_;
   uv_thread_t thread_{};

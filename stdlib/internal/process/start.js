@@ -30,6 +30,7 @@ function start(mode) {
 }
 
 setHook('start', start);
+exports.start = start;
 
 /** A snapshot whose program has already begun says how it goes on. @param {() => void} resume */
 exports.setProgram = (resume) => {

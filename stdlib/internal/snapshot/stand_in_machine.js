@@ -25,7 +25,7 @@ const FACTS = {
     uptime: 1,
     userInfo: { uid: USER_ID, gid: USER_ID, username: 'user', homedir: HOME, shell: '/bin/sh' },
   },
-  messaging: { isOpen: true, openPair: [{}, {}], post: true },
+  messaging: { isOpen: true },
   heap: { state: [{ heap_size_limit: MEMORY / 2 }, []] },
   credentials: { getegid: USER_ID, geteuid: USER_ID, getgid: USER_ID, getgroups: [USER_ID], getuid: USER_ID },
   process: { execPath: '/usr/bin/app', hrtime: [0, 1], hrtimeBigInt: 1n, pid: 2, ppid: 1, title: 'app', umask: 0o22 },

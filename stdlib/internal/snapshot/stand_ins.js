@@ -10,6 +10,7 @@ const {
   standInForClients,
   standInForNetwork,
 } = require('internal/snapshot/stand_in_peers');
+const { standInForWorkers } = require('internal/snapshot/stand_in_workers');
 const { runPendingJobs } = require('internal/tasks');
 
 /** A timer that is due later than this is no part of the start. */
@@ -74,6 +75,7 @@ function standIn(routes) {
   standInForMachine();
   standInForNetwork();
   standInForChildren();
+  standInForWorkers();
   standInForThreadPool();
   binding('addons').load = () => anything;
   whenLoaded('events', () => standInForClients(routes));
@@ -95,4 +97,4 @@ function turn(runTimers) {
   return due.length > 0;
 }
 
-module.exports = { answer, isWaiting: () => !hasListened(), standIn, turn };
+module.exports = { answer, anything, isWaiting: () => !hasListened(), standIn, turn };

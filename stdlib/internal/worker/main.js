@@ -9,7 +9,7 @@ const { setFatalErrorSink } = require('internal/process/uncaught');
 const { Link } = require('internal/worker/link');
 const { serveMailbox } = require('internal/worker/mailbox');
 const { ParentStdio } = require('internal/worker/stdio');
-const { thread } = require('internal/worker/thread');
+const { onIdentified, thread } = require('internal/worker/thread');
 
 /** @import { Introduction, ToWorker } from 'internal/worker/types' */
 
@@ -121,6 +121,7 @@ function connect() {
     parent.receive()
   ).message;
   Object.assign(thread, identity);
+  for (const update of onIdentified) update();
   ownership.coversBareDescriptors = Boolean(tracksFds);
   if (tracksFds) ownership.descriptors.ownAllOpened();
   stdio = new ParentStdio(parent, isCaptured);

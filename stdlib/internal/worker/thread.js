@@ -17,4 +17,7 @@ const thread = {
   environmentData: new Map(),
 };
 
-module.exports = { SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'), thread };
+/** A worker's snapshot has modules loaded before its thread is known. @type {Array<() => void>} */
+const onIdentified = [];
+
+module.exports = { SHARE_ENV: Symbol.for('nodejs.worker_threads.SHARE_ENV'), onIdentified, thread };
