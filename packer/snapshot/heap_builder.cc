@@ -76,12 +76,15 @@ struct HeapBuilder::Entered {
 
 HeapBuilder::HeapBuilder(Sandbox& watcher) {
   in_sandbox = true;
-  const std::string repeatable[] = {
-      "--predictable",          "--random-seed=1",   "--no-rehash-snapshot",         "--no-sparkplug",
-      "--no-compilation-cache", "--no-validate-asm", "--initial-old-space-size=512", "--min-semi-space-size=8",
-"--no-compact", "--no-incremental-marking"};
+  const std::string flags[] = {
+      // The same app gives the same heap.
+      "--predictable", "--random-seed=1", "--no-rehash-snapshot", "--no-sparkplug", "--no-compilation-cache",
+      "--no-validate-asm",
+      // One full collection is enough, and a fork pays for each page that it writes or that holds garbage.
+      "--initial-old-space-size=512", "--no-incremental-marking", "--no-compact", "--min-semi-space-size=1",
+      "--max-semi-space-size=1"};
   keep_freed_memory();
-  initialize_engine(repeatable);
+  initialize_engine(flags);
 
   v8::Isolate::CreateParams parameters;
   // An image takes its default context from the stdlib's snapshot, and so shares objects with that.
@@ -89,7 +92,7 @@ HeapBuilder::HeapBuilder(Sandbox& watcher) {
   if (has_base) base_snapshot().add_to(parameters);
   parameters.array_buffer_allocator_shared = std::make_shared<SmallBuffersOnly>();
   creator_ = std::make_unique<v8::SnapshotCreator>(parameters);
-  if (has_base) keep_only_default_context(creator_->GetIsolate());
+  if (has_base) keep_only_default_context();
   install_callbacks(creator_->GetIsolate());
   creator_->GetIsolate()->AddGCEpilogueCallback(check_heap);
   // Waiting uses no processor time, so no limit would end it.

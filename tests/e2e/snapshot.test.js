@@ -36,6 +36,10 @@ const HELD = {
     "[Object.assign([], { 4000000: 1 }), { ő: 2, 12345678901: 3 }, new Set(['7', 'ő'.repeat(20) + 'x'])]",
     "it[0][4e6], it[1]['ő'], it[1][12345678901], it[2].has(String(7)), it[2].has('ő'.repeat(20) + 'x')",
   ],
+  'strings that V8 keeps elsewhere': [
+    "((key, empty, large) => [{ [key]: 1, [empty]: 2 }, key, empty, large])(['a', 'key'].join(''), ['len', 'gth'].join(''), Buffer.alloc(9e5, 'é').toString('latin1'))",
+    'it[0][it[1]], it[0][it[2]], it[2], it[3].length, it[3].slice(-4)',
+  ],
   'a small typed array': ['Uint8Array.of(1, 2)', 'it[1], new Uint8Array(it.buffer).fill(3), it'],
   'every function that V8 defines': ['1', "Function('return 2')(), eval('3'), Object.keys(Function.prototype)"],
   'a WeakRef': ['[new WeakRef(module), new WeakRef({ a: 1 })]', 'it[0].deref() === module, it[1].deref()'],
@@ -143,6 +147,13 @@ test('what a snapshot holds outlives collections, and a new context can be made 
     },
     [{ env: { NODE_OPTIONS: '--expose-gc' } }, { env: { NODE_OPTIONS: '--expose-gc --max-old-space-size=100' } }],
   ));
+
+test('a start whose stack traces lead through the stdlib has a snapshot', async () => {
+  const main =
+    "const depth = 1;\nconsole.log(depth);\nprocess.nextTick(() => console.log(new Error().stack.includes('node:')));";
+  const { explanation } = await assertSameAsNode({ 'main.js': main }, [{}]);
+  assert.match(explanation, /^Evaluated ahead/m);
+});
 
 test('an asset of node:sea is there while the app is evaluated ahead', async () => {
   const main = "let text;\ntry { text = require('node:sea').getAsset('a.txt', 'utf8'); } catch {}\nconsole.log(text);";

@@ -126,7 +126,10 @@ class Writer {
     std::array<std::vector<std::vector<uint32_t>>, 4> by_part_and_type;
     for (uint32_t number = 0; const Node& node : nodes) {
       const i::AllocationSpace space = space_of(node);
-      auto& part = by_part_and_type[space == i::TRUSTED_SPACE ? 0 : is_in_string_run(node) ? 1 : space == i::OLD_SPACE ? 2 : 3];
+      auto& part = by_part_and_type[space == i::TRUSTED_SPACE ? 0
+                                    : is_in_string_run(node)  ? 1
+                                    : space == i::OLD_SPACE   ? 2
+                                                              : 3];
       part.resize(i::LAST_TYPE + 1);
       part[node.object->map()->instance_type()].push_back(number++);
     }
@@ -266,10 +269,8 @@ class Writer {
   int next_function_id_ = kFirstFunctionId;
 };
 
-}  // namespace
-
-void keep_only_default_context(v8::Isolate* booted) {
-  auto* isolate = reinterpret_cast<i::Isolate*>(booted);
+// The caches list what a snapshot's contexts share, and are roots of each collection.
+void trim_caches(i::Isolate* isolate) {
   const i::HandleScope handles(isolate);
   const auto proxy = isolate->factory()->NewUninitializedJSGlobalProxy(i::JSGlobalProxy::SizeWithEmbedderFields(0));
   const auto context =
@@ -281,6 +282,14 @@ void keep_only_default_context(v8::Isolate* booted) {
     while (!cache->empty() && cache->back() == i::Smi::zero()) cache->pop_back();
     cache->push_back(i::ReadOnlyRoots(isolate).undefined_value());
   }
+}
+
+}  // namespace
+
+void keep_only_default_context() {
+  trim_caches(i::Isolate::Current());
+  // Until then, the list of scripts would have those of the other contexts.
+  collect_garbage();
 }
 
 WrittenImage write_heap_image(v8::Global<v8::Context> context) {

@@ -13,8 +13,8 @@ struct WrittenImage {
   std::string pages;
 };
 
-// For an isolate that has just booted: lets the collector take what only the snapshot's other contexts use.
-void keep_only_default_context(v8::Isolate* booted);
+// For an isolate that has just booted: frees what only the snapshot's other contexts use.
+void keep_only_default_context();
 
 // No other handle may be left, and the isolate is of no use afterwards. Throws if an image cannot hold the heap.
 WrittenImage write_heap_image(v8::Global<v8::Context> context);

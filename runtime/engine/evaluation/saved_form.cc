@@ -1,7 +1,6 @@
 #include "runtime/engine/evaluation/saved_form.h"
 
 #include <src/codegen/compilation-cache.h>
-#include <src/codegen/external-reference-encoder.h>
 #include <src/handles/global-handles.h>
 #include <src/numbers/math-random.h>
 #include <src/objects/allocation-site-inl.h>
@@ -18,26 +17,6 @@ namespace evpack {
 namespace {
 
 using namespace proof;
-
-template <class Sequential>
-i::Tagged<i::String> filled(i::MaybeHandle<Sequential> empty, i::Tagged<i::String> text) {
-  const i::Tagged<Sequential> copy = *empty.ToHandleChecked();
-  const i::DisallowGarbageCollection no_gc;
-  i::String::WriteToFlat(text, copy->GetChars(no_gc), 0, text->length());
-  if (i::IsInternalizedString(text)) {
-    const auto map = engine()->factory()->GetInPlaceInternalizedStringMap(copy->map()).ToHandleChecked();
-    copy->set_map_no_write_barrier(engine(), *map);
-  }
-  return copy;
-}
-
-// Only a source's text is there again at launch.
-i::Tagged<i::String> source_or_copy(i::Tagged<i::ExternalString> text) {
-  if (i::ExternalReferenceEncoder(engine()).TryEncode(text->resource_as_address(engine())).IsJust()) return text;
-  i::Factory* factory = engine()->factory();
-  return i::IsExternalOneByteString(text) ? filled(factory->NewRawOneByteString(text->length()), text)
-                                          : filled(factory->NewRawTwoByteString(text->length()), text);
-}
 
 bool points_outside_heap(i::Tagged<i::JSObject> object) {
   for (int field = 0; field < object->GetEmbedderFieldCount(); field++) {
@@ -94,17 +73,20 @@ void reset_if_any_of(i::Tagged<i::HeapObject> object) {
 
 }  // namespace
 
+void collect_garbage() {
+  i::Heap* heap = engine()->heap();
+  const i::EmbedderStackStateScope no_stack(heap, i::EmbedderStackStateOrigin::kExplicitInvocation,
+                                            v8::StackState::kNoHeapPointers);
+  heap->CollectAllGarbage(i::GCFlag::kReduceMemoryFootprint, i::GarbageCollectionReason::kSnapshotCreator);
+}
+
 void settle_heap(i::DirectHandle<i::NativeContext> context) {
   i::Isolate* isolate = engine();
   i::Heap* heap = isolate->heap();
   isolate->compilation_cache()->Clear();
   isolate->SetFeedbackVectorsForProfilingTools(i::ReadOnlyRoots(isolate).undefined_value());
   heap->SetDetachedContexts(i::ReadOnlyRoots(isolate).empty_weak_array_list());
-  {
-    const i::EmbedderStackStateScope no_stack(heap, i::EmbedderStackStateOrigin::kExplicitInvocation,
-                                              v8::StackState::kNoHeapPointers);
-    heap->CollectAllGarbage(i::GCFlag::kReduceMemoryFootprint, i::GarbageCollectionReason::kSnapshotCreator);
-  }
+  collect_garbage();
   const i::HandleScope handles(isolate);
   heap->CompactWeakArrayLists();
   i::Snapshot::ClearReconstructableDataForSerialization(isolate, false);
@@ -118,7 +100,6 @@ void settle_heap(i::DirectHandle<i::NativeContext> context) {
 
 i::Tagged<i::HeapObject> saved_form(i::Tagged<i::HeapObject> object) {
   if (i::IsThinString(object)) return i::Cast<i::ThinString>(object)->actual();
-  if (i::IsExternalString(object)) return source_or_copy(i::Cast<i::ExternalString>(object));
   if (i::IsString(object)) return object;
   if (object->NeedsRehashing() && !object->CanBeRehashed())
     throw std::runtime_error("the heap holds a table that depends on the hash seed");

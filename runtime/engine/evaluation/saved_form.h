@@ -6,6 +6,9 @@
 
 namespace evpack {
 
+// Once, and whatever the stack holds.
+void collect_garbage();
+
 // Leaves only what the context and V8's roots keep alive, without feedback. Throws if C++ still holds an object.
 void settle_heap(v8::internal::DirectHandle<v8::internal::NativeContext> context);
 
