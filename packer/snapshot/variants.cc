@@ -64,10 +64,9 @@ class Maker {
  private:
   Variant rehearse_and_save(Variant variant, Assumptions assumptions) {
     sandbox = &watcher_;
-    const std::set<std::string> compiled_ahead = compile_startup_modules();
     call_js(Env::current().hook("beforeSnapshot"));
     if (options_.check_bytecode) std::ignore = Child([] { return check_recompilation(), ""; }).result();
-    discard_bytecode(compiled_ahead);
+    discard_bytecode();
     // What is shipped as one file is more often deployed than developed.
     if (!std::ranges::contains(variant.guards, node_env_is_unset()))
       assumptions.variables.emplace("NODE_ENV", "production");
@@ -85,7 +84,7 @@ class Maker {
       const v8::HandleScope handles(isolate());
       // Modules are loaded first, so that the bytecode of that is dropped again.
       call_stdlib("internal/snapshot/prepare", "initializeNoted", profile->notes);
-      discard_bytecode(compiled_ahead);
+      discard_bytecode();
       call_stdlib("internal/snapshot/prepare", "compileNoted", profile->notes);
     }
     if (!variant.stop.steps.empty() && loads > 0) {
@@ -100,14 +99,6 @@ class Maker {
     }
     variant.snapshot = save(*profile);
     return variant;
-  }
-
-  // Each rehearsal would compile those that are still to load, and then this process would. Returns their scripts.
-  std::set<std::string> compile_startup_modules() const {
-    const v8::HandleScope handles(isolate());
-    const std::vector<std::string> scripts(std::from_range, compiled_functions() | std::views::keys);
-    const auto added = call_stdlib("internal/snapshot/prepare", "compileRemaining", options_.startup_modules, scripts);
-    return {std::from_range, from_js<std::vector<std::string>>(added)};
   }
 
   std::string save(const StartProfile& profile) {

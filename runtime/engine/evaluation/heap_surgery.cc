@@ -58,17 +58,36 @@ void settle_positions(i::DirectHandle<i::FixedArray> frames) {
   }
 }
 
-// The frames that an error, or any object given to Error.captureStackTrace(), keeps until its stack is read.
-std::vector<i::Handle<i::FixedArray>> unread_stacks() {
-  std::vector<i::Handle<i::FixedArray>> stacks;
-  for (const auto object : all_in_heap<i::JSObject>()) {
-    if (!i::ErrorUtils::HasErrorStackSymbolOwnProperty(engine(), object)) continue;
-    const auto stack = *i::ErrorUtils::GetErrorStackProperty(engine(), object).error_stack;
-    if (i::IsFixedArray(stack)) stacks.push_back(i::handle(i::Cast<i::FixedArray>(stack), engine()));
-    if (i::Tagged<i::ErrorStackData> data; i::TryCast(stack, &data) && data->HasRawDataForCallSiteInfos())
-      stacks.push_back(i::handle(data->raw_data_for_call_site_infos(), engine()));
+// An error, or any object given to Error.captureStackTrace(), keeps its frames until its stack is read.
+void settle_unread_stack(i::Handle<i::JSObject> object) {
+  if (!i::ErrorUtils::HasErrorStackSymbolOwnProperty(engine(), object)) return;
+  const auto stack = *i::ErrorUtils::GetErrorStackProperty(engine(), object).error_stack;
+  if (i::IsFixedArray(stack))
+    settle_positions(i::handle(i::Cast<i::FixedArray>(stack), engine()));
+  else if (i::Tagged<i::ErrorStackData> data; i::TryCast(stack, &data) && data->HasRawDataForCallSiteInfos())
+    settle_positions(i::handle(data->raw_data_for_call_site_infos(), engine()));
+}
+
+// Each is a script's id and a function's number.
+using FunctionIds = std::set<std::pair<int, int>>;
+
+// Returns the functions that are suspended.
+FunctionIds forget_ended_calls() {
+  const i::HandleScope handles(engine());
+  FunctionIds suspended;
+  for (const auto object : all_in_heap<i::JSObject, i::CallSiteInfo>()) {
+    if (i::IsCallSiteInfo(*object)) {
+      settle_position(i::Cast<i::CallSiteInfo>(object));
+      continue;
+    }
+    if (i::IsJSFunction(*object)) forget_code(i::Cast<i::JSFunction>(*object));
+    if (i::Tagged<i::JSGeneratorObject> generator; i::TryCast(*object, &generator) && generator->is_suspended()) {
+      const auto function = generator->function()->shared();
+      suspended.emplace(i::Cast<i::Script>(function->script())->id(), number_of(function));
+    }
+    settle_unread_stack(i::Cast<i::JSObject>(object));
   }
-  return stacks;
+  return suspended;
 }
 
 }  // namespace
@@ -92,28 +111,13 @@ bool save_for_resumption() {
   return true;
 }
 
-void forget_past_calls() {
-  const i::HandleScope handles(engine());
-  for (const auto object : all_in_heap<i::JSFunction, i::CallSiteInfo>()) {
-    if (i::IsJSFunction(*object))
-      forget_code(i::Cast<i::JSFunction>(*object));
-    else
-      settle_position(i::Cast<i::CallSiteInfo>(object));
-  }
-  std::ranges::for_each(unread_stacks(), settle_positions);
-}
+void forget_past_calls() { forget_ended_calls(); }
 
-void discard_bytecode(const std::set<std::string>& spared_scripts) {
-  forget_past_calls();
+void discard_bytecode() {
+  const FunctionIds suspended = forget_ended_calls();
   const i::HandleScope handles(engine());
-  std::set<std::pair<int, int>> suspended;
-  for (const auto generator : all_in_heap<i::JSGeneratorObject>()) {
-    const auto function = generator->function()->shared();
-    if (generator->is_suspended()) suspended.emplace(i::Cast<i::Script>(function->script())->id(), number_of(function));
-  }
   for (const auto script : scripts()) {
     if (script->origin_options().IsOpaque()) continue;  // It has no source to compile again.
-    if (!spared_scripts.empty() && spared_scripts.contains(name_of(*script))) continue;
     for (const auto function : functions_of(*script)) {
       if (function->CanDiscardCompiled() && !suspended.contains({script->id(), number_of(*function)})) {
         i::SharedFunctionInfo::DiscardCompiled(engine(), function);

@@ -12,7 +12,7 @@ namespace evpack {
 bool save_for_resumption();
 
 // Drops the bytecode of every function that is not suspended. Most of it only ran to load its module.
-void discard_bytecode(const std::set<std::string>& spared_scripts = {});
+void discard_bytecode();
 // The part of that which leaves the bytecode.
 void forget_past_calls();
 

@@ -1,5 +1,6 @@
 #include "runtime/engine/evaluation/patterns.h"
 
+#include <src/heap/paged-spaces-inl.h>
 #include <src/objects/js-regexp-inl.h>
 #include <src/regexp/regexp.h>
 
@@ -26,8 +27,20 @@ std::u16string key_of(i::Tagged<i::RegExpData> pattern) {
   return key;
 }
 
+// Garbage too. They lie in a small space, so this is much quicker than all_in_heap().
+std::vector<i::Handle<i::IrRegExpData>> all_patterns() {
+  i::Heap* heap = engine()->heap();
+  heap->MakeHeapIterable(i::CompleteSweepingReason::kHeapObjectIterator);
+  std::vector<i::Handle<i::IrRegExpData>> found;
+  i::PagedSpaceObjectIterator objects(heap, heap->trusted_space());
+  for (auto object = objects.Next(); !object.is_null(); object = objects.Next()) {
+    if (i::Is<i::IrRegExpData>(object)) found.push_back(i::handle(i::TrustedCast<i::IrRegExpData>(object), engine()));
+  }
+  return found;
+}
+
 void drop_code() {
-  for (const auto& pattern : all_in_heap<i::IrRegExpData>()) {
+  for (const auto& pattern : all_patterns()) {
     if (pattern->HasCompiledCode()) pattern->DiscardCompiledCodeForSerialization();
     pattern->set_ticks_until_tier_up(i::v8_flags.regexp_tier_up_ticks);
   }
@@ -53,13 +66,13 @@ i::MaybeHandle<i::RegExpData> compile(std::u16string_view key, int uses) {
 PatternWatch::PatternWatch() {
   const i::HandleScope handles(engine());
   drop_code();
-  for (const auto& pattern : all_in_heap<i::IrRegExpData>()) existing_.insert(pattern->ptr());
+  for (const auto& pattern : all_patterns()) existing_.insert(pattern->ptr());
 }
 
 PatternUses PatternWatch::report() const {
   const i::HandleScope handles(engine());
   PatternUses uses;
-  for (const auto& pattern : all_in_heap<i::IrRegExpData>()) {
+  for (const auto& pattern : all_patterns()) {
     const int used = (pattern->has_code(true) ? kOnOneByte : 0) | (pattern->has_code(false) ? kOnTwoByte : 0);
     if ((used != 0 || !existing_.contains(pattern->ptr())) && uses.size() < kMostPatterns)
       uses[key_of(*pattern)] |= used;

@@ -100,28 +100,6 @@ function compileNoted(notes) {
 }
 
 /**
- * Compiles those that have no script yet, and returns the names of their scripts.
- * @param {string[]} filenames
- * @param {string[]} scripts
- */
-function compileRemaining(filenames, scripts) {
-  const present = new Set(scripts);
-  /** @type {string[]} */
-  const added = [];
-  for (const filename of filenames.filter((name) => /\.[cm]?js$/.test(name) && !present.has(name))) {
-    const url = /** @type {string} */ (resolver.pathToUrl(filename));
-    if (present.has(url)) continue;
-    attempt(() => {
-      const format = require('internal/modules/resolution').declaredFormat(filename);
-      const isCommonJs = format !== 'module' && remembered().rememberWrapper(filename, !format);
-      if (!isCommonJs) precompileModule(url);
-      added.push(isCommonJs ? filename : url);
-    });
-  }
-  return added;
-}
-
-/**
  * @param {string[]} builtins
  * @param {string[]} filenames
  */
@@ -147,7 +125,6 @@ function leave() {
 module.exports = {
   applyOptions,
   compileNoted,
-  compileRemaining,
   countLoads,
   initializeNoted,
   leave,

@@ -82,7 +82,7 @@ function rememberImport(specifier, parentUrl) {
 
 /** @type {(filename: string) => string} */
 function rememberSource(filename) {
-  if (!prepared.sources.has(filename)) prepared.sources.set(filename, /** @type {string} */ (native.readSource(filename)));
+  prepared.sources.set(filename, /** @type {string} */ (native.readSource(filename)));
   rememberFolder(directoryOf(filename));
   // Asking again compiles the code that a launch asks with.
   return readSource(filename);
