@@ -47,7 +47,7 @@ class Evaluation final : public GuardedReads {
     int step = 0;
     int position = 0;
     bool runs_record = false;  // An ES module, which can be stopped only if that was known when it began.
-    int finished_child = 0;  // The last step of the module that the current step has last loaded.
+    int finished_child = 0;    // The last step of the module that the current step has last loaded.
     std::optional<ClockRead> clock_read;
   };
 

@@ -60,7 +60,8 @@ bool is_about_node_env(const Guard& guard) {
 
 class Launches {
  public:
-  Launches(const Assumptions& baseline, const SaveVariant& save, const Standby* fallback) : baseline_(baseline), save_(save), fallback_(fallback) {}
+  Launches(const Assumptions& baseline, const SaveVariant& save, const Standby* fallback)
+      : baseline_(baseline), save_(save), fallback_(fallback) {}
 
   std::vector<Variant> evaluate() {
     Progress{kToProbe}.write_to(files_[kBaseline]);
@@ -89,8 +90,9 @@ class Launches {
     {
       const v8::HandleScope handles(isolate());
       earlier = evaluation.run_to_stop([&](size_t depth) {
-consider_fallback(evaluation.guards());
- consider_checkpoint(evaluation, depth); });
+        consider_fallback(evaluation.guards());
+        consider_checkpoint(evaluation, depth);
+      });
     }
     report(earlier ? Variant{*earlier} : save_(evaluation, progress_.variant.stop));
   }
@@ -184,7 +186,8 @@ consider_fallback(evaluation.guards());
 
 }  // namespace
 
-std::vector<Variant> evaluate_likely_launches(const Assumptions& baseline, const SaveVariant& save, const Standby* fallback) {
+std::vector<Variant> evaluate_likely_launches(const Assumptions& baseline, const SaveVariant& save,
+                                              const Standby* fallback) {
   return Launches(baseline, save, fallback).evaluate();
 }
 

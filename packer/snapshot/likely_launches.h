@@ -16,7 +16,9 @@ using SaveVariant = std::function<Variant(Evaluation& evaluation, const Stop& st
 
 // The first is for `baseline`. The others differ from it only in what its code was seen to read. One has no snapshot
 // if there was nothing to evaluate, and there is none if the first probe crashed. `fallback` is called on as soon
-// as a guard shows that some launches will need it. Without one, a snapshot is made even if the stop is at the very start.
-std::vector<Variant> evaluate_likely_launches(const Assumptions& baseline, const SaveVariant& save, const Standby* fallback);
+// as a guard shows that some launches will need it. Without one, a snapshot is made even if the stop is at the very
+// start.
+std::vector<Variant> evaluate_likely_launches(const Assumptions& baseline, const SaveVariant& save,
+                                              const Standby* fallback);
 
 }  // namespace evpack

@@ -140,7 +140,9 @@ class Rehearsal final : public Sandbox {
   // What is kept of a rehearsal is done again, and noted then.
   bool answers_for_file(std::string_view /*name*/, FileRead /*read*/) override { return true; }
   void note(std::string_view text) override { profile_.notes.emplace_back(text); }
-  void note_lazy(std::string_view name) override { note(Json::array(std::array{std::string_view("lazy"), name}).to_text()); }
+  void note_lazy(std::string_view name) override {
+    note(Json::array(std::array{std::string_view("lazy"), name}).to_text());
+  }
   uint32_t refusal_count() const override { return refusals_; }
 
   const RehearsalPlan& plan_;

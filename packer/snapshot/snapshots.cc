@@ -18,8 +18,8 @@ constexpr std::string_view kBytecodeRequest = "request-bytecode";
 std::string encode(const SnapshotOptions& options) {
   return join_fields({options.evaluate ? "yes" : "", options.snapshot_entry ? "yes" : "",
                       options.check_bytecode ? "yes" : "", join_fields(options.warmup_arguments),
-                      join_pairs(options.expected_environment), options.recorded_profile, join_fields(options.startup_modules),
- join_fields(options.builtin_modules)});
+                      join_pairs(options.expected_environment), options.recorded_profile,
+                      join_fields(options.startup_modules), join_fields(options.builtin_modules)});
 }
 
 SnapshotOptions decode_options(std::string_view encoded) {
@@ -48,7 +48,8 @@ Snapshots decode_snapshots(std::string_view encoded) {
   std::vector<std::string> fields = split_fields(encoded);
   Snapshots snapshots{{}, split_fields(fields[0]), split_fields(fields[1]), fields[2]};
   for (size_t i = 3; i < fields.size(); i += 3) {
-    snapshots.sections.push_back({.name = fields[i], .contents = std::move(fields[i + 1]), .is_precompressed = !fields[i + 2].empty()});
+    snapshots.sections.push_back(
+        {.name = fields[i], .contents = std::move(fields[i + 1]), .is_precompressed = !fields[i + 2].empty()});
   }
   return snapshots;
 }

@@ -16,9 +16,9 @@ struct Variant {
   int finished_modules = 0;
   std::string launch_work;  // For --explain.
   std::string snapshot;
-  bool starts_itself = false;  // As a child process, with one of the app's scripts.
+  bool starts_itself = false;       // As a child process, with one of the app's scripts.
   bool loads_many_modules = false;  // After the stop.
-  bool has_begun = true;       // The options are applied and the imports linked, which a preload would have to see.
+  bool has_begun = true;  // The options are applied and the imports linked, which a preload would have to see.
 
   std::string encode() const;
   static Variant decode(std::string_view encoded);

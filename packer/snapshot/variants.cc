@@ -121,7 +121,8 @@ class Maker {
   bool has_begun_ = false;
 };
 
-std::vector<Variant> evaluated_variants(Maker& maker, const Assumptions& baseline, const Standby* fallback, Snapshots& report) {
+std::vector<Variant> evaluated_variants(Maker& maker, const Assumptions& baseline, const Standby* fallback,
+                                        Snapshots& report) {
   std::vector<Variant> variants;
   for (Variant& variant : evaluate_likely_launches(baseline, std::bind_front(&Maker::evaluated, &maker), fallback)) {
     if (std::ranges::contains(variants, variant.guards, &Variant::guards)) continue;
@@ -157,7 +158,8 @@ std::vector<Variant> run_ahead(Maker& maker, Preparation preparation, const Assu
   if (is_wanted) compiled.call();
   if (const std::optional<std::string> result = compiled.result(); is_wanted) add_compiled(result, false);
   const auto is_only_compiled = [](const Variant& variant) { return variant.stop.steps.empty(); };
-  if (preparation == Preparation::kEvaluate && !variants.empty() && is_only_compiled(variants[0]) && variants[0].loads_many_modules) {
+  if (preparation == Preparation::kEvaluate && !variants.empty() && is_only_compiled(variants[0]) &&
+      variants[0].loads_many_modules) {
     // The program stops at once, but what it goes on to load can be evaluated out of order.
     Snapshots second_report;
     std::vector<Variant> stopped = evaluated_variants(maker, baseline, nullptr, second_report);
