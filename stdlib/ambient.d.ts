@@ -6,6 +6,7 @@ declare var global: typeof globalThis;
 declare var process: Process;
 
 interface StdlibLoader {
+  loadBinding(name: string): object;
   forget(id: string): boolean;
   load(id: string): { exports: unknown };
   loadedBinding<Name extends keyof Bindings>(name: Name): Bindings[Name] | undefined;

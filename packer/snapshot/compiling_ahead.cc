@@ -4,11 +4,11 @@
 
 namespace evpack {
 
-void prepare_noted_modules(const StartProfile& profile, const std::set<std::string>& kept) {
+void prepare_noted_modules(const StartProfile& profile) {
   const v8::HandleScope handles(isolate());
   // Modules are loaded first, so that the bytecode of that is dropped again.
   call_stdlib("internal/snapshot/prepare", "initializeNoted", profile.notes);
-  discard_bytecode(kept);
+  discard_bytecode();
   call_stdlib("internal/snapshot/prepare", "compileNoted", profile.notes);
 }
 

@@ -6,7 +6,7 @@
 namespace evpack {
 
 // Initialises the stdlib's modules, and finds and compiles the app's. The scripts that are `kept` keep their bytecode.
-void prepare_noted_modules(const StartProfile& profile, const std::set<std::string>& kept = {});
+void prepare_noted_modules(const StartProfile& profile);
 
 // The last step before the heap is saved.
 void compile_rehearsed_functions(const StartProfile& profile);

@@ -69,10 +69,9 @@ class Maker {
  private:
   Variant rehearse_and_save(Variant variant, Assumptions assumptions) {
     sandbox = &watcher_;
-    const std::set<std::string> compiled_ahead = compile_startup_modules();
     call_js(Env::current().hook("beforeSnapshot"));
     if (options_.check_bytecode) std::ignore = Child([] { return check_recompilation(), ""; }).result();
-    discard_bytecode(compiled_ahead);
+    discard_bytecode();
     // What is shipped as one file is more often deployed than developed.
     if (!std::ranges::contains(variant.guards, node_env_is_unset()))
       assumptions.variables.emplace("NODE_ENV", "production");
@@ -87,7 +86,7 @@ class Maker {
     variant.starts_itself = !profile->children.empty();
     variant.worker_starts = worker_starts_in(profile->notes);
     add_recorded(recorded_, *profile);
-    prepare_noted_modules(*profile, compiled_ahead);
+    prepare_noted_modules(*profile);
     if (!variant.stop.steps.empty() && loads > 0) {
       // In a process of its own, so that the rest is not lost if the heap cannot be saved afterwards.
       Child further([&] {
@@ -101,14 +100,6 @@ class Maker {
     }
     variant.snapshot = save(*profile);
     return variant;
-  }
-
-  // Each rehearsal would compile those that are still to load, and then this process would. Returns their scripts.
-  std::set<std::string> compile_startup_modules() const {
-    const v8::HandleScope handles(isolate());
-    const std::vector<std::string> scripts(std::from_range, compiled_functions() | std::views::keys);
-    const auto added = call_stdlib("internal/snapshot/prepare", "compileRemaining", options_.startup_modules, scripts);
-    return {std::from_range, from_js<std::vector<std::string>>(added)};
   }
 
   std::string save(const StartProfile& profile) {

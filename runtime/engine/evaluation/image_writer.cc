@@ -269,10 +269,8 @@ class Writer {
   int next_function_id_ = kFirstFunctionId;
 };
 
-}  // namespace
-
-void keep_only_default_context(v8::Isolate* booted) {
-  auto* isolate = reinterpret_cast<i::Isolate*>(booted);
+// The caches list what a snapshot's contexts share, and are roots of each collection.
+void trim_caches(i::Isolate* isolate) {
   const i::HandleScope handles(isolate);
   const auto proxy = isolate->factory()->NewUninitializedJSGlobalProxy(i::JSGlobalProxy::SizeWithEmbedderFields(0));
   const auto context =
@@ -284,6 +282,14 @@ void keep_only_default_context(v8::Isolate* booted) {
     while (!cache->empty() && cache->back() == i::Smi::zero()) cache->pop_back();
     cache->push_back(i::ReadOnlyRoots(isolate).undefined_value());
   }
+}
+
+}  // namespace
+
+void keep_only_default_context() {
+  trim_caches(i::Isolate::Current());
+  // Until then, the list of scripts would have those of the other contexts.
+  collect_garbage();
 }
 
 WrittenImage write_heap_image(v8::Global<v8::Context> context) {

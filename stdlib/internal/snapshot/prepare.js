@@ -86,7 +86,7 @@ const countLoads = (notes) => readNotes(notes).filter(([kind]) => kind === 'load
 function initializeNoted(notes) {
   for (const [kind, id] of readNotes(notes)) {
     if (kind === 'stdlib') require(id);
-    if (kind === 'binding') binding(id);
+    if (kind === 'binding') binding(/** @type {keyof Bindings} */ (id));
   }
 }
 
@@ -97,28 +97,6 @@ function compileNoted(notes) {
   for (const [kind, ...details] of read) {
     if (kind in PREPARE) attempt(() => /** @type {Record<string, Function>} */ (PREPARE)[kind](...details));
   }
-}
-
-/**
- * Compiles those that have no script yet, and returns the names of their scripts.
- * @param {string[]} filenames
- * @param {string[]} scripts
- */
-function compileRemaining(filenames, scripts) {
-  const present = new Set(scripts);
-  /** @type {string[]} */
-  const added = [];
-  for (const filename of filenames.filter((name) => /\.[cm]?js$/.test(name) && !present.has(name))) {
-    const url = /** @type {string} */ (resolver.pathToUrl(filename));
-    if (present.has(url)) continue;
-    attempt(() => {
-      const format = require('internal/modules/resolution').declaredFormat(filename);
-      const isCommonJs = format !== 'module' && remembered().rememberWrapper(filename, !format);
-      if (!isCommonJs) precompileModule(url);
-      added.push(isCommonJs ? filename : url);
-    });
-  }
-  return added;
 }
 
 /**
@@ -157,7 +135,6 @@ function leave() {
 module.exports = {
   applyOptions,
   compileNoted,
-  compileRemaining,
   countLoads,
   initializeNoted,
   leave,
