@@ -157,8 +157,8 @@ const SHARED_OBJECTS = {
     ],
   },
   'objects with inner state': {
-    make: '{ date: new Date(0), bytes: new Uint8Array(2), pattern: /a/g, steps: (function* () { yield 1; yield 2; yield 3; })(), ...Promise.withResolvers() }',
-    view: '[it.date, it.bytes, it.pattern, it.pattern.lastIndex, it.promise]',
+    make: '{ date: new Date(0), bytes: new Uint8Array(2), pattern: /a/g, steps: (function* () { yield 1; yield 2; yield 3; })(), ...Promise.withResolvers(), ...(() => { const { promise, resolve } = Promise.withResolvers(); return { ready: promise, done: () => resolve(1) }; })() }',
+    view: '[it.date, it.bytes, it.pattern, it.pattern.lastIndex, it.promise, it.ready]',
     reads: [
       '+it.date',
       'it.bytes[0]',
@@ -174,6 +174,7 @@ const SHARED_OBJECTS = {
       "it.pattern.compile('b')",
       'it.steps.next()',
       'it.resolve(1)',
+      'it.done()',
     ],
   },
   'the global object and the intrinsics': {

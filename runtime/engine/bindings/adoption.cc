@@ -13,10 +13,16 @@ namespace {
 
 namespace i = v8::internal;
 
-i::DirectHandle<i::FixedArray> facts_of(uint32_t subtree) {
-  const auto lists = v8::Utils::OpenDirectHandle(*context()->GetEmbedderDataV2(kFactsSlot));
-  return {i::Cast<i::FixedArray>(i::Cast<i::FixedArray>(*lists)->get(subtree)), i::Isolate::Current()};
+i::Tagged<i::FixedArray> lists_of_facts() {
+  return i::Cast<i::FixedArray>(*v8::Utils::OpenDirectHandle(*context()->GetEmbedderDataV2(kFactsSlot)));
 }
+
+i::DirectHandle<i::FixedArray> facts_of(uint32_t subtree) {
+  return {i::Cast<i::FixedArray>(lists_of_facts()->get(subtree)), i::Isolate::Current()};
+}
+
+// They would keep alive all that they are about.
+void forget_facts(uint32_t subtree) { lists_of_facts()->set(subtree, i::Smi::zero()); }
 
 std::string describe(const facts::Place& place) {
   using enum facts::Place::Kind;
@@ -47,15 +53,18 @@ std::optional<std::string> first_difference(uint32_t subtree, std::string_view g
   return std::nullopt;
 }
 
-bool finds_the_same(uint32_t subtree, const std::string& guards, const std::string& filename) {
+bool finds_the_same(uint32_t subtree, const std::string& guards, const std::string& name) {
   const std::optional<std::string> difference = first_difference(subtree, guards);
-  if (difference) trace_startup(absl::StrCat("not adopted: ", filename, "; "), *difference);
-  return !difference;
+  if (!difference) return true;
+  trace_startup(absl::StrCat("not adopted: ", name, "; "), *difference);
+  forget_facts(subtree);
+  return false;
 }
 
-void make_changes(uint32_t subtree, const std::string& filename) {
+void make_changes(uint32_t subtree, const std::string& name) {
   facts::make_changes(facts_of(subtree));
-  trace_startup("adopted: ", filename);
+  forget_facts(subtree);
+  trace_startup("adopted: ", name);
 }
 
 EVPACK_BINDINGS(adoption, launch_state<finds_the_same>("findsTheSame"), effect<make_changes>("makeChanges"));

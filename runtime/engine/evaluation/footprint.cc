@@ -43,13 +43,6 @@ bool is_transparent(i::Handle<i::JSObject> object) {
              type);
 }
 
-// Such as a promise's resolve(), which changes what it belongs to out of our sight.
-bool is_builtin_closure(Any value) {
-  if (!is_receiver(value) || !i::IsJSFunction(*value)) return false;
-  const auto function = i::Cast<i::JSFunction>(*value);
-  return function->shared()->HasBuiltinId() && !i::IsNativeContext(function->context());
-}
-
 // What a cache is made of, as against what it leads to.
 bool is_container(Any value) {
   if (!is_receiver(value)) return false;
@@ -107,6 +100,14 @@ bool is_change(const Fact& fact) { return !facts::are_same(fact.place, fact.befo
 
 }  // namespace
 
+bool is_builtin_closure(i::Tagged<i::Object> value) {
+  if (i::IsAnyHole(value)) return false;
+  if (i::IsJSBoundFunction(value))
+    return is_builtin_closure(i::Cast<i::JSBoundFunction>(value)->bound_target_function());
+  i::Tagged<i::JSFunction> function;
+  return i::TryCast(value, &function) && function->shared()->HasBuiltinId() && !i::IsNativeContext(function->context());
+}
+
 void KeptFacts::undo_changes() {
   for (Fact& fact : list | std::views::reverse) {
     const i::HandleScope scope(engine());
@@ -162,7 +163,7 @@ void Footprint::add(const Place& place, facts::State state) {
   const bool is_about_items =
       place.kind == kKeys || (place.kind == kProperty && (i::IsSmi(*place.key) || !state.is_absent()));
   if (role == Role::kUnfilled && is_about_items) refuse("process.argv");
-  if (is_builtin_closure(state.value)) refuse("a promise or a proxy of an earlier module's");
+  if (is_builtin_closure(*state.value)) refuse("a promise or a proxy of an earlier module's");
   if (facts_.list.size() == kMostFacts) refuse("too much of earlier modules");
 
   i::PersistentHandles& kept = *facts_.handles;

@@ -20,6 +20,9 @@ using Any = i::Handle<i::Object>;
 
 inline Any hold(i::Tagged<i::Object> value) { return i::handle(value, engine()); }
 
+// Such as a promise's resolve(), which changes what it belongs to out of our sight.
+bool is_builtin_closure(i::Tagged<i::Object> value);
+
 // Facts whose handles outlast every scope.
 struct KeptFacts {
   std::unique_ptr<i::PersistentHandles> handles = engine()->NewPersistentHandles();

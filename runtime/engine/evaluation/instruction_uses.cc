@@ -158,7 +158,7 @@ class Uses {
     const Bytecode bytecode = instruction_.bytecode();
     if (bytecode != kLdaImmutableContextSlot && bytecode != kLdaImmutableCurrentContextSlot) return false;
     const Any now = variable();
-    return !i::IsAnyHole(*now) && !i::IsUndefined(*now);
+    return !i::IsAnyHole(*now) && !i::IsUndefined(*now) && !is_builtin_closure(*now);
   }
 
   void use_variable(i::Tagged<i::Context> scope, int slot) {

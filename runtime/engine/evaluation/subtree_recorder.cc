@@ -40,7 +40,7 @@ bool is_outermost_site(Any value) {
 
 }  // namespace
 
-class SubtreeRecorder::Recorder {
+class SubtreeRecorder::Recorder final : Tracer::Observer {
  public:
   explicit Recorder(Tracer& tracer) : tracer_(tracer) {
     const i::HandleScope handles(engine());
@@ -109,7 +109,7 @@ class SubtreeRecorder::Recorder {
     for (const auto array : roles.unfilled_arrays) footprint.mark_unfilled(v8::Utils::OpenHandle(*array));
     for (const auto table : roles.unordered) footprint.mark_unordered(v8::Utils::OpenHandle(*table));
     for (const Any intrinsic : intrinsics()) footprint.mark_intrinsic(intrinsic);
-    tracer_.set_observer([this](Step& step) { step.terminates = !before(step); });
+    tracer_.set_observer(this);
     is_running_ = true;
     const v8::TryCatch ended(isolate());
     try {
@@ -135,21 +135,20 @@ class SubtreeRecorder::Recorder {
     return !stack.done() && is_recorded(stack.frame()->function()->shared());
   }
 
-  bool may_go_on() {
+  bool may_go_on() override {
     if (engine()->default_microtask_queue()->size() > 0) sandbox->needs_launch("a promise job");
     if (std::exchange(may_have_made_native_, false)) note_natives();
     if (has_failed_ && failed_modules_.empty()) failed_modules_ = running_modules();
     return !has_failed_;
   }
 
-  bool before(const Step& step) {
+  void before(const Step& step) override {
     const Instruction& instruction = step.instruction;
     if (instruction.frame().address() >= result_reader_) result_reader_ = 0;
-    if (has_failed_ || !is_recording_ || !is_recorded(instruction.function())) return may_go_on();
+    if (has_failed_ || !is_recording_ || !is_recorded(instruction.function())) return;
     if (instruction.bytecode() == Bytecode::kReturn && result_reader_ != 0)
       footprint_->use_whole(step.accumulator, Footprint::kAnyDepth);
     note_uses(instruction, step.accumulator, *footprint_);
-    return may_go_on();
   }
 
   bool before(const BuiltinCall& call) {

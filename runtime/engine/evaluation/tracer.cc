@@ -25,8 +25,12 @@ void Tracer::before(proof::Step& step) {
   if (!is_tracing_) return;
   if (step.is_watched && ++watched_instructions_ > kMostWatchedInstructions) on_event_(Event::kOverwork);
   unknowns_.deliver(step);
-  if (observer_) observer_(step);
-  if (step.terminates) return;
+  if (observer_ != nullptr) {
+    observer_->before(step);
+    if (observer_->may_go_on()) unknowns_.before(step);
+    step.terminates = !observer_->may_go_on();
+    return;
+  }
   switch (frames_.event_at(step)) {
     case ModuleFrames::Event::kNone:
       return unknowns_.before(step);

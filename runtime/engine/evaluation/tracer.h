@@ -29,8 +29,14 @@ class Tracer {
 
   proof::Stepper& stepper() { return *stepper_; }
 
-  // It is told of each step first, and may end execution there.
-  void set_observer(std::function<void(proof::Step&)> observer) { observer_ = std::move(observer); }
+  struct Observer {
+    virtual ~Observer() = default;
+    // It is told of each step first.
+    virtual void before(const proof::Step& step) = 0;
+    // Asked last. If false, execution ends in place of the step.
+    virtual bool may_go_on() = 0;
+  };
+  void set_observer(Observer* observer) { observer_ = observer; }
 
   // Captures the frames between two statements. Nothing is reported afterwards.
   void stop_between_statements();
@@ -39,7 +45,7 @@ class Tracer {
   void before(proof::Step& step);
 
   std::function<void(Event)> on_event_;
-  std::function<void(proof::Step&)> observer_;
+  Observer* observer_ = nullptr;
   bool is_tracing_ = false;
   int watched_instructions_ = 0;
   std::unique_ptr<proof::Stepper> stepper_;
