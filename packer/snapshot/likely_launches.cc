@@ -24,7 +24,7 @@ constexpr int kMostAttempts = 4;
 constexpr size_t kLeastWorkToKeep = 512 << 10;
 
 // How far the work for one launch has come. Each of its runs reads that, and leaves it for the next.
-struct Progress {
+struct Headway {
   enum class Stage : uint8_t { kUnwanted, kToProbe, kToEvaluate, kDone };
 
   Stage stage = Stage::kUnwanted;
@@ -38,14 +38,14 @@ struct Progress {
     write_whole(file, join_fields({join_numbers(numbers), variant.encode()}));
   }
 
-  static Progress read_from(const MemoryFile& file) {
+  static Headway read_from(const MemoryFile& file) {
     std::string_view rest = map_whole(file);
     if (rest.empty()) return {};
     const std::vector<int> numbers = split_numbers(take_field(rest));
     return {static_cast<Stage>(numbers[0]), numbers[1], numbers[2] != 0, Variant::decode(take_field(rest))};
   }
 };
-using enum Progress::Stage;
+using enum Headway::Stage;
 
 bool is_about_terminal(const Guard& guard) {
   return guard.kind == Guard::Kind::kIsTerminal || guard.kind == Guard::Kind::kIsNotTerminal;
@@ -64,14 +64,14 @@ class Launches {
       : baseline_(baseline), save_(save), fallback_(fallback) {}
 
   std::vector<Variant> evaluate() {
-    Progress{kToProbe}.write_to(files_[kBaseline]);
+    Headway{kToProbe}.write_to(files_[kBaseline]);
     std::ignore = confined_child([this]() -> std::string { run(); }).result();
     std::vector<Variant> variants;
     for (const MemoryFile& file : files_) {
-      Progress progress = Progress::read_from(file);
-      if (progress.stage == kToProbe && variants.empty()) break;
-      if (progress.stage == kDone) variants.push_back(std::move(progress.variant));
-      if (progress.stage == kToProbe || progress.stage == kToEvaluate)
+      Headway headway = Headway::read_from(file);
+      if (headway.stage == kToProbe && variants.empty()) break;
+      if (headway.stage == kDone) variants.push_back(std::move(headway.variant));
+      if (headway.stage == kToProbe || headway.stage == kToEvaluate)
         variants.push_back({{.cause = "something that a snapshot cannot hold"}});
     }
     return variants;
@@ -94,7 +94,7 @@ class Launches {
         consider_checkpoint(evaluation, depth);
       });
     }
-    report(earlier ? Variant{*earlier} : save_(evaluation, progress_.variant.stop));
+    report(earlier ? Variant{*earlier} : save_(evaluation, headway_.variant.stop));
   }
 
   Assumptions assumptions_for(RunNumber launch) const {
@@ -107,10 +107,10 @@ class Launches {
 
   void take_up(RunNumber launch, Evaluation& evaluation) {
     launch_ = launch;
-    progress_ = Progress::read_from(files_[launch]);
+    headway_ = Headway::read_from(files_[launch]);
     evaluation.assume(assumptions_for(launch));
-    if (progress_.stage == kToEvaluate)
-      evaluation.aim_at(progress_.variant.stop);
+    if (headway_.stage == kToEvaluate)
+      evaluation.aim_at(headway_.variant.stop);
     else
       renew_watchdog();
   }
@@ -129,7 +129,7 @@ class Launches {
     work_at_checkpoint_ = work;
     const bool can_aim = evaluation.can_aim();
     const auto can_start = [&](RunNumber launch) {
-      const Progress wanted = Progress::read_from(files_[launch]);
+      const Headway wanted = Headway::read_from(files_[launch]);
       const bool is_before_stop = wanted.stage == kToProbe || (can_aim && evaluation.is_before(wanted.variant.stop));
       return is_before_stop && would_have_come_here(launch, evaluation.guards());
     };
@@ -146,24 +146,22 @@ class Launches {
 
   [[noreturn]] void report(Variant variant) {
     consider_fallback(variant.guards);
-    if (progress_.stage == kToProbe) add_other_launches(variant);
+    if (headway_.stage == kToProbe) add_other_launches(variant);
     const bool is_worth_it = fallback_ == nullptr ? !variant.stop.steps.empty() : variant.stop.evaluates_anything();
-    const bool goes_on = variant.snapshot.empty() && is_worth_it && progress_.attempts < kMostAttempts;
-    Progress{goes_on ? kToEvaluate : kDone, progress_.attempts + 1, false, std::move(variant)}.write_to(
-        files_[launch_]);
+    const bool goes_on = variant.snapshot.empty() && is_worth_it && headway_.attempts < kMostAttempts;
+    Headway{goes_on ? kToEvaluate : kDone, headway_.attempts + 1, false, std::move(variant)}.write_to(files_[launch_]);
     if (goes_on) request_run(launch_);
     _exit(0);
   }
 
   void add_other_launches(const Variant& seen) const {
     const auto add = [this](Launch launch, bool may_add_both = false) {
-      Progress{.stage = kToProbe, .may_add_both = may_add_both}.write_to(files_[launch]);
+      Headway{.stage = kToProbe, .may_add_both = may_add_both}.write_to(files_[launch]);
       request_run(launch);
     };
     const bool reads_node_env = std::ranges::contains(seen.guards, node_env_is_unset());
     const bool reads_terminal = std::ranges::any_of(seen.guards, is_about_terminal);
-    if (progress_.may_add_both && (launch_ == kOnTerminal ? reads_node_env : reads_terminal))
-      add(kProductionOnTerminal);
+    if (headway_.may_add_both && (launch_ == kOnTerminal ? reads_node_env : reads_terminal)) add(kProductionOnTerminal);
     if (launch_ != kBaseline) return;
     // As a rule packages look for a terminal first, so that probe has the most to share.
     if (reads_terminal) add(kOnTerminal, reads_node_env);
@@ -178,7 +176,7 @@ class Launches {
 
   // The rest is of the run in this process.
   RunNumber launch_ = kBaseline;
-  Progress progress_;
+  Headway headway_;
   bool has_called_fallback_ = false;
   size_t work_at_start_ = 0;
   size_t work_at_checkpoint_ = 0;
