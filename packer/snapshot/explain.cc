@@ -138,7 +138,7 @@ std::string explain_subtrees(int evaluated_modules, std::span<const LeftModule> 
     const size_t root = name.find(kVirtualRoot);
     if (root == std::string::npos || listed.size() == kMostListed || !listed.insert(name).second) continue;
     text += std::format("    but not {} or what needs it: it uses {}\n", name.substr(root + kVirtualRoot.size() + 1),
-                        describe_cause(cause));
+                        name.ends_with(".node") ? "native code" : describe_cause(cause));
   }
   return text;
 }

@@ -137,7 +137,11 @@ describe('the loaders', { concurrency: 2 }, () => {
       'node_modules/lib/effect.js': "globalThis.other = 1; console.log('effect'); module.exports = typeof last;",
       'node_modules/lib/after.js': 'globalThis.last = 1; module.exports = ++count;',
     };
-    await assertSameAsNode(files, [{}]);
+    const { explanation } = await assertSameAsNode(files, [{}]);
+    assert.match(
+      explanation,
+      /out of order: 2 modules\n +but not node_modules\/lib\/effect.js .* the standard streams/,
+    );
     assert.deepEqual(await adoptedBy(files), ['before.js', 'after.js']);
   });
 
