@@ -4,6 +4,7 @@
 
 #include "runtime/binding/registry.h"
 #include "runtime/core/sources.h"
+#include "runtime/engine/code_cache.h"
 #include "runtime/payload/payload.h"
 
 namespace evpack {
@@ -22,6 +23,7 @@ std::string join_snapshot(std::string_view saved_sources, std::string_view blob,
   const Sizes sizes{saved_sources.size(), blob.size()};
   std::string joined(reinterpret_cast<const char*>(&sizes), sizeof(sizes));
   for (const std::string_view part : {saved_sources, blob, fixups}) joined.append(part).resize(padded(joined.size()));
+  declare_common_read_only_heap({&joined[sizeof(sizes) + padded(sizes.sources)], blob.size()});
   return joined;
 }
 

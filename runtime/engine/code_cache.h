@@ -1,4 +1,4 @@
-// Code caches that stand in for a source, and so must never be refused.
+// What V8 compares before it accepts a code cache.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,11 @@
 
 namespace evpack {
 
-// V8 refuses a cache that was made under other flags, or from another snapshot. No flag changes what bytecode means,
-// and all our snapshots have the same read-only heap. The cache must come from this very engine.
+// For a cache that stands in for a source. V8 refuses one that was made under other flags, but no flag changes what
+// bytecode means. The cache must come from this very engine.
 void suit_to_this_isolate(std::span<uint8_t> cache);
+
+// All our snapshots boot with V8's own read-only heap. With its checksum too, a cache made under one suits the others.
+void declare_common_read_only_heap(std::span<char> snapshot_blob);
 
 }  // namespace evpack

@@ -96,3 +96,18 @@ describe('the bytes are the same on one core', { skip: unlessEmulated('is starte
     });
   }
 });
+
+test('a code cache suits every snapshot of an executable', async () => {
+  const make = "new (require('vm').Script)('1 + 1').createCachedData().toString('hex')";
+  const { outputs } = await assertSameAsNode(
+    {
+      'main.js': `const { Script } = require('vm');
+        const refuses = (hex) => new Script('1 + 1', { cachedData: Buffer.from(hex.trim(), 'hex') }).cachedDataRejected;
+        console.log(refuses(require('child_process').execFileSync(process.execPath, ['-p', "${make}"], { encoding: 'utf8' })));
+        new (require('worker_threads').Worker)(__dirname + '/worker.js').on('message', (hex) => console.log(refuses(hex)));`,
+      'worker.js': `require('worker_threads').parentPort.postMessage(${make});`,
+    },
+    [{}],
+  );
+  assert.deepEqual(outputs, ['false\nfalse\n']);
+});
