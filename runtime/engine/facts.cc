@@ -171,6 +171,22 @@ bool are_same_values(i::Tagged<i::Object> one, i::Tagged<i::Object> other) {
   return one == other || (!i::IsAnyHole(one) && !i::IsAnyHole(other) && i::Object::SameValue(one, other));
 }
 
+bool are_same(const Place& place, const State& one, const State& other) {
+  if (one.attributes != other.attributes) return false;
+  if (are_same_values(*one.value, *other.value)) return true;
+  if (place.is_list()) {
+    const auto first = i::Cast<i::FixedArray>(*one.value);
+    const auto second = i::Cast<i::FixedArray>(*other.value);
+    return first->ulength().value() == second->ulength().value() &&
+           std::ranges::all_of(std::views::iota(0U, first->ulength().value()),
+                               [&](uint32_t index) { return are_same_values(first->get(index), second->get(index)); });
+  }
+  return is<i::AccessorPair>(*one.value) && is<i::AccessorPair>(*other.value) &&
+         std::ranges::all_of(std::array{i::ACCESSOR_GETTER, i::ACCESSOR_SETTER}, [&](i::AccessorComponent component) {
+           return *accessor_of(one, component) == *accessor_of(other, component);
+         });
+}
+
 Fact fact_at(i::DirectHandle<i::FixedArray> list, uint32_t start) {
   const int tag = i::Smi::ToInt(list->get(start));
   const auto field = [&](uint32_t index) { return hold(list->get(start + index)); };
@@ -246,21 +262,7 @@ void write(const Place& place, const State& state) {
   }
 }
 
-bool are_same(const Place& place, const State& one, const State& other) {
-  if (one.attributes != other.attributes) return false;
-  if (are_same_values(*one.value, *other.value)) return true;
-  if (place.is_list()) {
-    const auto first = i::Cast<i::FixedArray>(*one.value);
-    const auto second = i::Cast<i::FixedArray>(*other.value);
-    return first->ulength().value() == second->ulength().value() &&
-           std::ranges::all_of(std::views::iota(0U, first->ulength().value()),
-                               [&](uint32_t index) { return are_same_values(first->get(index), second->get(index)); });
-  }
-  return is<i::AccessorPair>(*one.value) && is<i::AccessorPair>(*other.value) &&
-         std::ranges::all_of(std::array{i::ACCESSOR_GETTER, i::ACCESSOR_SETTER}, [&](i::AccessorComponent component) {
-           return *accessor_of(one, component) == *accessor_of(other, component);
-         });
-}
+bool Fact::is_change() const { return !are_same(place, before, after); }
 
 bool holds(const Fact& fact) {
   const State now = read(fact.place);
@@ -292,7 +294,7 @@ void make_changes(i::DirectHandle<i::FixedArray> list) {
   for (uint32_t start = 0; start < list->ulength().value(); start += kFields) {
     const i::HandleScope handles(engine());
     const Fact fact = fact_at(list, start);
-    if (!are_same(fact.place, fact.before, fact.after)) write(fact.place, fact.after);
+    if (fact.is_change()) write(fact.place, fact.after);
   }
 }
 

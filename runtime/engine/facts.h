@@ -51,6 +51,8 @@ struct Fact {
   Place place;
   State before;
   State after;
+
+  bool is_change() const;
 };
 
 i::Handle<i::FixedArray> list_of(std::span<const i::Handle<i::Object>> items);
@@ -61,7 +63,6 @@ std::string name_of_variable(i::Tagged<i::Context> scope, int slot);
 // None of these runs JavaScript.
 State read(const Place& place);
 void write(const Place& place, const State& state);
-bool are_same(const Place& place, const State& one, const State& other);
 bool holds(const Fact& fact);
 
 // Changes are made in the order of the list.

@@ -108,6 +108,8 @@ void fill_places(int subtree) {
                                  i::LookupIterator::OWN);
       i::JSObject::DefineOwnPropertyIgnoreAttributes(&property, value, property.property_attributes()).Check();
     }
+    // The list stays for the other subtrees, and must not keep this place alive.
+    for (uint32_t field = 0; field < kFieldsOfUnknownPlace; field++) places->set(index + field, i::Smi::FromInt(-1));
   }
 }
 

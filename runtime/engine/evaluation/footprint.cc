@@ -96,8 +96,6 @@ std::vector<Any> objects_in(i::Handle<i::JSObject> object) {
   return values;
 }
 
-bool is_change(const Fact& fact) { return !facts::are_same(fact.place, fact.before, fact.after); }
-
 }  // namespace
 
 bool is_builtin_closure(i::Tagged<i::Object> value) {
@@ -113,9 +111,9 @@ void KeptFacts::undo_changes() {
     const i::HandleScope scope(engine());
     // V8 keeps what it has worked out in a module, such as its namespace, whoever asks for that.
     if (fact.place.kind == kField) fact.after.value = handles->NewHandle(facts::read(fact.place).value);
-    if (is_change(fact)) facts::write(fact.place, fact.before);
+    if (fact.is_change()) facts::write(fact.place, fact.before);
   }
-  std::erase_if(list, [](const Fact& fact) { return fact.place.kind == kField && !is_change(fact); });
+  std::erase_if(list, [](const Fact& fact) { return fact.place.kind == kField && !fact.is_change(); });
 }
 
 uint64_t Footprint::identity_of(Any value) {
@@ -400,7 +398,7 @@ KeptFacts Footprint::finish() && {
       fact.after = facts::read(fact.place);
       fact.after.value = facts_.handles->NewHandle(fact.after.value);
     }
-    const bool is_sure = is_receiver(fact.place.key) && !is_shared(fact.place.key) && !is_change(fact);
+    const bool is_sure = is_receiver(fact.place.key) && !is_shared(fact.place.key) && !fact.is_change();
     if (!is_sure) (role_of(fact.place.holder) == Role::kCache ? caches.list : kept).push_back(fact);
   }
   caches.undo_changes();

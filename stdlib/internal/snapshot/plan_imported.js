@@ -20,6 +20,8 @@ const SHORTEST_STRETCH = 16;
 const isEvaluated = (record) => record.status === Status.EVALUATED;
 /** @type {(record: AnyRecord) => string | undefined} */
 const packageOf = ({ url }) => /^.*\/node_modules\/[^/]+/.exec(url)?.[0];
+/** @type {(record: AnyRecord) => string} As a running module is named. */
+const scriptOf = (record) => (record.isCommonJs ? record.filename : record.url);
 
 const entry = linkedEntry();
 const entrySteps = entry === undefined ? [] : separableModules(entry);
@@ -59,8 +61,7 @@ function graphAt(url) {
 function modulesOf(step, planned, graph, left) {
   const cycle = new Set([step]);
   for (const record of cycle) {
-    if (record === stopped || left.has(record) || left.has(record.isCommonJs ? record.filename : record.url))
-      return undefined;
+    if (record === stopped || left.has(record) || left.has(scriptOf(record))) return undefined;
     for (const dependency of record.dependencies ?? []) {
       if (planned.has(dependency) || isEvaluated(dependency)) continue;
       if (dependency !== step && graph.isStep.has(dependency)) return undefined;
@@ -109,7 +110,7 @@ function planEvaluation(url, first, left) {
       subtrees.imported[url] = { dependencies, stretches };
     },
     discard() {
-      const isBlamed = [...planned].some((record) => left.has(record.isCommonJs ? record.filename : record.url));
+      const isBlamed = [...planned].some((record) => left.has(scriptOf(record)));
       if (!isBlamed) left.add(records[turn]);
     },
   };
