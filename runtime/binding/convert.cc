@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "runtime/engine/arrays.h"
+
 namespace evpack {
 
 void throw_wrong_type(const char* expected) {
@@ -11,11 +13,17 @@ void throw_wrong_type(const char* expected) {
 }
 
 int64_t integer_of(v8::Local<v8::Value> value) {
+  if (value->IsInt32()) return value.As<v8::Int32>()->Value();
   if (value->IsBigInt()) return value.As<v8::BigInt>()->Int64Value();
   const double number = from_js<double>(value);
   if (std::isnan(number)) return 0;
   if (std::abs(number) >= 0x1p63) return number < 0 ? INT64_MIN : INT64_MAX;
   return static_cast<int64_t>(number);
+}
+
+v8::Local<v8::Value> element_of(v8::Local<v8::Array> array, uint32_t index) {
+  const v8::Local<v8::Value> element = plain_element(array, index);
+  return element.IsEmpty() ? check(array->Get(context(), index)) : element;
 }
 
 std::string FromJs<std::string>::read(v8::Local<v8::Value> value) {

@@ -21,6 +21,7 @@ namespace evpack {
 
 [[noreturn]] void throw_wrong_type(const char* expected);
 int64_t integer_of(v8::Local<v8::Value> value);
+v8::Local<v8::Value> element_of(v8::Local<v8::Array> array, uint32_t index);
 
 template <class T>
 concept Integer = (std::integral<T> || std::is_enum_v<T>) && !std::same_as<T, bool>;
@@ -122,7 +123,7 @@ struct FromJs<std::vector<T>> {
     const auto array = from_js<v8::Local<v8::Array>>(value);
     std::vector<T> items;
     items.reserve(array->Length());
-    for (uint32_t i = 0; i < array->Length(); i++) items.push_back(from_js<T>(check(array->Get(context(), i))));
+    for (uint32_t i = 0; i < array->Length(); i++) items.push_back(from_js<T>(element_of(array, i)));
     return items;
   }
 };

@@ -4,11 +4,9 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
-#include <cerrno>
-#include <climits>
-
 #include "runtime/binding/binding.h"
 #include "runtime/binding/encoding.h"
+#include "runtime/net/socket_calls.h"
 
 namespace evpack {
 namespace {
@@ -33,42 +31,57 @@ absl::InlinedVector<uv_buf_t, 16> to_uv_buffers(std::span<const Chunk> chunks) {
   return buffers;
 }
 
-// libuv writes through the kernel's file layer, which costs a small reply about a twentieth of its time.
 ssize_t try_write(uv_stream_t* stream, std::span<uv_buf_t> buffers, bool more_follows) {
   uv_os_fd_t fd = -1;
   const bool is_idle_socket = stream->type == UV_TCP && stream->write_queue_size == 0 && stream->connect_req == nullptr;
   if (!is_idle_socket || uv_fileno(reinterpret_cast<uv_handle_t*>(stream), &fd) < 0) {
     return uv_try_write(stream, buffers.data(), buffers.size());
   }
-  const int flags = MSG_NOSIGNAL | MSG_DONTWAIT | (more_follows ? MSG_MORE : 0);
-  // libuv lays its buffers out as iovec.
-  const msghdr message = {.msg_iov = reinterpret_cast<iovec*>(buffers.data()),
-                          .msg_iovlen = std::min<size_t>(buffers.size(), IOV_MAX)};
-  const ssize_t sent =
-      buffers.size() == 1 ? send(fd, buffers[0].base, buffers[0].len, flags) : sendmsg(fd, &message, flags);
-  if (sent >= 0) return sent;
-  return errno == EINTR || errno == ENOBUFS ? UV_EAGAIN : -errno;
+  return try_send(fd, buffers, more_follows);
 }
+
+int descriptor_of(Handle& handle) {
+  uv_os_fd_t fd = -1;
+  const int status = uv_fileno(handle.as(), &fd);
+  return status < 0 ? status : fd;
+}
+
+Bytes read_buffer() { return Env::current().state<ReadBuffer>().memory.bytes(); }
+
+// libuv then reads nothing, and reports UV_ENOBUFS whenever there is input.
+void withhold_read_buffer(uv_handle_t* /*handle*/, size_t /*suggested_size*/, uv_buf_t* buffer) { *buffer = {}; }
 
 }  // namespace
 
 void lend_read_buffer(uv_handle_t* /*handle*/, size_t /*suggested_size*/, uv_buf_t* buffer) {
-  *buffer = to_uv_buffer(Env::current().state<ReadBuffer>().memory.bytes());
+  *buffer = to_uv_buffer(read_buffer());
 }
 
 int UvStream::start_reading() {
+  const uv_alloc_cb allocate = as()->type == UV_TCP ? withhold_read_buffer : lend_read_buffer;
   const int status =
-      uv_read_start(as<uv_stream_t>(), lend_read_buffer, [](uv_stream_t* handle, ssize_t size, const uv_buf_t* buffer) {
+      uv_read_start(as<uv_stream_t>(), allocate, [](uv_stream_t* handle, ssize_t size, const uv_buf_t* buffer) {
         auto& self = owner_of<UvStream>(handle);
-        if (std::cmp_equal(size, kReadSize) && self.listener() == nullptr) {
-          // JavaScript gets a full buffer rather than a copy of it.
-          self.emit_read(std::exchange(Env::current().state<ReadBuffer>().memory, OwnedBytes(kReadSize)));
-        } else if (size > 0) {
-          self.emit_read(Bytes(reinterpret_cast<uint8_t*>(buffer->base), size));
-        }
-        if (size < 0) self.emit_end(static_cast<int>(size));
+        self.report_read(size == UV_ENOBUFS && buffer->base == nullptr ? self.receive() : size);
       });
   return status == UV_EALREADY ? 0 : status;
+}
+
+ssize_t UvStream::receive() {
+  const ssize_t size = try_receive(descriptor_of(*this), read_buffer());
+  if (size < 0) stop_reading();
+  return size;
+}
+
+void UvStream::report_read(ssize_t size) {
+  if (size < 0) {
+    emit_end(static_cast<int>(size));
+  } else if (std::cmp_equal(size, kReadSize) && listener() == nullptr) {
+    // JavaScript gets a full buffer rather than a copy of it.
+    emit_read(std::exchange(Env::current().state<ReadBuffer>().memory, OwnedBytes(kReadSize)));
+  } else if (size > 0) {
+    emit_read(read_buffer().first(size));
+  }
 }
 
 int UvStream::stop_reading() { return uv_read_stop(as<uv_stream_t>()); }
@@ -154,12 +167,6 @@ void UvStream::on_connection(int status) {
 }
 
 namespace {
-
-int descriptor_of(Handle& handle) {
-  uv_os_fd_t fd = -1;
-  const int status = uv_fileno(handle.as(), &fd);
-  return status < 0 ? status : fd;
-}
 
 // Whether the kernel holds input that the loop has yet to see.
 bool has_unread_input(UvStream& stream) {

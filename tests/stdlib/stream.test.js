@@ -190,3 +190,21 @@ test('setEncoding() after the end keeps a character that is cut short', async ()
   stream.push(null);
   assert.equal((await stream.setEncoding('utf8').toArray()).join(''), 'a\ufffd');
 });
+
+test('each callback of a batch is called once, in order', async () => {
+  const calls = [];
+  const stream = new Writable({ writev: (_writes, done) => done() });
+  const shared = () => calls.push('shared');
+  for (const callbacks of [
+    [undefined, shared],
+    [undefined, shared],
+    [() => calls.push('first'), undefined],
+    [shared, () => calls.push('last')],
+  ]) {
+    stream.cork();
+    for (const callback of callbacks) stream.write('x', callback);
+    stream.uncork();
+  }
+  await new Promise((resolve) => stream.end(resolve));
+  assert.deepEqual(calls, ['shared', 'shared', 'first', 'shared', 'last']);
+});

@@ -58,7 +58,7 @@ class HeadWriter {
   addLine(field, value) {
     const { output } = this;
     const text = checkedText(field, value, output.isLenient);
-    this.text += `${field.prefix}${text}\r\n`;
+    this.text += field.lineWith(text);
     this.kinds |= 1 << field.kind;
     switch (field.kind) {
       case Kind.OTHER:

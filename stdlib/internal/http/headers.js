@@ -39,6 +39,14 @@ class Field {
     this.kind = Object.hasOwn(Kind, this.lower) ? Kind[/** @type {keyof typeof Kind} */ (this.lower)] : Kind.OTHER;
     /** The last value that passed the strict check. Most headers have the same one every time. */
     this.checkedValue = '';
+    /** The line that has this value, once it has been written. */
+    this.checkedLine = '';
+  }
+
+  /** @param {string} text  It has been checked. */
+  lineWith(text) {
+    if (text !== this.checkedValue) return `${this.prefix}${text}\r\n`;
+    return (this.checkedLine ||= `${this.prefix}${text}\r\n`);
   }
 }
 
@@ -84,7 +92,10 @@ function checkedText(field, value, isLenient) {
   if (value === field.checkedValue) return value;
   const text = value === undefined ? value : `${value}`;
   validateHeaderValue(field.name, text, isLenient);
-  if (!isLenient && text.length <= MAX_CACHED_LENGTH) field.checkedValue = text;
+  if (!isLenient && text.length <= MAX_CACHED_LENGTH) {
+    field.checkedValue = text;
+    field.checkedLine = '';
+  }
   return text;
 }
 

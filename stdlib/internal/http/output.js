@@ -19,6 +19,12 @@ const MAX_JOINED_LENGTH = 16384;
 /** @type {(encoding?: string) => boolean} */
 const isUtf8 = (encoding) => !encoding || encoding === 'utf8';
 
+/** @param {string} [encoding]  The socket would refuse a bad one a tick later, where nobody can catch it. */
+function checkEncoding(encoding) {
+  if (!isUtf8(encoding) && encoding !== 'buffer' && !Buffer.isEncoding(encoding))
+    throw require('internal/errors').ERR_UNKNOWN_ENCODING(encoding);
+}
+
 class Output {
   /** @param {OutgoingMessage} message */
   constructor(message) {
@@ -208,9 +214,7 @@ class Output {
 
   /** @type {(data: Payload, encoding?: string, callback?: Done) => void} */
   hold(data, encoding, callback) {
-    // The socket would throw this a tick later, where nobody can catch it.
-    if (!isUtf8(encoding) && encoding !== 'buffer' && !Buffer.isEncoding(encoding))
-      throw require('internal/errors').ERR_UNKNOWN_ENCODING(encoding);
+    checkEncoding(encoding);
     // Text is measured piece by piece, and joined pieces could pair up their surrogates.
     const isJoinable = typeof data === 'string' && isUtf8(encoding) && data.length <= MAX_JOINED_LENGTH;
     const text = isJoinable ? data.toWellFormed() : data;
@@ -220,11 +224,9 @@ class Output {
       last.data += /** @type {string} */ (text);
       last.callback = callback;
     } else {
-      (this.held ??= []).push({
-        data: text,
-        encoding: isJoinable ? 'utf8' : isUtf8(encoding) ? undefined : encoding,
-        callback,
-      });
+      const piece = { data: text, encoding: isJoinable ? 'utf8' : isUtf8(encoding) ? undefined : encoding, callback };
+      if (this.held === null) this.held = [piece];
+      else this.held.push(piece);
     }
   }
 
@@ -266,7 +268,12 @@ class Output {
     let body = data;
     let bodyEncoding = encoding;
     const { socket } = this;
-    if (this.isChunked && this.hasBody) {
+    if (this.isChunked && this.hasBody && this.held === null && data.length > 0) {
+      checkEncoding(encoding);
+      this.heldSize = sizeOf(data, encoding);
+      before = this.openChunk();
+      after = this.trailer === '' ? '\r\n0\r\n\r\n' : `\r\n0\r\n${this.trailer}\r\n`;
+    } else if (this.isChunked && this.hasBody) {
       if (data.length > 0) this.hold(data, encoding);
       const { held } = this;
       after = `0\r\n${this.trailer}\r\n`;

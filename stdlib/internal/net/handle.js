@@ -24,8 +24,11 @@ const toEncodingId = (encoding) =>
 
 /** @type {(chunks: Array<{ chunk: string | ArrayBufferView, encoding?: string }>) => Array<string | ArrayBufferView | number>} As runtime/net/js_chunks.h takes them. */
 function flattenChunks(chunks) {
-  const items = [];
-  for (const { chunk, encoding } of chunks) items.push(chunk, toEncodingId(encoding));
+  const items = new Array(chunks.length * 2);
+  for (let i = 0; i < chunks.length; i++) {
+    items[i * 2] = chunks[i].chunk;
+    items[i * 2 + 1] = toEncodingId(chunks[i].encoding);
+  }
   return items;
 }
 

@@ -98,6 +98,7 @@ const Socket = /** @type {SocketClass} */ (
     options.autoDestroy = true;
     options.decodeStrings = false;
     Duplex.call(this, options);
+    this._readableState.pushesUnasked = this._read === streamMethods._read;
     this.on('end', onPeerEnded);
 
     if (options.blockList) this[kBlockList] = optionalBlockList(options.blockList, 'options.blockList');

@@ -23,10 +23,11 @@ const DATA_EMITTED = READING << 6;
 const END_EMITTED = READING << 7;
 const FLOWING = READING << 8;
 const HAS_CONSUMER = READING << 9;
+const PUSHES_UNASKED = READING << 10; // _read() only keeps the source going, so calling it need not wait for a tick.
 
 const LARGEST_READ = 2 ** 30;
 
-/** @typedef {'reading' | 'readingMore' | 'needReadable' | 'emittedReadable' | 'readableListening' | 'resumeScheduled' | 'dataEmitted' | 'endEmitted'} OwnBits */
+/** @typedef {'reading' | 'readingMore' | 'needReadable' | 'emittedReadable' | 'readableListening' | 'resumeScheduled' | 'dataEmitted' | 'endEmitted' | 'pushesUnasked'} OwnBits */
 const Base = /** @type {import('internal/streams/side_state').Base<OwnBits>} */ (
   /** @type {unknown} */ (side.SideState)
 );
@@ -125,6 +126,8 @@ class ReadableState extends Base {
       this.forgetFullDestinations();
       this.flags |= DATA_EMITTED;
       stream.emit('data', chunk);
+      const isDue = (this.flags & (PUSHES_UNASKED | FLOWING | ENDED | READING)) === (PUSHES_UNASKED | FLOWING);
+      if (isDue && this.length === 0) stream.read(0);
     } else {
       enqueue(this, chunk, atFront);
       if (this.flags & NEED_READABLE) this.scheduleReadable(stream);
@@ -257,6 +260,7 @@ side.nameBits(ReadableState, {
   resumeScheduled: RESUME_SCHEDULED,
   dataEmitted: DATA_EMITTED,
   endEmitted: END_EMITTED,
+  pushesUnasked: PUSHES_UNASKED,
 });
 
 /** @typedef {(stream: Readable, state: ReadableState) => void} Step */

@@ -94,8 +94,9 @@ class WritableState extends Base {
     this.length += size;
     this.pendingcb++;
     if ((this.flags & (WRITING | ERRORED | CONSTRUCTED)) !== CONSTRUCTED || this.corked > 0) {
-      if (this.buffered === NO_WRITES) this.buffered = [];
-      this.buffered.push({ chunk, encoding, callback });
+      const write = { chunk, encoding, callback };
+      if (this.buffered === NO_WRITES) this.buffered = [write];
+      else this.buffered.push(write);
     } else {
       stream._write(chunk, encoding, this.startWrite(stream, size, callback));
       this.flags &= ~SYNC;
@@ -184,19 +185,9 @@ class WritableState extends Base {
   writeTogether(stream) {
     /** @type {Write[] & { allBuffers?: boolean }} */
     const writes = this.takeQueue();
-    /** @type {Callback[]} */
-    const callbacks = [];
-    writes.allBuffers = true;
-    for (const { encoding, callback } of writes) {
-      if (encoding !== 'buffer') writes.allBuffers = false;
-      if (callback !== noCallback) callbacks.push(callback);
-    }
-    /** @type {Callback} */
-    const callAll = (error) => {
-      for (const callback of callbacks) callback(error);
-    };
+    writes.allBuffers = writes.every(isOfBuffer);
     this.pendingcb -= writes.length - 1;
-    stream._writev?.(writes, this.startWrite(stream, this.length, callbacks.length > 0 ? callAll : noCallback));
+    stream._writev?.(writes, this.startWrite(stream, this.length, jointCallback(writes)));
     this.flags &= ~SYNC;
   }
 
@@ -299,6 +290,27 @@ side.nameBits(WritableState, {
   finished: FINISHED,
   decodeStrings: DECODE_STRINGS,
 });
+
+/** @type {(write: Write) => boolean} */
+const isOfBuffer = (write) => write.encoding === 'buffer';
+/** @type {(write: Write) => boolean} */
+const isAwaited = (write) => write.callback !== noCallback;
+
+/** @type {(writes: Write[]) => Callback} Usually at most the last of them has a callback. */
+function jointCallback(writes) {
+  const first = writes.findIndex(isAwaited);
+  if (first < 0) return noCallback;
+  if (first === writes.length - 1) return writes[first].callback;
+  return callEach.bind(
+    undefined,
+    writes.filter(isAwaited).map((write) => write.callback),
+  );
+}
+
+/** @type {(callbacks: Callback[], error: unknown) => void} */
+function callEach(callbacks, error) {
+  for (const callback of callbacks) callback(error);
+}
 
 /** @type {(stream: Writable, state: WritableState) => Callback} Apart, so that startWrite() needs no closure's context. */
 const writeEnder = (stream, state) => (error) => state.endWrite(stream, error);

@@ -197,3 +197,26 @@ test('a response whose emit() holds back its finish is not closed before that', 
   await exchange(server, lastGet());
   assert.deepEqual(await closed, ['finish', 'close']);
 });
+
+test('a body that comes whole after the head is one chunk, with any trailers after it', async (t) => {
+  const bodies = { '/text': ['é\ud800'], '/hex': ['ff00', 'hex'], '/bytes': [Buffer.alloc(17, 'x')] };
+  const server = await serve(t, (req, res) => {
+    res.writeHead(200);
+    if (req.url === '/hex') res.addTrailers({ Sum: 1 });
+    res.end(...bodies[req.url]);
+  });
+  const bodyOf = async (path) => (await exchange(server, lastGet(path))).replace(/.*?\r\n\r\n/s, '');
+  assert.equal(await bodyOf('/text'), '5\r\n\xc3\xa9\xef\xbf\xbd\r\n0\r\n\r\n');
+  assert.equal(await bodyOf('/hex'), '2\r\n\xff\0\r\n0\r\nSum: 1\r\n\r\n');
+  assert.equal(await bodyOf('/bytes'), `11\r\n${'x'.repeat(17)}\r\n0\r\n\r\n`);
+});
+
+test('a header has the value of its own response, whatever the ones before had', async (t) => {
+  const values = ['a', 'a', 'b', '', 'a', 7, '7', 7, 'x'.repeat(300), 'a'];
+  const server = await serve(t, (req, res) => res.setHeader('X-Value', values[req.url.slice(1)]).end());
+  const answers = await exchange(
+    server,
+    values.map((_, i) => (i < values.length - 1 ? get : lastGet)(`/${i}`)).join(''),
+  );
+  assert.deepEqual(answers.match(/(?<=X-Value: ).*(?=\r)/g), values.map(String));
+});

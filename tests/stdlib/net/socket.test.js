@@ -139,3 +139,39 @@ test('a socket that is bound to a path has it as its local address, and can conn
   t.after(() => server.close());
   assert.equal(await text(socket.connect(`${path}-server`).end('ping')), 'ping');
 });
+
+test('pieces that leave together arrive in order, on either side of the size up to which they are joined', async (t) => {
+  const port = await serve(t, echo);
+  for (const size of [0, 1, 4093, 4094, 4095, 70_000]) {
+    const socket = net.connect(port, '127.0.0.1');
+    await once(socket, 'connect');
+    socket.cork();
+    for (const piece of ['<', Buffer.alloc(size, 'ab'), '', '>']) socket.write(piece);
+    socket.end();
+    assert.equal(await text(socket), `<${Buffer.alloc(size, 'ab')}>`);
+  }
+});
+
+test('all input comes before the end, though the peer closed long before it was read', async (t) => {
+  const sent = Buffer.alloc(600_000, 'abc');
+  const arrived = Promise.withResolvers();
+  const port = await serve(t, arrived.resolve, { pauseOnConnect: true });
+  const client = net.connect(port, '127.0.0.1').end(sent);
+  const socket = await arrived.promise;
+  socket.end();
+  await once(client.resume(), 'end');
+  assert.ok((await buffer(socket)).equals(sent));
+});
+
+test('a socket that pauses in its listener gets no more until it resumes', async (t) => {
+  const socket = net.connect(await serve(t, echo), '127.0.0.1');
+  const seen = [];
+  socket.on('data', (chunk) => seen.push(`${chunk}`) && socket.pause()).write('a');
+  await once(socket, 'pause');
+  socket.end('b');
+  while (socket.readableLength === 0) await new Promise(setImmediate);
+  assert.deepEqual(seen, ['a']);
+  await once(socket.resume(), 'pause');
+  await once(socket.resume(), 'end');
+  assert.deepEqual(seen, ['a', 'b']);
+});
