@@ -1,5 +1,6 @@
 'use strict';
-// Arguments: get, fetch or websocket; a port; seconds. Prints the exchanges per second of 32 concurrent loops.
+// Arguments: a key of `clients`; a port; seconds. Prints the exchanges per second of 32 concurrent loops.
+const { once } = require('node:events');
 const http = require('node:http');
 
 const [kind, port, seconds] = process.argv.slice(2);
@@ -16,6 +17,25 @@ const clients = {
       new Promise((resolve) => {
         socket.onmessage = resolve;
         socket.send('a short message');
+      });
+  },
+  // A WebSocket client that does next to nothing, to time a server.
+  async frames() {
+    const headers = {
+      connection: 'Upgrade',
+      upgrade: 'websocket',
+      'sec-websocket-version': 13,
+      'sec-websocket-key': Buffer.alloc(16).toString('base64'),
+    };
+    const [, socket] = await once(http.get(url, { headers }), 'upgrade');
+    const text = 'a short message';
+    const frame = Buffer.concat([Buffer.from([0x81, 0x80 | text.length, 0, 0, 0, 0]), Buffer.from(text)]);
+    let onEcho;
+    socket.on('data', () => onEcho());
+    return () =>
+      new Promise((resolve) => {
+        onEcho = resolve;
+        socket.write(frame);
       });
   },
 };

@@ -67,9 +67,10 @@ const post =
   ({ url }) =>
     rate('-s', join(here, 'post.lua'), `${url}/post`, '--', `${size}`);
 const client =
-  (kind) =>
+  (kind, runtime) =>
   async ({ command, port }) =>
-    Number(await onLoadCore(...command, join(here, 'client.js'), kind, port, options.seconds));
+    Number(await onLoadCore(...(runtime ?? command), join(here, 'client.js'), kind, port, options.seconds));
+const framework = (name) => ['requests/s', ({ url }) => rate(`${url}/users/7`), `frameworks/${name}.js`];
 
 async function holdRequests({ url, port, child }) {
   const answers = [];
@@ -101,7 +102,13 @@ async function soak({ url, child }) {
   return (await load()) - before;
 }
 
+// Each has a unit, a way to take its figure, and perhaps a server of its own.
 const workloads = {
+  express: framework('express'),
+  hapi: framework('hapi'),
+  koa: framework('koa'),
+  nest: framework('nest'),
+  ws: ['echoes/s', client('frames', [options.evpack, 'run']), 'frameworks/ws.js'],
   hello: ['requests/s', ({ url }) => rate(`${url}/`)],
   headers: ['requests/s', ({ url }) => rate(...BROWSER_HEADERS, `${url}/headers`)],
   'post-1k': ['requests/s', post(1024)],
@@ -116,8 +123,9 @@ const workloads = {
   soak: ['MB of growth', soak],
 };
 
-async function measure(command, folder, take) {
-  const child = spawn('taskset', ['-c', '0', ...command, join(here, 'server.js'), folder], {
+async function measure(command, folder, take, server = 'server.js') {
+  const child = spawn('taskset', ['-c', '0', ...command, join(here, server), folder], {
+    env: { ...process.env, NODE_ENV: 'production' },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');
@@ -134,6 +142,8 @@ async function measure(command, folder, take) {
   }
 }
 
+if (!fs.existsSync(join(here, '../node_modules')))
+  execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: dirname(here) });
 const folder = fs.mkdtempSync(join(os.tmpdir(), 'evpack-bench-http-'));
 try {
   const certify =
@@ -148,9 +158,9 @@ try {
     runtimes.map(([name]) => name),
   );
   for (const name of options.only?.split(',') ?? Object.keys(workloads).filter((each) => each !== 'soak')) {
-    const [unit, take] = workloads[name];
+    const [unit, take, server] = workloads[name];
     const cells = [];
-    for (const [, command] of runtimes) cells.push(await measure(command, folder, take));
+    for (const [, command] of runtimes) cells.push(await measure(command, folder, take, server));
     print(name, unit, cells);
   }
 } finally {

@@ -1,0 +1,3 @@
+'use strict';
+// Tells run.mjs where a server listens.
+module.exports = (server) => console.log(JSON.stringify([server.address().port]));
