@@ -9,7 +9,7 @@ const { OutgoingMessage } = require('internal/http/outgoing');
 const { ServerResponse } = require('internal/http/response');
 const { Server, serveSocket } = require('internal/http/server');
 const { STATUS_CODES } = require('internal/http/status_codes');
-const { defineLazy } = require('internal/launch');
+const { defineLazy, defineLazyFrom } = require('internal/launch');
 const { validateInteger } = require('internal/validators');
 
 /** @import { ClientRequest, Server as HttpServer, RequestArguments, ServerOptions } from 'internal/http/types' */
@@ -69,4 +69,5 @@ module.exports = {
 
 defineLazy(module.exports, 'Agent', () => require('_http_agent').Agent);
 defineLazy(module.exports, 'ClientRequest', () => require('internal/http/request').ClientRequest);
+defineLazyFrom(module.exports, 'internal/http/websocket_frames', 'websocketMask websocketUnmask');
 for (const name of ['WebSocket', 'CloseEvent', 'MessageEvent']) defineLazy(module.exports, name, originalGlobal);

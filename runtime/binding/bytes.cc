@@ -44,6 +44,10 @@ Bytes bytes_of(v8::Local<v8::Value> value) {
   return {static_cast<uint8_t*>(shared->Data()), shared->ByteLength()};
 }
 
+bool lies_in_heap(v8::Local<v8::Value> value) {
+  return value->IsTypedArray() && !value.As<v8::TypedArray>()->HasBuffer();
+}
+
 std::shared_ptr<v8::BackingStore> pin_bytes(v8::Local<v8::Value> value) {
   if (value->IsArrayBufferView()) return value.As<v8::ArrayBufferView>()->Buffer()->GetBackingStore();
   if (value->IsArrayBuffer()) return value.As<v8::ArrayBuffer>()->GetBackingStore();

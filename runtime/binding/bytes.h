@@ -17,6 +17,10 @@ using Bytes = std::span<uint8_t>;
 // Throws ERR_INVALID_ARG_TYPE for any other value.
 Bytes bytes_of(v8::Local<v8::Value> value);
 
+// Whether it is a typed array that lies in V8's heap, as tiny ones do. bytes_of() would move it out, which costs more
+// than a copy.
+bool lies_in_heap(v8::Local<v8::Value> value);
+
 // Keeps that memory alive for an operation that ends later, even if JavaScript detaches the buffer.
 std::shared_ptr<v8::BackingStore> pin_bytes(v8::Local<v8::Value> value);
 

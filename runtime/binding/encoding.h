@@ -29,7 +29,7 @@ v8::Local<v8::String> bytes_to_string(std::span<const uint8_t> bytes, Encoding e
 // The same, but kBuffer gives a copy in a Buffer.
 v8::Local<v8::Value> bytes_to_js(std::span<const uint8_t> bytes, Encoding encoding);
 
-// The bytes of an argument that is a string or a buffer. A buffer is not copied, and short text needs no allocation.
+// The bytes of an argument that is a string or a buffer. Only a tiny buffer is copied. Short text needs no allocation.
 class InputBytes {
  public:
   InputBytes(v8::Local<v8::Value> value, Encoding encoding);

@@ -187,6 +187,10 @@ OwnedBytes string_to_bytes(v8::Local<v8::String> string, Encoding encoding) {
 }
 
 InputBytes::InputBytes(v8::Local<v8::Value> value, Encoding encoding) {
+  if (lies_in_heap(value) && value.As<v8::TypedArray>()->ByteLength() <= sizeof(small_)) {
+    bytes_ = {small_, value.As<v8::TypedArray>()->CopyContents(small_, sizeof(small_))};
+    return;
+  }
   if (!value->IsString()) {
     bytes_ = bytes_of(value);
     return;

@@ -167,6 +167,7 @@ function getRandomValues(array) {
 }
 
 module.exports = {
+  fill,
   getRandomValues,
   randomBytes,
   randomFill,

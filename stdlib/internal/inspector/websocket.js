@@ -2,27 +2,22 @@
 // As much of a WebSocket server (RFC 6455) as a debugger needs: text messages, with no extensions.
 
 const { Buffer } = require('buffer');
+const {
+  FINAL,
+  KEY_SIZE,
+  LENGTH_IN_16_BITS,
+  LENGTH_IN_64_BITS,
+  MASKED,
+  serverFrame,
+  websocketUnmask,
+} = require('internal/http/websocket_frames');
 
 const HANDSHAKE_SUFFIX = '258EAFA5-E914-47DA-95CA-C5AB0DC85B11';
 const Opcode = { CONTINUATION: 0, TEXT: 1, CLOSE: 8, PING: 9, PONG: 10 };
-const FINAL = 0x80;
-const MASKED = 0x80;
-const LENGTH_IN_16_BITS = 126;
-const LENGTH_IN_64_BITS = 127;
 const LONGEST_HEADER = 14;
 const LARGEST_MESSAGE = 256 << 20;
 
 /** @typedef {{ opcode: number, isFinal: boolean, isMasked: boolean, start: number, end: number }} Header */
-
-/** @type {(opcode: number, payload: Uint8Array) => Uint8Array} */
-function frame(opcode, payload) {
-  const { length } = payload;
-  const code = length > 0xffff ? LENGTH_IN_64_BITS : Math.min(length, LENGTH_IN_16_BITS);
-  const extended = Buffer.alloc({ [LENGTH_IN_16_BITS]: 2, [LENGTH_IN_64_BITS]: 8 }[code] ?? 0);
-  if (code === LENGTH_IN_16_BITS) extended.writeUInt16BE(length);
-  if (code === LENGTH_IN_64_BITS) extended.writeBigUInt64BE(BigInt(length));
-  return Buffer.concat([Buffer.of(FINAL | opcode, code), extended, payload]);
-}
 
 /** @type {(bytes: Uint8Array) => Header} Missing bytes read as zeros, which still puts its end past them. */
 function readHeader(bytes) {
@@ -59,8 +54,8 @@ function acceptWebSocket(socket, key, onMessage) {
 
   /** @type {(header: Header, payload: Uint8Array) => void} */
   function onFrame({ opcode, isFinal }, payload) {
-    if (opcode === Opcode.CLOSE) socket.end(frame(Opcode.CLOSE, payload.subarray(0, 2)));
-    else if (opcode === Opcode.PING) socket.write(frame(Opcode.PONG, payload));
+    if (opcode === Opcode.CLOSE) socket.end(serverFrame(Opcode.CLOSE, payload.subarray(0, 2)));
+    else if (opcode === Opcode.PING) socket.write(serverFrame(Opcode.PONG, payload));
     else if (opcode === Opcode.TEXT || opcode === Opcode.CONTINUATION) {
       fragments.push(payload);
       fragmentsSize = isFinal ? 0 : fragmentsSize + payload.length;
@@ -81,14 +76,15 @@ function acceptWebSocket(socket, key, onMessage) {
       missing = end - bytes.length;
       if (missing > 0) break;
       const payload = bytes.subarray(start, end);
-      for (let i = 0; i < payload.length; i++) payload[i] ^= bytes[start - 4 + (i % 4)];
+      websocketUnmask(payload, bytes.subarray(start - KEY_SIZE, start));
       onFrame(header, payload);
       bytes = bytes.subarray(end);
     }
     unread = socket.writable ? [bytes] : [];
   });
   socket.on('end', () => socket.end());
-  return (/** @type {string} */ text) => void (socket.writable && socket.write(frame(Opcode.TEXT, Buffer.from(text))));
+  return (/** @type {string} */ text) =>
+    void (socket.writable && socket.write(serverFrame(Opcode.TEXT, Buffer.from(text))));
 }
 
 module.exports = { acceptWebSocket };

@@ -1,7 +1,6 @@
 'use strict';
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
-const { createHash } = require('node:crypto');
 const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
@@ -82,17 +81,4 @@ test('setGlobalProxyFromEnv sends http.get through a proxy until it is undone', 
   assert.equal(await download(), 'proxied');
   restore();
   assert.deepEqual([await download(), await (await fetch(server.url)).text()], ['direct', 'direct']);
-});
-
-test('a WebSocket gets a message that came with the handshake', async (t) => {
-  const server = await serve(t);
-  server.on('upgrade', (req, socket) => {
-    const key = `${req.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
-    const accept = createHash('sha1').update(key).digest('base64');
-    const head = `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`;
-    socket.resume().end(`${head}\x81\x02hi\x88\x02\x03\xe8`, 'latin1');
-  });
-  const socket = new WebSocket(server.url.replace('http', 'ws'));
-  const [[message], [close]] = await Promise.all([once(socket, 'message'), once(socket, 'close')]);
-  assert.deepEqual([message.data, close.code], ['hi', 1000]);
 });

@@ -1,5 +1,5 @@
 'use strict';
-// Loads undici, with substitutes for some modules: it requires at once much that few requests use.
+// Loads undici, with substitutes for some modules: most because it requires at once much that few requests use.
 
 const { debuglog } = require('internal/util/debuglog');
 
@@ -65,6 +65,7 @@ substitutes.set('zlib', lazily('zlib'));
 substitutes.set('worker_threads', except('worker_threads', { markAsUncloneable }));
 substitutes.set(INTEGRITY, { bytesMatch: lazyFunction(INTEGRITY, 'bytesMatch') });
 substitutes.set(FETCH_UTIL, except(FETCH_UTIL, { appendFetchMetadata }));
+substitutes.set('vendor/undici/lib/web/websocket/frame.js', lazily('internal/web/fetch/sent_frame'));
 // This file is not shipped, so its id is as undici writes it.
 substitutes.set('vendor/undici/lib/global', require('internal/web/fetch/global_dispatcher'));
 
