@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Times HTTP workloads on evpack and its peers. The server runs on core 0 and the load on core 1.
-//   node run.mjs [--evpack PATH] [--node PATH] [--bun PATH] [--only a,b] [--seconds N] [--soak SECONDS]
+//   node run.mjs [--evpack PATH] [--node PATH] [--bun PATH] [--only a,b] [--seconds N] [--rounds N] [--soak SECONDS]
 // Needs wrk, openssl and taskset, and a limit on open files above 10,000. "soak" runs only when it is named.
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -11,6 +11,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
+import { inTurns } from '../peers/measures.mjs';
 
 const here = dirname(fileURLToPath(import.meta.url));
 const string = (fallback) => ({ type: 'string', default: fallback });
@@ -21,6 +22,7 @@ const { values: options } = parseArgs({
     bun: string(),
     only: string(),
     seconds: string('2'),
+    rounds: string('1'),
     soak: string('300'),
   },
 });
@@ -108,7 +110,6 @@ const workloads = {
   hapi: framework('hapi'),
   koa: framework('koa'),
   nest: framework('nest'),
-  ws: ['echoes/s', client('frames', [options.evpack, 'run']), 'frameworks/ws.js'],
   hello: ['requests/s', ({ url }) => rate(`${url}/`)],
   headers: ['requests/s', ({ url }) => rate(...BROWSER_HEADERS, `${url}/headers`)],
   'post-1k': ['requests/s', post(1024)],
@@ -117,6 +118,8 @@ const workloads = {
   close: ['requests/s', ({ url }) => rate('-H', 'Connection: close', `${url}/`)],
   https: ['requests/s', ({ securePort }) => rate(`https://127.0.0.1:${securePort}/`)],
   websocket: ['echoes/s', client('websocket')],
+  ws: ['echoes/s', client('frames', [options.evpack, 'run']), 'frameworks/ws.js'],
+  'ws-64k': ['echoes/s', client('websocket-64k'), 'frameworks/ws.js'],
   get: ['requests/s', client('get')],
   fetch: ['requests/s', client('fetch')],
   held: ['MB resident', holdRequests],
@@ -131,11 +134,11 @@ async function measure(command, folder, take, server = 'server.js') {
   const exited = once(child, 'exit');
   try {
     const [port, securePort] = JSON.parse((await Promise.race([once(child.stdout, 'data'), exited]))[0]);
-    return (await take({ child, command, port, securePort, url: `http://127.0.0.1:${port}` })).toFixed(0);
+    return await take({ child, command, port, securePort, url: `http://127.0.0.1:${port}` });
   } catch (error) {
     console.error(`${command[0]}: ${error.message}`);
     process.exitCode = 1;
-    return '-';
+    return Number.NaN;
   } finally {
     child.kill('SIGKILL');
     await exited;
@@ -159,9 +162,12 @@ try {
   );
   for (const name of options.only?.split(',') ?? Object.keys(workloads).filter((each) => each !== 'soak')) {
     const [unit, take, server] = workloads[name];
-    const cells = [];
-    for (const [, command] of runtimes) cells.push(await measure(command, folder, take, server));
-    print(name, unit, cells);
+    const figures = await inTurns(runtimes, options.rounds, ([, command]) => measure(command, folder, take, server));
+    print(
+      name,
+      unit,
+      figures.map((figure) => figure.toFixed(0)),
+    );
   }
 } finally {
   fs.rmSync(folder, { recursive: true });

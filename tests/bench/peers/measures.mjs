@@ -15,7 +15,7 @@ function millisecondsOf(work) {
 }
 
 // The contenders take turns, so that a slow spell of the machine falls on all alike.
-async function inTurns(contenders, rounds, sample) {
+export async function inTurns(contenders, rounds, sample) {
   const samples = contenders.map(() => []);
   for (let round = 0; round < rounds; round++) {
     for (const [index, contender] of contenders.entries()) samples[index].push(await sample(contender));
