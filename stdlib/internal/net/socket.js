@@ -175,7 +175,7 @@ function writeOnceConnected(socket, batch, data, encoding, done) {
 /** @type {(chunks: Batch) => number} */
 const sizeOf = (chunks) => chunks.reduce((sum, { chunk, encoding }) => sum + Buffer.byteLength(chunk, encoding), 0);
 
-/** @type {object & ThisType<Socket>} */
+/** @satisfies {ThisType<Socket>} */
 const streamMethods = {
   /** @param {unknown[]} args */
   connect(...args) {
