@@ -13,6 +13,8 @@ namespace {
 
 // Bulk transfers cost the kernel half as much in large reads. Only the pages that a read fills take up memory.
 constexpr size_t kReadSize = size_t{256} * 1024;
+// So that one quick sender cannot starve the others.
+constexpr int kMostReadsInARow = 32;
 
 struct ReadBuffer {
   OwnedBytes memory{kReadSize};
@@ -62,15 +64,21 @@ int UvStream::start_reading() {
   const int status =
       uv_read_start(as<uv_stream_t>(), allocate, [](uv_stream_t* handle, ssize_t size, const uv_buf_t* buffer) {
         auto& self = owner_of<UvStream>(handle);
-        self.report_read(size == UV_ENOBUFS && buffer->base == nullptr ? self.receive() : size);
+        if (size == UV_ENOBUFS && buffer->base == nullptr) return self.receive();
+        self.report_read(size);
       });
-  return status == UV_EALREADY ? 0 : status;
+  is_reading_ = status == 0 || status == UV_EALREADY;
+  return is_reading_ ? 0 : status;
 }
 
-ssize_t UvStream::receive() {
-  const ssize_t size = try_receive(descriptor_of(*this), read_buffer());
-  if (size < 0) stop_reading();
-  return size;
+// Draining one socket before the next keeps fewer large bodies in memory at once.
+void UvStream::receive() {
+  for (int reads = 0; reads < kMostReadsInARow && is_reading_ && !is_closing(); reads++) {
+    const ssize_t size = try_receive(descriptor_of(*this), read_buffer());
+    if (size < 0) stop_reading();
+    report_read(size);
+    if (std::cmp_less(size, kReadSize)) return;
+  }
 }
 
 void UvStream::report_read(ssize_t size) {
@@ -84,7 +92,10 @@ void UvStream::report_read(ssize_t size) {
   }
 }
 
-int UvStream::stop_reading() { return uv_read_stop(as<uv_stream_t>()); }
+int UvStream::stop_reading() {
+  is_reading_ = false;
+  return uv_read_stop(as<uv_stream_t>());
+}
 
 size_t UvStream::queued_size() const { return const_cast<UvStream*>(this)->as<uv_stream_t>()->write_queue_size; }
 

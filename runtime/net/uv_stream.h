@@ -55,12 +55,13 @@ class UvStream : public Native<UvStream, Handle>, public Stream {
 
   static void on_connected(uv_connect_t* request, int status);
   void on_connection(int status);
-  ssize_t receive();
+  void receive();
   // The size of what is in the thread's read buffer, or a status.
   void report_read(ssize_t size);
   int queue(HeldChunks held, uv_stream_t* passed);
 
   uint32_t queued_writes_ = 0;
+  bool is_reading_ = false;
   bool is_shut_down_ = false;
   bool expects_shutdown_ = false;
 };

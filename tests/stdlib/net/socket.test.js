@@ -175,3 +175,21 @@ test('a socket that pauses in its listener gets no more until it resumes', async
   await once(socket.resume(), 'end');
   assert.deepEqual(seen, ['a', 'b']);
 });
+
+test('a socket stops reading a flood as soon as its listener pauses or destroys it', async (t) => {
+  const flood = Buffer.alloc(64 << 20);
+  const port = await serve(t, (peer) => peer.on('error', () => {}).end(flood));
+  for (const stop of ['pause', 'destroy']) {
+    const socket = net.connect(port, '127.0.0.1');
+    let seen = 0;
+    // By then the kernel's buffer has grown past the size of a read.
+    await new Promise((resolve) =>
+      socket.on('data', (chunk) => (seen += chunk.length) > 32 << 20 && resolve(socket[stop]())),
+    );
+    for (let turn = 0; turn < 5; turn++) await new Promise(setImmediate);
+    assert.ok(seen <= (32 << 20) + (256 << 10));
+    assert.ok(socket.readableLength <= socket.readableHighWaterMark + (256 << 10));
+    assert.equal(socket.errored, null);
+    socket.destroy();
+  }
+});
